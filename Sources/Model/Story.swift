@@ -1,0 +1,69 @@
+import FoundationEssentials
+import Text
+
+/// One item from any source. Its text is free of control characters and its links are http or https.
+public struct Story: Equatable, Sendable {
+  public enum Kind: String, CaseIterable, Sendable {
+    case story, ask, show, job, poll, comment, article
+  }
+
+  public let id: StoryID
+  public let kind: Kind
+  /// For a comment, its story's title.
+  public let title: String?
+  public let url: String?
+  public let discussion: String?
+  public let author: String?
+  public let time: Date?
+  public let score: Int?
+  public let comments: Int?
+  /// The body or summary, without its HTML.
+  public private(set) var text: String?
+  public let image: String?
+
+  public init(
+    id: StoryID, kind: Kind, title: String?, url: String? = nil, discussion: String? = nil,
+    author: String? = nil, time: Date? = nil, score: Int? = nil, comments: Int? = nil, text: String? = nil,
+    image: String? = nil
+  ) {
+    self.id = id
+    self.kind = kind
+    self.title = title?.oneLine.shortened(toBytes: 2_000).nonEmpty
+    self.discussion = discussion.flatMap(Link.webAddress)
+    self.url = url.flatMap(Link.webAddress) ?? self.discussion
+    self.author = author?.oneLine.shortened(toBytes: 200).nonEmpty
+    self.time = time
+    self.score = score
+    self.comments = comments
+    self.text = text?.plainLines.shortened(toBytes: 65_536).nonEmpty
+    self.image = image.flatMap(Link.webAddress)
+  }
+
+  public var link: Link? { url.flatMap { Link($0) } }
+
+  /// What to call the story, even if it has no title.
+  public var headline: String {
+    title ?? text?.shortened(toBytes: 400).collapsingSpaces.shortened(toBytes: 120) ?? url ?? "Untitled"
+  }
+
+  /// Equal for entries with the same link and title, whatever ids their feed gave them.
+  public var likeness: Fingerprint { Self.likeness(url: url, wording: title ?? text) }
+
+  public static func likeness(url: String?, wording: String?) -> Fingerprint {
+    Fingerprint(url.flatMap { Link($0) }?.identity ?? "", wording ?? "")
+  }
+
+  public func withText(shortenedTo bytes: Int) -> Story {
+    var copy: Story = self
+    copy.text = text?.shortened(toBytes: bytes)
+    return copy
+  }
+
+  /// Site, points, comments, author and age, as far as the story has them.
+  public func details(at now: Date) -> [String] {
+    [
+      kind == .comment ? nil : link?.site, score?.counting("point"), comments?.counting("comment"),
+      author.map { "by \($0)" }, time.map { (now - $0).ago },
+    ].compactMap { $0 }
+  }
+}

@@ -1,0 +1,91 @@
+import Model
+import Text
+
+@EventLoop
+public protocol HTTPClient: AnyObject, Sendable {
+  /// Follows redirects, and returns a reply of any status. Cancelling the task ends the request.
+  func send(_ request: HTTPRequest) async throws(HTTPError) -> HTTPResponse
+}
+
+public struct HTTPRequest: Sendable {
+  /// Which addresses a request may connect to.
+  public enum Reach: Equatable, Sendable {
+    case anywhere
+    /// For addresses that a feed's content names: the public internet, and the feed's own host.
+    case publicInternet(orHost: String?)
+  }
+
+  public var url: String
+  public var headers: [String: String]
+  /// Headers that are dropped when a redirect leads to another server.
+  public var credentials: [String: String] = [:]
+  /// Makes the request a POST.
+  public var body: [UInt8]?
+  /// For the whole exchange, redirects included.
+  public var timeLimit: Duration = .seconds(30)
+  /// In bytes, after decompression.
+  public var sizeLimit: Int = 16 << 20
+  public var reach: Reach = .anywhere
+  /// Takes a successful reply's body as it arrives, free of the time and size limits.
+  public var stream: (@EventLoop ([UInt8]) -> Void)?
+
+  public init(url: String, headers: [String: String] = [:]) {
+    self.url = url
+    self.headers = headers
+  }
+
+  /// A request to a configured endpoint, whose headers may all be secret.
+  public init(_ endpoint: Endpoint, secrets: Secrets) throws(Failure) {
+    self.init(url: try secrets.expand(endpoint.url))
+    for (name, value) in endpoint.headers { credentials[name] = try secrets.expand(value) }
+  }
+}
+
+public struct HTTPResponse: Sendable {
+  public let status: Int
+  /// Names are in lower case.
+  public let headers: [String: String]
+  public let body: [UInt8]
+  /// Where the reply came from, after redirects.
+  public let url: String
+  public let retryAfter: Duration?
+
+  public init(
+    status: Int, headers: [String: String] = [:], body: [UInt8] = [], url: String, retryAfter: Duration? = nil
+  ) {
+    self.status = status
+    self.headers = headers
+    self.body = body
+    self.url = url
+    self.retryAfter = retryAfter
+  }
+
+  public var isSuccess: Bool { (200..<300).contains(status) }
+
+  /// "HTTP 404 (not found)".
+  public var statusText: String {
+    let meanings: [Int: String] = [
+      400: "bad request", 401: "credentials refused", 403: "forbidden", 404: "not found", 410: "gone",
+      413: "too large", 429: "too many requests", 500: "server error", 502: "bad gateway", 503: "unavailable",
+    ]
+    return "HTTP \(status)" + (meanings[status].map { " (\($0))" } ?? "")
+  }
+
+  /// The value of a `name=value` directive in a header, such as Content-Type's charset.
+  public func directive(_ name: String, in header: String) -> String? {
+    headers[header]?.split { $0 == ";" || $0 == "," }.compactMap { $0.cut(at: "=") }
+      .first { $0.before.trimmed.lowercased() == name }?.after.filter { $0 != "\"" }.trimmed
+  }
+}
+
+/// A request that got no whole reply. It never names the address, which may be secret.
+public struct HTTPError: Error, Equatable, CustomStringConvertible {
+  public let description: String
+  /// Whether no connection came about, as when the machine is offline.
+  public let isUnreachable: Bool
+
+  public init(_ description: String, isUnreachable: Bool = false) {
+    self.description = description
+    self.isUnreachable = isUnreachable
+  }
+}

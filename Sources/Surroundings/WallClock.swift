@@ -1,0 +1,33 @@
+import FoundationEssentials
+import Model
+
+/// Keeps a timer, watch or subscription going until it is released.
+@EventLoop
+public final class Registration {
+  private let cancel: @EventLoop () -> Void
+
+  public init(cancel: @escaping @EventLoop () -> Void) {
+    self.cancel = cancel
+  }
+
+  deinit { EventLoop.assumeIsolated(cancel) }
+}
+
+@EventLoop
+public protocol WallClock: AnyObject, Sendable {
+  var now: Date { get }
+  var zone: LocalZone { get }
+
+  /// Calls `action` once after `delay`. Time that the machine spends asleep counts.
+  func alarm(after delay: Duration, _ action: @escaping @EventLoop () -> Void) -> Registration
+}
+
+extension WallClock {
+  public func sleep(for delay: Duration) async {
+    var alarm: Registration?
+    await withCheckedContinuation { continuation in
+      alarm = self.alarm(after: delay) { continuation.resume() }
+    }
+    withExtendedLifetime(alarm) {}
+  }
+}

@@ -1,0 +1,7 @@
+#pragma once
+#include <sqlite3.h>
+
+// Swift cannot import the SQLITE_TRANSIENT cast.
+static inline int sqlite3_bind_copied_text(sqlite3_stmt *statement, int index, const char *text, int size) {
+  return sqlite3_bind_text(statement, index, text, size, SQLITE_TRANSIENT);
+}

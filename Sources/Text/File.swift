@@ -1,0 +1,126 @@
+import CGLib
+import Glibc
+
+/// Whole small files, read within a limit and replaced in one step.
+public enum File {
+  public static let sizeLimit: Int = 8 << 20
+
+  /// The file's bytes, or nil if there is no such file.
+  public static func read(_ path: String) throws(Failure) -> [UInt8]? {
+    let descriptor: Int32 = open(path, O_RDONLY | O_CLOEXEC)
+    guard descriptor >= 0 else {
+      if errno == ENOENT { return nil }
+      throw Failure("cannot read \(path)", errno: errno)
+    }
+    defer { close(descriptor) }
+    var bytes: [UInt8] = []
+    while let chunk = try readChunk(from: descriptor, named: path) {
+      bytes += chunk
+      guard bytes.count <= sizeLimit else {
+        throw Failure("cannot read \(path): it is larger than the limit of \(sizeLimit >> 20) MiB")
+      }
+    }
+    return bytes
+  }
+
+  /// The next bytes of an open file, or nil at its end.
+  public static func readChunk(from descriptor: Int32, named name: String) throws(Failure) -> [UInt8]? {
+    var chunk: [UInt8] = Array(repeating: 0, count: 32_768)
+    while true {
+      let count: Int = Glibc.read(descriptor, &chunk, chunk.count)
+      if count >= 0 { return count == 0 ? nil : Array(chunk[..<count]) }
+      guard errno == EINTR else { throw Failure("cannot read \(name)", errno: errno) }
+    }
+  }
+
+  /// Writes all of `bytes`, and returns the error number if that fails.
+  public static func write(_ bytes: [UInt8], to descriptor: Int32) -> Int32? {
+    var rest: ArraySlice<UInt8> = bytes[...]
+    while !rest.isEmpty {
+      let count: Int = rest.withUnsafeBytes { Glibc.write(descriptor, $0.baseAddress, $0.count) }
+      guard count >= 0 || errno == EINTR else { return errno }
+      rest = rest.dropFirst(max(0, count))
+    }
+    return nil
+  }
+
+  /// Replaces the file atomically. A symbolic link stays one, and an existing file keeps its mode and owner.
+  public static func replace(_ path: String, with bytes: [UInt8]) throws(Failure) {
+    let target: String = resolvingLinks(path)
+    try makeFolder(folder(of: target))
+    var old: stat = stat()
+    let existed: Bool = stat(target, &old) == 0
+    guard !existed || access(target, W_OK) == 0 else { throw Failure("cannot write \(path)", errno: errno) }
+
+    let draft: String = "\(target).\(getpid()).new"
+    let descriptor: Int32 = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0o600)
+    guard descriptor >= 0 else { throw Failure("cannot write \(path)", errno: errno) }
+    defer { close(descriptor) }
+    guard write(bytes, to: descriptor) == nil,
+      !existed || geteuid() != 0 || fchown(descriptor, old.st_uid, old.st_gid) == 0,
+      !existed || fchmod(descriptor, old.st_mode & 0o7777) == 0,
+      fsync(descriptor) == 0, rename(draft, target) == 0
+    else {
+      let failure: Failure = Failure("cannot write \(path)", errno: errno)
+      unlink(draft)
+      throw failure
+    }
+  }
+
+  public static func makeFolder(_ path: String) throws(Failure) {
+    guard g_mkdir_with_parents(path, 0o700) == 0 else {
+      throw Failure("cannot create the folder \(path)", errno: errno)
+    }
+  }
+
+  public static func names(in folder: String) throws(Failure) -> [String] {
+    guard let listing = g_dir_open(folder, 0, nil) else {
+      throw Failure("cannot read the folder \(folder)", errno: errno)
+    }
+    defer { g_dir_close(listing) }
+    var names: [String] = []
+    while let name = g_dir_read_name(listing) { names.append(String(cString: name)) }
+    return names
+  }
+
+  public static func exists(_ path: String) -> Bool { access(path, F_OK) == 0 }
+
+  /// The file, or the nearest folder above it that exists, if that cannot be written.
+  public static func firstUnwritable(along path: String) -> String? {
+    var parent: String = folder(of: absolute(path))
+    while !exists(parent) { parent = folder(of: parent) }
+    return [path, parent].first { exists($0) && access($0, W_OK) != 0 }
+  }
+
+  public static func folder(of path: String) -> String { String(taking: g_path_get_dirname(path)) ?? "." }
+
+  public static func name(of path: String) -> String { String(taking: g_path_get_basename(path)) ?? path }
+
+  public static func absolute(_ path: String) -> String {
+    String(taking: g_canonicalize_filename(path, nil)) ?? path
+  }
+
+  /// The path as a `file:` URL.
+  public static func url(of path: String) -> String {
+    String(taking: g_filename_to_uri(absolute(path), nil, nil)) ?? path
+  }
+
+  /// Where a chain of symbolic links ends, even if nothing is there yet.
+  public static func resolvingLinks(_ path: String) -> String {
+    var current: String = path
+    for _ in 0..<40 {
+      guard let target = String(taking: g_file_read_link(current, nil)) else { break }
+      current = target.hasPrefix("/") ? target : "\(folder(of: current))/\(target)"
+    }
+    return current
+  }
+}
+
+extension String {
+  /// Copies and frees a string that GLib allocated.
+  public init?(taking pointer: UnsafeMutablePointer<CChar>?) {
+    guard let pointer else { return nil }
+    self.init(cString: pointer)
+    g_free(pointer)
+  }
+}

@@ -1,0 +1,54 @@
+import Glibc
+
+/// Reads a file a line at a time, with any line ending, without holding it all.
+public struct LineReader {
+  private static let longestLine: Int = 16 << 20
+
+  private let path: String
+
+  /// "-" is standard input.
+  public init(path: String) {
+    self.path = path
+  }
+
+  /// Visits each line that is not blank, with its number. One past the length limit is cut there.
+  /// `whenIdle` is called before each read, which may have to wait.
+  public func forEach(whenIdle: () -> Void, _ visit: (_ number: Int, _ line: [UInt8]) -> Void) throws(Failure)
+  {
+    let descriptor: Int32 = path == "-" ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC)
+    guard descriptor >= 0 else { throw Failure("cannot read \(path)", errno: errno) }
+    defer { if path != "-" { close(descriptor) } }
+
+    var line: [UInt8] = []
+    var number: Int = 1
+    var isAfterReturn: Bool = false
+    func finishLine() {
+      if !line.allSatisfy(\.isASCIISpace) { visit(number, line) }
+      line.removeAll(keepingCapacity: true)
+      number += 1
+    }
+    var next: [UInt8]? = try firstChunk(from: descriptor)
+    while let chunk = next {
+      var rest: ArraySlice<UInt8> = chunk[...]
+      while !rest.isEmpty {
+        let end: Int = rest.firstIndex { $0 == 0x0A || $0 == 0x0D } ?? rest.endIndex
+        line += rest[..<end].prefix(Self.longestLine - line.count)
+        guard end < rest.endIndex else { break }
+        if !(isAfterReturn && line.isEmpty && rest[end] == 0x0A) { finishLine() }
+        isAfterReturn = rest[end] == 0x0D
+        rest = rest[(end + 1)...]
+      }
+      whenIdle()
+      next = try File.readChunk(from: descriptor, named: path)
+    }
+    finishLine()
+  }
+
+  /// In UTF-16 a line feed's byte can be half of any character, so such a file is converted whole.
+  private func firstChunk(from descriptor: Int32) throws(Failure) -> [UInt8]? {
+    guard var bytes = try File.readChunk(from: descriptor, named: path) else { return nil }
+    guard let charset = Charset.marked(in: bytes), charset != .utf8 else { return bytes }
+    while let more = try File.readChunk(from: descriptor, named: path) { bytes += more }
+    return Charset.normalized(bytes)
+  }
+}

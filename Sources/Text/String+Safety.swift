@@ -1,0 +1,72 @@
+extension String {
+  /// The text with line breaks and tabs as spaces and no other control characters.
+  public var oneLine: String { removingControls(keepingLines: false) }
+
+  /// The text with no control characters but line feeds.
+  public var plainLines: String { removingControls(keepingLines: true) }
+
+  /// One line that can neither command a terminal nor reorder what stands beside it.
+  public var terminalSafe: String {
+    let line: String = oneLine
+    guard line.utf8.contains(0xE2) else { return line }
+    return String(
+      line.unicodeScalars.filter {
+        !(0x202A...0x202E).contains($0.value) && !(0x2066...0x2069).contains($0.value)
+      })
+  }
+
+  /// The text with `&`, `<` and `>` as named entities, which is all that every desktop understands.
+  public var markupEscaped: String { escaped(quotes: false) }
+
+  /// The text as HTML or XML content, or as a double-quoted attribute value.
+  public var attributeEscaped: String { escaped(quotes: true) }
+
+  /// The text as one component of a URL's path or query.
+  public var percentEncoded: String {
+    utf8.map { byte in
+      byte.isASCIILetter || byte.isASCIIDigit || "-._~".utf8.contains(byte)
+        ? String(Unicode.Scalar(byte)) : "%" + String(byte, radix: 16, uppercase: true).padded(toDigits: 2)
+    }.joined()
+  }
+
+  private func escaped(quotes: Bool) -> String {
+    var result: String = ""
+    for scalar in unicodeScalars {
+      switch scalar {
+      case "&": result += "&amp;"
+      case "<": result += "&lt;"
+      case ">": result += "&gt;"
+      case "\"" where quotes: result += "&quot;"
+      default: result.unicodeScalars.append(scalar)
+      }
+    }
+    return result
+  }
+
+  private func removingControls(keepingLines: Bool) -> String {
+    guard mayHoldControls(besides: keepingLines ? 0x0A : 0x20) else { return self }
+    var result: String = ""
+    for scalar in unicodeScalars {
+      switch scalar.value {
+      case 0x0A where keepingLines: result.unicodeScalars.append(scalar)
+      case 0x0D where keepingLines: break
+      case 0x09...0x0D, 0x85: result += " "
+      case 0..<0x20, 0x7F...0x9F: break
+      default: result.unicodeScalars.append(scalar)
+      }
+    }
+    return result
+  }
+
+  private func mayHoldControls(besides allowed: UInt8) -> Bool {
+    var text: String = self
+    return text.withUTF8 { bytes in
+      var previous: UInt8 = 0
+      for byte in bytes {
+        if byte < 0x20 && byte != allowed || byte == 0x7F || previous == 0xC2 && byte < 0xA0 { return true }
+        previous = byte
+      }
+      return false
+    }
+  }
+}

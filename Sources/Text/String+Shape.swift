@@ -1,0 +1,61 @@
+extension StringProtocol {
+  public var trimmed: String {
+    guard let start = firstIndex(where: { !$0.isWhitespace }),
+      let end = lastIndex(where: { !$0.isWhitespace })
+    else { return "" }
+    return String(self[start...end])
+  }
+
+  /// The parts before and after the first `separator`.
+  public func cut(at separator: Character) -> (before: String, after: String)? {
+    guard let index = firstIndex(of: separator) else { return nil }
+    return (String(self[..<index]), String(self[self.index(after: index)...]))
+  }
+}
+
+extension String {
+  public var nonEmpty: String? { isEmpty ? nil : self }
+
+  /// The text with each run of ASCII white space as one space, and none at either end.
+  public var collapsingSpaces: String {
+    var bytes: [UInt8] = []
+    bytes.reserveCapacity(utf8.count)
+    var owesSpace: Bool = false
+    for byte in utf8 {
+      if byte.isASCIISpace {
+        owesSpace = !bytes.isEmpty
+      } else {
+        if owesSpace { bytes.append(0x20) }
+        owesSpace = false
+        bytes.append(byte)
+      }
+    }
+    return String(decoding: bytes, as: UTF8.self)
+  }
+
+  /// At most about `limit` bytes of the text, ending in an ellipsis where it was cut.
+  public func shortened(toBytes limit: Int) -> String {
+    guard utf8.count > limit else { return self }
+    var end: Index = utf8.index(startIndex, offsetBy: Swift.max(0, limit - "…".utf8.count))
+    while end > startIndex, UTF8.isContinuation(utf8[end]) { end = utf8.index(before: end) }
+    let lastWords: Substring.UTF8View = self[..<end].utf8.suffix(Swift.min(20, limit / 4))
+    return String(decoding: utf8[..<(lastWords.lastIndex(of: 0x20) ?? end)], as: UTF8.self) + "…"
+  }
+
+  public func padded(toDigits count: Int) -> String {
+    String(repeating: "0", count: Swift.max(0, count - utf8.count)) + self
+  }
+
+  public var capitalizedFirst: String { prefix(1).uppercased() + dropFirst() }
+}
+
+extension UInt8 {
+  @inlinable public var isASCIILetter: Bool { (self | 0x20) &- 0x61 < 26 }
+  @inlinable public var isASCIIDigit: Bool { self &- 0x30 < 10 }
+  @inlinable public var isASCIISpace: Bool { self == 0x20 || self &- 0x09 < 5 }
+  @inlinable public var asciiLowercased: UInt8 { isASCIILetter ? self | 0x20 : self }
+}
+
+extension Character {
+  public var isASCIIDigit: Bool { asciiValue?.isASCIIDigit ?? false }
+}
