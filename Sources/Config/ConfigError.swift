@@ -1,0 +1,45 @@
+import Text
+
+/// All that is wrong with a config, one `file:line:column` entry a fault.
+public struct ConfigError: Error, Equatable, CustomStringConvertible {
+  public let entries: [String]
+
+  public init(entries: [String]) {
+    self.entries = entries
+  }
+
+  public var description: String { entries.joined(separator: "\n") }
+}
+
+/// Collects faults while a config is read, so that all can be listed at once.
+final class Problems {
+  private static let shownLimit: Int = 100
+
+  let text: String
+  private let path: String
+  private var found: [(position: TOML.Position, message: String)] = []
+
+  init(path: String, text: String) {
+    self.path = path
+    self.text = text
+  }
+
+  /// `excerpt` lines stand indented under the message.
+  func add(_ message: String, at position: TOML.Position, excerpt: [String] = []) {
+    let lines: [String] = [message.shortened(toBytes: 600).terminalSafe] + excerpt.map { "    " + $0 }
+    found.append((position, lines.joined(separator: "\n")))
+  }
+
+  var error: ConfigError {
+    let entries: [String] = found.sorted { $0.position < $1.position }.prefix(Self.shownLimit).map {
+      "\(path):\($0.position.line):\($0.position.column): \($0.message)"
+    }
+    let hidden: Int = found.count - entries.count
+    return ConfigError(
+      entries: entries + (hidden > 0 ? ["\(path): and \(hidden.counting("more error"))"] : []))
+  }
+
+  func throwIfAny() throws(ConfigError) {
+    if !found.isEmpty { throw error }
+  }
+}

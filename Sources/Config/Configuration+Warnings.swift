@@ -1,0 +1,37 @@
+import Model
+import Rules
+import Text
+
+extension Configuration {
+  /// What is valid, but will not do what its writer hopes.
+  public var warnings: [String] {
+    let templates: [(owner: String, templates: [Template])] =
+      feeds.map { ($0.name, $0.source.templates(in: services)) } + outputs.map { ($0.name, $0.templates) }
+    var warnings: [String] = templates.flatMap { owner, templates in
+      templates.compactMap { template in
+        do throws(Failure) {
+          _ = try secrets.expand(template)
+          return nil
+        } catch {
+          return "\(owner): \(error)"
+        }
+      }
+    }
+    let newsAPI: Int = feeds.filter { $0.source.name == "newsapi" }.reduce(0) { $0 + $1.requestsPerDay }
+    if newsAPI > services.newsAPIRequestsPerDay {
+      warnings.append(
+        "the NewsAPI feeds would make \(newsAPI.grouped) requests a day, and stop at the quota of \(services.newsAPIRequestsPerDay); poll them less often"
+      )
+    }
+    if outputs.isEmpty {
+      warnings.append("no output is enabled, so stories go nowhere unless `run` has --print or --json")
+    }
+    let unheard: [String] = feeds.filter { $0.notify == .matches }.map(\.name)
+    if !unheard.isEmpty, !rules.rules.contains(where: { $0.action == .notify }) {
+      warnings.append(
+        "\(unheard.listed(limit: 3)) will announce only matches, and there are no keywords or rules; add some with `newsbell watch`"
+      )
+    }
+    return warnings
+  }
+}

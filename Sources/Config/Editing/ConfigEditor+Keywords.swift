@@ -1,0 +1,94 @@
+import Rules
+import Text
+
+extension ConfigEditor {
+  /// Adds phrases to `keywords`, and returns those that were not there yet.
+  public mutating func watch(_ phrases: [Phrase]) throws(Failure) -> [String] {
+    var known: Set<String> = Set(configuration.keywords.map { $0.lowercased() })
+    let fresh: [String] = phrases.map(\.text).filter { known.insert($0.lowercased()).inserted }
+    guard !fresh.isEmpty else { return [] }
+
+    let source: SourceText = SourceText(text)
+    let items: [String] = fresh.map(\.tomlQuoted)
+    let inline: String = items.joined(separator: ", ")
+    guard let keywords = root["keywords"] else {
+      let start: Int = source.start(ofLine: lineForTopLevelKey(in: source))
+      let opening: String = start > source.start(ofLine: 1) && source[start - 1] != "\n" ? source.newline : ""
+      try apply([(start..<start, "\(opening)keywords = [\(inline)]\(source.newline)")], to: source)
+      return fresh
+    }
+    let start: Int = source.offset(of: keywords.start)
+    let end: Int = source.offset(of: keywords.end)
+    if source[start] != "[" {
+      try apply([(start..<start, "["), (end..<end, ", \(inline)]")], to: source)
+    } else if let last = keywords.children.last {
+      try apply(appending(items, after: last, in: keywords, of: source), to: source)
+    } else {
+      try apply([(start + 1..<start + 1, inline)], to: source)
+    }
+    return fresh
+  }
+
+  /// Takes a phrase out of `keywords`, and returns whether it was there.
+  public mutating func unwatch(_ phrase: String) throws(Failure) -> Bool {
+    var wasThere: Bool = false
+    while let keywords = root["keywords"],
+      let index = configuration.keywords.firstIndex(where: { $0.lowercased() == phrase.trimmed.lowercased() })
+    {
+      let source: SourceText = SourceText(text)
+      let start: Int = source.offset(of: keywords.start)
+      if source[start] == "[" {
+        try apply(removing(at: index, from: keywords.children, of: source).map { ($0, "") }, to: source)
+      } else {
+        try apply([(start..<source.offset(of: keywords.end), "[]")], to: source)
+      }
+      wasThere = true
+    }
+    return wasThere
+  }
+
+  /// Above the first setting or table, and above the comment that introduces it.
+  private func lineForTopLevelKey(in source: SourceText) -> Int {
+    guard var line = root.children.first?.keyStart.line else { return .max }
+    while line > 1, source.line(line - 1).trimmed.hasPrefix("#") { line -= 1 }
+    return line
+  }
+
+  /// Follows the list's own layout: all on one line, or one item a line.
+  private func appending(
+    _ items: [String], after last: TOML, in list: TOML, of source: SourceText
+  ) -> [(range: Range<Int>, text: String)] {
+    let end: Int = source.offset(of: last.end)
+    let indent: String = source[source.start(ofLine: last.start.line)..<source.offset(of: last.start)]
+    let comma: Int? = source.comma(after: end)
+    let lineEnd: Int = source.endOfLine(at: end)
+    guard indent.allSatisfy(\.isWhitespace), list.end.line > last.end.line, comma ?? 0 < lineEnd else {
+      return [(end..<end, items.map { ", " + $0 }.joined())]
+    }
+    let lines: String = items.map { source.newline + indent + $0 }.joined(separator: ",")
+    return comma == nil ? [(end..<end, ","), (lineEnd..<lineEnd, lines)] : [(lineEnd..<lineEnd, lines + ",")]
+  }
+
+  /// The element, one comma beside it, and its line if nothing else is on that.
+  private func removing(at index: Int, from elements: [TOML], of source: SourceText) -> [Range<Int>] {
+    let element: TOML = elements[index]
+    let start: Int = source.offset(of: element.start)
+    var end: Int = source.offset(of: element.end)
+    var ranges: [Range<Int>] = []
+    if let comma = source.comma(after: end) {
+      if comma == source.skippingBlanks(from: end) {
+        end = comma + 1
+      } else {
+        ranges.append(comma..<comma + 1)
+      }
+      end = source.skippingBlanks(from: end)
+    } else if index > 0, let comma = source.comma(after: source.offset(of: elements[index - 1].end)) {
+      ranges.append(comma..<(source.skippingBlanks(from: comma + 1) == start ? start : comma + 1))
+    }
+    let lineStart: Int = source.start(ofLine: element.start.line)
+    let isAlone: Bool =
+      source.skippingBlanks(from: lineStart) == start
+      && source.skippingBlanks(from: end) == source.endOfLine(at: end)
+    return ranges + [isAlone ? lineStart..<source.start(ofLine: element.end.line + 1) : start..<end]
+  }
+}

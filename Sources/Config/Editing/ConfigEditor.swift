@@ -1,0 +1,26 @@
+import Model
+import Text
+
+/// Changes a config's text in place, leaving every other byte as it was.
+public struct ConfigEditor {
+  public private(set) var text: String
+  public private(set) var configuration: Configuration
+  private(set) var root: TOML
+  private let path: String
+
+  public init(_ text: String, path: String = "config.toml") throws(ConfigError) {
+    self.text = text
+    self.path = path
+    configuration = try Configuration(parsing: text, path: path)
+    root = try TOML.parse(text, reportingTo: Problems(path: path, text: text))
+  }
+
+  /// Takes the edited text only if it is still a sound config.
+  mutating func apply(_ edits: [(range: Range<Int>, text: String)], to source: SourceText) throws(Failure) {
+    do {
+      self = try ConfigEditor(source.replacing(edits), path: path)
+    } catch {
+      throw Failure("the edit would break the config, so nothing was changed; make it by hand\n\(error)")
+    }
+  }
+}

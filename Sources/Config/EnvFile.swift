@@ -1,0 +1,32 @@
+import Text
+
+/// `NAME=value` lines, as people write them for a shell or for systemd.
+enum EnvFile {
+  static func parse(_ text: String, path: String) throws(ConfigError) -> [String: String] {
+    let problems: Problems = Problems(path: path, text: text)
+    var values: [String: String] = [:]
+    for (index, raw) in text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).enumerated()
+    {
+      let line: String = raw.trimmed
+      guard !line.isEmpty, line.first != "#", line.first != ";" else { continue }
+      if let (name, value) = line.trimmingPrefix("export ").cut(at: "=") {
+        values[name.trimmed] = unquoted(value.trimmed)
+      } else {
+        // The line itself may be a secret, so it is not shown.
+        problems.add(
+          "this line has no =; write it as NAME=value", at: TOML.Position(line: index + 1, column: 1))
+      }
+    }
+    try problems.throwIfAny()
+    return values
+  }
+
+  private static func unquoted(_ value: String) -> String {
+    if let quote = value.first, quote == "\"" || quote == "'",
+      let end = value.dropFirst().firstIndex(of: quote)
+    {
+      return String(value[..<end].dropFirst())
+    }
+    return value.firstRange(of: " #").map { value[..<$0.lowerBound].trimmed } ?? value
+  }
+}

@@ -1,0 +1,141 @@
+import Model
+import Text
+
+/// Reads typed values from one TOML table. A bad value is reported and reads as absent.
+struct Table {
+  let node: TOML
+  let problems: Problems
+
+  /// Reports each key that `section` does not have; nil allows any.
+  init(_ node: TOML, section: Section?, problems: Problems) {
+    self.node = node
+    self.problems = problems
+    if let section { reportStrays(for: section) }
+  }
+
+  var name: String { node.key }
+
+  func has(_ key: String) -> Bool { node[key] != nil }
+
+  func reportStrays(for section: Section) {
+    for child in node.children where !section.keys.contains(child.key) {
+      problems.add(section.advice(forStray: child.key), at: child.keyStart)
+    }
+  }
+
+  /// Reports a fault at a key's value, or at the table if the key is absent.
+  func report(_ message: String, at key: String? = nil) {
+    problems.add(message, at: key.flatMap { node[$0]?.start } ?? node.keyStart)
+  }
+
+  /// Reports that `key` is missing, unless it is there or a misspelling of it has been reported.
+  func require(_ key: String, example: String) {
+    guard key.nearest(among: node.children.map(\.key)) == nil else { return }
+    report("`\(key)` is missing here; add \(key) = \(example)")
+  }
+
+  func table(_ key: String, section: Section?) -> Table? {
+    node[key].flatMap { table(from: $0, section: section, header: "[\(key)]") }
+  }
+
+  /// The tables under `key`, such as each `[feeds.NAME]`.
+  func namedTables(_ key: String) -> [Table] {
+    table(key, section: nil)?.node.children.compactMap { child in
+      guard !child.key.isEmpty, child.key == child.key.terminalSafe else {
+        problems.add("this name is empty or holds control characters; choose a plain one", at: child.keyStart)
+        return nil
+      }
+      return table(from: child, section: nil, header: "[\(key).NAME]")
+    } ?? []
+  }
+
+  /// The tables of a `[[key]]` array; a single `[key]` serves too.
+  func tables(_ key: String, section: Section) -> [Table] {
+    elements(key).compactMap { table(from: $0, section: section, header: "[[\(key)]]") }
+  }
+
+  func string(_ key: String) -> String? {
+    parsed(key) { text throws(Failure) in try Self.filled(text, key: key) }
+  }
+
+  func strings(_ key: String) -> [String]? {
+    list(key) { text throws(Failure) in try Self.filled(text, key: key) }
+  }
+
+  func parsed<Value>(_ key: String, _ parse: (String) throws(Failure) -> Value) -> Value? {
+    node[key].flatMap { value(of: $0, key: key, parse) }
+  }
+
+  /// A list of strings; a single string serves too.
+  func list<Value>(_ key: String, _ parse: (String) throws(Failure) -> Value) -> [Value]? {
+    has(key) ? elements(key).compactMap { value(of: $0, key: key, parse) } : nil
+  }
+
+  func boolean(_ key: String) -> Bool? {
+    guard let value = node[key]?.value else { return nil }
+    if case .boolean(let flag) = value { return flag }
+    report("`\(key)` must be true or false, without quotes", at: key)
+    return nil
+  }
+
+  func integer(_ key: String, atLeast minimum: Int) -> Int? {
+    guard let value = node[key]?.value else { return nil }
+    if case .integer(let number) = value, (minimum...Int(Int32.max)).contains(number) { return number }
+    report(
+      "`\(key)` must be a whole number from \(minimum) to \(Int(Int32.max).grouped), without quotes", at: key)
+    return nil
+  }
+
+  func duration(_ key: String) -> Duration? { parsed(key, Duration.init(parsing:)) }
+
+  /// One of some fixed values, in any letter case.
+  func choice(_ key: String, among choices: [String]) -> String? {
+    parsed(key) { text throws(Failure) in
+      guard choices.contains(text.trimmed.lowercased()) else {
+        throw Failure("`\(key)` cannot be `\(text)`; \(text.suggestion(among: choices))")
+      }
+      return text.trimmed.lowercased()
+    }
+  }
+
+  func choice<Choice: CaseIterable & RawRepresentable<String>>(_ key: String) -> Choice? {
+    choice(key, among: Choice.allCases.map(\.rawValue)).flatMap(Choice.init(rawValue:))
+  }
+
+  private func elements(_ key: String) -> [TOML] {
+    guard let value = node[key] else { return [] }
+    return if case .array(let elements) = value.value { elements } else { [value] }
+  }
+
+  private func table(from node: TOML, section: Section?, header: String) -> Table? {
+    guard case .table = node.value else {
+      problems.add(
+        "a table is needed here; start one with a line \(header) and put its keys below", at: node.keyStart)
+      return nil
+    }
+    return Table(node, section: section, problems: problems)
+  }
+
+  private func value<Value>(of node: TOML, key: String, _ parse: (String) throws(Failure) -> Value) -> Value?
+  {
+    do throws(Failure) {
+      switch node.value {
+      case .string(let text): return try parse(text)
+      case .integer(let number): return try parse(String(number))
+      case .date: throw Failure("a time of day needs quotes, as in \"22:00\"")
+      case .array: throw Failure("`\(key)` takes text here, not a list; remove the brackets")
+      case .table, .boolean, .float: throw Failure("`\(key)` takes text; write it in quotes")
+      }
+    } catch {
+      problems.add(error.description, at: node.start)
+      return nil
+    }
+  }
+
+  private static func filled(_ text: String, key: String) throws(Failure) -> String {
+    guard let value = text.oneLine.trimmed.nonEmpty else {
+      throw Failure("`\(key)` is empty; fill it in or remove it")
+    }
+    return value
+  }
+}

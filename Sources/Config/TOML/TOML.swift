@@ -1,0 +1,127 @@
+import CToml
+import Text
+
+/// A TOML value and where it stands, as toml++ reads it.
+struct TOML {
+  struct Position: Comparable {
+    let line: Int
+    /// In code points.
+    let column: Int
+
+    static func < (first: Position, second: Position) -> Bool {
+      (first.line, first.column) < (second.line, second.column)
+    }
+  }
+
+  enum Value {
+    /// In the order of the file.
+    case table([TOML])
+    case array([TOML])
+    case string(String)
+    case integer(Int)
+    case boolean(Bool)
+    case float
+    case date
+  }
+
+  /// Empty for the root and for an array's elements.
+  let key: String
+  var value: Value
+  let keyStart: Position
+  let start: Position
+  /// Just past the value; for a `[table]`, past its header.
+  let end: Position
+
+  var children: [TOML] {
+    switch value {
+    case .table(let children), .array(let children): children
+    default: []
+    }
+  }
+
+  var string: String? {
+    if case .string(let text) = value { text } else { nil }
+  }
+
+  subscript(key: String) -> TOML? { children.first { $0.key == key } }
+
+  static func parse(_ text: String, reportingTo problems: Problems) throws(ConfigError) -> TOML {
+    if let position = SyntaxAdvice.overlongKey(in: text) {
+      problems.add("this key has too many dotted parts; no setting needs more than four", at: position)
+      throw problems.error
+    }
+    let builder: TreeBuilder = TreeBuilder()
+    toml_walk(
+      text, text.utf8.count,
+      { event, context in
+        context.map { Unmanaged<TreeBuilder>.fromOpaque($0).takeUnretainedValue() }?.receive(event)
+      }, Unmanaged.passUnretained(builder).toOpaque())
+
+    if let (message, position) = builder.failure {
+      problems.add(SyntaxAdvice.reword(message, at: position, in: text), at: position)
+    }
+    guard let root = builder.root else { throw problems.error }
+    return root
+  }
+}
+
+private final class TreeBuilder {
+  private(set) var root: TOML?
+  private(set) var failure: (message: String, position: TOML.Position)?
+  private var open: [TOML] = []
+  private var children: [[TOML]] = []
+
+  func receive(_ event: toml_event) {
+    switch event.kind {
+    case toml_error: failure = (Self.text(event.text, event.text_size), TOML.Position(event.start))
+    case toml_table, toml_array:
+      open.append(node(event, event.kind == toml_table ? .table([]) : .array([])))
+      children.append([])
+    case toml_end:
+      var node: TOML = open.removeLast()
+      let members: [TOML] = children.removeLast().sorted { $0.keyStart < $1.keyStart }
+      node.value = if case .table = node.value { .table(members) } else { .array(members) }
+      add(node)
+    case toml_string: add(node(event, .string(Self.text(event.text, event.text_size))))
+    case toml_integer: add(node(event, .integer(Int(clamping: event.number))))
+    case toml_boolean: add(node(event, .boolean(event.number != 0)))
+    default: add(node(event, event.kind == toml_float ? .float : .date))
+    }
+  }
+
+  private func add(_ node: TOML) {
+    if children.isEmpty { root = node } else { children[children.count - 1].append(node) }
+  }
+
+  private func node(_ event: toml_event, _ value: TOML.Value) -> TOML {
+    TOML(
+      key: Self.text(event.key, event.key_size), value: value, keyStart: TOML.Position(event.key_start),
+      start: TOML.Position(event.start), end: TOML.Position(event.end))
+  }
+
+  private static func text(_ bytes: UnsafePointer<CChar>?, _ count: Int) -> String {
+    String(decoding: UnsafeRawBufferPointer(start: bytes, count: count), as: UTF8.self)
+  }
+}
+
+extension TOML.Position {
+  fileprivate init(_ position: toml_position) {
+    self.init(line: max(1, Int(position.line)), column: max(1, Int(position.column)))
+  }
+}
+
+extension String {
+  /// The text as a TOML basic string.
+  var tomlQuoted: String {
+    let escaped: [Unicode.Scalar] = oneLine.unicodeScalars.flatMap {
+      $0 == "\"" || $0 == "\\" ? ["\\", $0] : [$0]
+    }
+    return "\"\(String(String.UnicodeScalarView(escaped)))\""
+  }
+
+  /// The text as a TOML key, quoted if it has to be.
+  var tomlKey: String {
+    let isBare: Bool = utf8.allSatisfy { $0.isASCIILetter || $0.isASCIIDigit || "-_".utf8.contains($0) }
+    return isBare && !isEmpty ? self : tomlQuoted
+  }
+}

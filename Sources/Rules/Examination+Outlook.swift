@@ -1,0 +1,55 @@
+/// What may still change about a story. Score, comments and age only grow; rank moves both ways.
+public struct Outlook: Sendable {
+  public var changing: Set<Measure>
+  /// How many times over score and comments may yet multiply; nil for no bound.
+  public var growth: Int?
+
+  public init(changing: Set<Measure>, growth: Int? = nil) {
+    self.changing = changing
+    self.growth = growth
+  }
+}
+
+extension Examination {
+  /// Whether the rule matches, or could come to.
+  public func mayMatch(_ entry: RuleBook.Entry, given outlook: Outlook) -> Bool {
+    can(entry.condition, be: true, given: outlook)
+  }
+
+  /// Whether the rule matches and will go on matching.
+  public func mustMatch(_ entry: RuleBook.Entry, given outlook: Outlook) -> Bool {
+    !can(entry.condition, be: false, given: outlook)
+  }
+
+  private func can(_ condition: Condition, be wanted: Bool, given outlook: Outlook) -> Bool {
+    switch (condition, wanted) {
+    case (.all(let parts), true), (.any(let parts), false):
+      return parts.allSatisfy { can($0, be: wanted, given: outlook) }
+    case (.all(let parts), false), (.any(let parts), true):
+      return parts.contains { can($0, be: wanted, given: outlook) }
+    case (.not(let part), _):
+      return can(part, be: !wanted, given: outlook)
+    case (.term(.comparison(let comparison)), _):
+      if holds(condition) == wanted { return true }
+      guard let reach = reach(of: comparison.measure, given: outlook) else { return false }
+      return wanted ? reach.overlaps(comparison.accepted) : reach.clamped(to: comparison.accepted) != reach
+    case (.words, _), (.term, _):
+      return holds(condition) == wanted
+    }
+  }
+
+  /// The values that a measure may yet take, or nil if it stays as it is.
+  private func reach(of measure: Measure, given outlook: Outlook) -> ClosedRange<Int>? {
+    guard outlook.changing.contains(measure) else { return nil }
+    switch measure {
+    case .rank: return value(of: .rank) == nil ? nil : 1...Int.max
+    case .age: return value(of: .age).map { $0...Int.max }
+    case .score, .comments:
+      // A fresh post may lack a count that it will get; a job ad or an article never gets one.
+      let isPost: Bool = [.story, .ask, .show, .poll].contains(story.kind)
+      guard let current = value(of: measure) ?? (isPost ? 0 : nil) else { return nil }
+      guard let growth = outlook.growth else { return current...Int.max }
+      return current...max(current, Int(Int32(clamping: current)) * growth)
+    }
+  }
+}

@@ -1,0 +1,96 @@
+import FoundationEssentials
+import Model
+
+/// One story held against a rule book. Each field is scanned once, and only if some rule asks about it.
+public final class Examination {
+  typealias Condition = Expression<Range<Int>>
+
+  public let story: Story
+  /// The regexes that ran into the match limit, and so counted as no match.
+  public private(set) var runaways: Set<String> = []
+
+  let lexicon: Lexicon
+  private let feedLabels: [String]
+  private let rank: Int?
+  private let now: Date
+  private lazy var titleHits: [Lexicon.Hit] = story.title.map(lexicon.hits) ?? []
+  private lazy var textHits: [Lexicon.Hit] = story.text.map(lexicon.hits) ?? []
+  lazy var link: Link? = story.link
+
+  /// `feedLabels` are the lower-case name and tags of the story's feed; `rank` is its place in `top`.
+  public init(_ story: Story, against book: RuleBook, feedLabels: [String] = [], rank: Int? = nil, now: Date)
+  {
+    self.story = story
+    lexicon = book.lexicon
+    self.feedLabels = feedLabels
+    self.rank = rank
+    self.now = now
+  }
+
+  public func matches(_ entry: RuleBook.Entry) -> Bool { holds(entry.condition) }
+
+  /// Where in the UTF-8 of `field` the rule's words and regexes were found.
+  public func highlights(for entry: RuleBook.Entry, in field: Field) -> [Range<Int>] {
+    highlights(for: entry.condition, in: resolve(field))
+  }
+
+  func holds(_ condition: Condition) -> Bool {
+    switch condition {
+    case .all(let parts): parts.allSatisfy(holds)
+    case .any(let parts): parts.contains(where: holds)
+    case .not(let part): !holds(part)
+    case .words(let phrases, let field): hits(in: field).contains { phrases.contains($0.phrase) }
+    case .term(let term): holds(term)
+    }
+  }
+
+  func hits(in field: Field) -> [Lexicon.Hit] { resolve(field) == .title ? titleHits : textHits }
+
+  func resolve(_ field: Field) -> Field {
+    guard field == .main else { return field }
+    return story.kind == .comment || story.title == nil ? .text : .title
+  }
+
+  func value(of measure: Measure) -> Int? {
+    switch measure {
+    case .score: story.score
+    case .comments: story.comments
+    case .rank: rank
+    case .age: story.time.map { max(0, now.unixTime - $0.unixTime) }
+    }
+  }
+
+  private func holds(_ term: Term) -> Bool {
+    switch term {
+    case .pattern(let pattern, let field): find(pattern, in: field) != nil
+    case .urlContains(let part): story.url?.lowercased().contains(part) ?? false
+    case .site(let sites): link?.domains.contains(where: sites.contains) ?? false
+    case .author(let name): story.author?.lowercased() == name
+    case .feed(let label): feedLabels.contains(label)
+    case .kind(let kind): story.kind == kind || kind == .story && (story.kind == .ask || story.kind == .show)
+    case .comparison(let comparison): value(of: comparison.measure).map(comparison.accepted.contains) ?? false
+    }
+  }
+
+  private func find(_ pattern: Pattern, in field: Field) -> Range<Int>? {
+    let text: String? = field == .url ? story.url : resolve(field) == .title ? story.title : story.text
+    guard let text, !runaways.contains(pattern.source) else { return nil }
+    switch pattern.search(text) {
+    case .found(let range): return range
+    case .runaway: runaways.insert(pattern.source)
+    case .absent: break
+    }
+    return nil
+  }
+
+  private func highlights(for condition: Condition, in shown: Field) -> [Range<Int>] {
+    switch condition {
+    case .all(let parts), .any(let parts): parts.filter(holds).flatMap { highlights(for: $0, in: shown) }
+    case .words(let phrases, let field) where resolve(field) == shown:
+      hits(in: field).filter { phrases.contains($0.phrase) }.map(\.range)
+    case .term(.pattern(let pattern, let field)) where resolve(field) == shown:
+      find(pattern, in: field).map { [$0] } ?? []
+    case .not, .words, .term: []
+    }
+  }
+}

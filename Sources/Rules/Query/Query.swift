@@ -1,0 +1,118 @@
+import Model
+import Text
+
+/// A tree of terms. The parser builds it with phrases; a rule book swaps those for places in its lexicon.
+public indirect enum Expression<Words: Equatable & Sendable>: Equatable, Sendable {
+  case all([Expression])
+  case any([Expression])
+  case not(Expression)
+  /// True when any of the words is in the field.
+  case words(Words, in: Field)
+  case term(Term)
+
+  /// The measures that the expression compares.
+  public var measures: Set<Measure> {
+    switch self {
+    case .all(let parts), .any(let parts): parts.reduce(into: []) { $0.formUnion($1.measures) }
+    case .not(let part): part.measures
+    case .term(.comparison(let comparison)): [comparison.measure]
+    case .words, .term: []
+    }
+  }
+
+  func mapWords<Other>(_ transform: (Words) -> Other) -> Expression<Other> {
+    switch self {
+    case .all(let parts): .all(parts.map { $0.mapWords(transform) })
+    case .any(let parts): .any(parts.map { $0.mapWords(transform) })
+    case .not(let part): .not(part.mapWords(transform))
+    case .words(let words, let field): .words(transform(words), in: field)
+    case .term(let term): .term(term)
+    }
+  }
+}
+
+public typealias Query = Expression<[Phrase]>
+
+public enum Field: String, Sendable {
+  /// The title; for a comment or an entry without one, the text.
+  case main
+  case title, text, url
+}
+
+public enum Term: Equatable, Sendable {
+  case pattern(Pattern, in: Field)
+  /// Names and substrings are in lower case.
+  case urlContains(String)
+  case site(anyOf: Set<String>)
+  case author(String)
+  case feed(String)
+  case kind(Story.Kind)
+  case comparison(Comparison)
+}
+
+public enum Measure: String, CaseIterable, Sendable {
+  case score, comments, rank, age
+}
+
+public struct Comparison: Equatable, Sendable {
+  public enum Sign: String, CaseIterable, Sendable {
+    case atMost = "<="
+    case atLeast = ">="
+    case under = "<"
+    case over = ">"
+    case exactly = "="
+  }
+
+  public let measure: Measure
+  public let sign: Sign
+  /// In seconds for `age`.
+  public let bound: Int
+
+  /// The values that satisfy it. The parser keeps bounds far from overflow.
+  var accepted: ClosedRange<Int> {
+    switch sign {
+    case .under: .min...bound - 1
+    case .atMost: .min...bound
+    case .exactly: bound...bound
+    case .atLeast: bound...Int.max
+    case .over: bound + 1...Int.max
+    }
+  }
+}
+
+extension Query {
+  public init(parsing text: String) throws(QueryError) {
+    var parser: QueryParser = QueryParser(text)
+    self = try parser.parse()
+  }
+
+  /// Any of some plain phrases. One that looks like a domain also matches links to that site.
+  public init(keywords: [Phrase], in field: Field = .main) {
+    let sites: Set<String> = Set(
+      keywords.lazy.map(\.text).filter { text in
+        text.utf8.contains(UInt8(ascii: ".")) && text.first != "."
+          && text.allSatisfy { $0.isLetter || $0.isNumber || $0 == "." || $0 == "-" }
+      }.compactMap(Link.site))
+    let words: Query = .words(keywords, in: field)
+    self = sites.isEmpty ? words : .any([words, .term(.site(anyOf: sites))])
+  }
+}
+
+/// A query that cannot be read, and where.
+public struct QueryError: Error, Equatable, CustomStringConvertible {
+  public let message: String
+  public let query: String
+  /// In characters from the query's start.
+  public let offset: Int
+
+  /// The query, and under it a caret at the fault.
+  public var excerpt: [String] {
+    let skipped: Int = max(0, offset - 60)
+    let before: String =
+      (skipped > 0 ? "…" : "") + String(query.prefix(offset).dropFirst(skipped)).terminalSafe
+    let after: String = String(query.dropFirst(offset).prefix(200)).terminalSafe.fitted(to: 40)
+    return [before + after, String(repeating: " ", count: before.width) + "^"]
+  }
+
+  public var description: String { ([message] + excerpt.map { "    " + $0 }).joined(separator: "\n") }
+}

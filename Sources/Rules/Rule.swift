@@ -1,0 +1,70 @@
+import Model
+import Text
+
+/// One `[[rule]]` table, or the `keywords` or `mute` list.
+public struct Rule: Equatable, Sendable {
+  public enum Action: String, CaseIterable, Sendable {
+    case notify, mute
+  }
+
+  public var name: String
+  public let query: Query
+  /// Stands for the rule in the state file. Only an edit to the query changes it.
+  public let key: Fingerprint
+  /// Whether it compares score, comments or rank, which can come true later.
+  public let isThreshold: Bool
+  /// Whether it is the `keywords` or `mute` list.
+  public let isList: Bool
+  public var action: Action = .notify
+  public var urgency: Urgency = .normal
+  /// Whether it announces a story that an output has had.
+  public var again: Bool
+  public var outputs: [String]?
+  public var sound: Bool?
+
+  public init(when text: String) throws(QueryError) {
+    name = text.oneLine.collapsingSpaces
+    query = try Query(parsing: text)
+    key = Fingerprint("rule", name)
+    isThreshold = !query.measures.isDisjoint(with: [.score, .comments, .rank])
+    isList = false
+    again = isThreshold
+  }
+
+  public init(list name: String, query: Query, action: Action = .notify) {
+    self.name = name
+    self.query = query
+    self.action = action
+    key = Fingerprint("list", name)
+    isThreshold = false
+    isList = true
+    again = false
+  }
+}
+
+/// Rules made ready to judge: all their words share one lexicon.
+public struct RuleBook: Sendable {
+  /// A rule, with its words as a range of the lexicon's phrases.
+  public struct Entry: Sendable {
+    public let rule: Rule
+    let condition: Expression<Range<Int>>
+  }
+
+  public let entries: [Entry]
+  let lexicon: Lexicon
+
+  public init(_ rules: [Rule]) {
+    var lexicon: Lexicon = Lexicon()
+    entries = rules.map { rule in
+      let condition: Expression<Range<Int>> = rule.query.mapWords { phrases in
+        let first: Int = lexicon.phrases.count
+        for phrase in phrases { lexicon.add(phrase) }
+        return first..<lexicon.phrases.count
+      }
+      return Entry(rule: rule, condition: condition)
+    }
+    self.lexicon = lexicon
+  }
+
+  public var rules: [Rule] { entries.map(\.rule) }
+}

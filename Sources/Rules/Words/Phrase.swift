@@ -1,0 +1,57 @@
+import Text
+
+/// A word or several, and the rules for where they count as found.
+public struct Phrase: Equatable, Sendable {
+  /// As typed, without quotes or `=`.
+  public let text: String
+  /// Whether letter case counts, and plurals do not.
+  public let isExact: Bool
+  /// Whether it ended in `*`.
+  public let isPrefix: Bool
+
+  let units: [FoldedText.Unit]
+  /// Hyphens at either end, as in "C--", are part of the word.
+  private let leadingHyphens: UInt8
+  private let trailingHyphens: UInt8
+
+  /// Nil if there is nothing in `text` to look for.
+  public init?(_ text: String, isExact: Bool = false) {
+    self.text = text.trimmed
+    self.isExact = isExact
+    isPrefix = self.text.utf8.last == UInt8(ascii: "*")
+    var units: [FoldedText.Unit] = FoldedText(isPrefix ? String(self.text.dropLast()) : self.text).units
+    leadingHyphens = units.first?.role == .gap ? units.removeFirst().hyphens : 0
+    trailingHyphens = units.last?.role == .gap ? units.removeLast().hyphens : 0
+    guard !units.isEmpty else { return nil }
+    self.units = units
+  }
+
+  /// Given that `text` spells the phrase at `range`, where the match ends, or nil if it does not count.
+  func end(ofMatchAt range: Range<Int>, in text: [FoldedText.Unit]) -> Int? {
+    let found: ArraySlice<FoldedText.Unit> = text[range]
+    let after: ArraySlice<FoldedText.Unit> = text[range.upperBound...]
+    guard !isExact || found.elementsEqual(units, by: { $0.isCapital == $1.isCapital }),
+      text[..<range.lowerBound].last?.hyphens ?? 0 >= leadingHyphens,
+      after.first?.hyphens ?? 0 >= trailingHyphens
+    else { return nil }
+
+    if isPrefix { return after.prefix(while: \.isWordPart).endIndex }
+    guard let last = found.last, last.isWordPart, let next = after.first else { return range.upperBound }
+    let second: FoldedText.Unit? = after.dropFirst().first
+    if next.isWordPart {
+      let isPlural: Bool = next.isCharacter("s") && !next.isCapital && second?.isWordPart != true
+      return isPlural && !isExact && Self.takesPlural(found) ? range.upperBound + 1 : nil
+    }
+    let namesAnotherLanguage: Bool =
+      next.isCharacter("#") || next.isCharacter("+") && second?.isCharacter("+") == true
+    return last.role == .letter && namesAnotherLanguage ? nil : range.upperBound
+  }
+
+  /// Short words take no plural ("new" is not "news") unless they are written as acronyms.
+  private static func takesPlural(_ found: ArraySlice<FoldedText.Unit>) -> Bool {
+    let lastWord: [FoldedText.Unit] = found.reversed().prefix { $0.role == .letter }
+    let letters: [FoldedText.Unit] = found.filter { $0.role == .letter }
+    return lastWord.count >= 4 || lastWord.count(where: \.isCapital) >= 2
+      || letters.count >= 2 && letters.allSatisfy(\.isCapital)
+  }
+}
