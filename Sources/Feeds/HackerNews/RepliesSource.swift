@@ -1,0 +1,99 @@
+import FoundationEssentials
+import Model
+import Surroundings
+import Text
+
+/// Replies to one user's recent posts and comments.
+@EventLoop
+final class RepliesSource: Source {
+  private struct Memo: Codable {
+    struct Post: Codable {
+      let id: Int
+      let time: Int
+      let checkedAt: Int
+      var pollsSkipped: Int = 0
+
+      /// Replies come early, so a post is checked at every poll for 12 hours, and then less with each 6.
+      func isDue(at now: Int) -> Bool {
+        let period: Int = min(36, (now - time) / 21_600)
+        return pollsSkipped + 1 >= period || now - checkedAt >= period * 600
+      }
+    }
+
+    var posts: [Post] = []
+    /// Posts up to this id are too old to look at.
+    var newestExpired: Int = 0
+  }
+
+  private static let reach: Duration = .days(14)
+  private static let deepestThread: Int = 100
+
+  private let user: String
+  private let context: PollContext
+  private var api: HackerNewsAPI { HackerNewsAPI(context: context) }
+
+  init(user: String, context: PollContext) {
+    self.user = user
+    self.context = context
+  }
+
+  func list() async throws(FeedError) -> Listing {
+    let old: Memo = context.recall(Memo.self) ?? Memo()
+    let known: [Int: Memo.Post] = Dictionary(old.posts.map { ($0.id, $0) }) { first, _ in first }
+    let now: Int = context.now.unixTime
+    let earliest: Int = (context.now - Self.reach).unixTime
+    let submitted: [Int] = try await api.submissions(of: user)
+
+    var memo: Memo = Memo(
+      newestExpired: old.posts.filter { $0.time < earliest }.map(\.id).reduce(old.newestExpired, max))
+    var due: [Int] = []
+    for id in submitted.prefix(while: { $0 > memo.newestExpired }) {
+      if var post = known[id], id != submitted.first, !post.isDue(at: now) {
+        post.pollsSkipped += 1
+        memo.posts.append(post)
+      } else {
+        due.append(id)
+      }
+    }
+
+    // A post's age shows only once it is fetched, so go in small batches and stop at the first old one.
+    var replies: [Int] = []
+    var rest: ArraySlice<Int> = due[...]
+    while let next = rest.first, next > memo.newestExpired {
+      let batch: [Int] = Array(rest.prefix(4))
+      rest = rest.dropFirst(batch.count)
+      for case let item? in try await api.items(batch) {
+        let time: Int = item.time?.unixTime ?? now
+        if time < earliest {
+          memo.newestExpired = max(memo.newestExpired, item.id)
+        } else {
+          memo.posts.append(Memo.Post(id: item.id, time: time, checkedAt: now))
+          replies += item.kids
+        }
+      }
+    }
+    let entries: [Listing.Entry] = Set(replies).subtracting(submitted).sorted(by: >).map {
+      .reference(.hackerNews($0))
+    }
+    return Listing(entries: entries, isGapless: true, memo: JSON.encode(memo))
+  }
+
+  func load(_ id: StoryID) async -> Lookup {
+    await api.lookup(id) { reply throws(FeedError) in
+      guard reply.author != user else { return .gone }
+      guard case .found = reply.lookup() else { return reply.lookup() }
+      return reply.lookup(storyTitle: try await storyTitle(above: reply))
+    }
+  }
+
+  private func storyTitle(above comment: HackerNewsItem) async throws(FeedError) -> String? {
+    var current: HackerNewsItem = comment
+    for _ in 0..<Self.deepestThread {
+      guard current.title == nil, let parent = current.parent, let above = try await api.item(parent) else {
+        break
+      }
+      current = above
+    }
+    return current.title
+  }
+}

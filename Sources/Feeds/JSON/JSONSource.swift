@@ -1,0 +1,90 @@
+import FoundationEssentials
+import Model
+import Surroundings
+import Text
+
+/// Any JSON endpoint, mapped to stories by dotted paths.
+@EventLoop
+final class JSONSource: Source {
+  private let endpoint: Endpoint
+  private let mapping: JSONMapping
+  private let context: PollContext
+
+  init(endpoint: Endpoint, mapping: JSONMapping, context: PollContext) {
+    self.endpoint = endpoint
+    self.mapping = mapping
+    self.context = context
+  }
+
+  func list() async throws(FeedError) -> Listing {
+    let document: Document = try await Document(
+      fetching: endpoint, accept: "application/json", context: context)
+    guard let response = document.response else { return document.listing }
+    let items: [JSONNode] = try items(in: response.json())
+    try checkPaths(against: items)
+
+    let stories: [Story] = items.compactMap { story(from: $0, base: document.base) }
+    if stories.isEmpty, let first = items.first {
+      throw FeedError(
+        "no item has an id and a title; map them in `fields` (\(DottedPath.contents(of: first)))")
+    }
+    var listing: Listing = document.listing
+    listing.entries = stories.map(Listing.Entry.story)
+    if stories.count < items.count {
+      listing.warnings = [
+        "skipped \((items.count - stories.count).counting("item")) without an id or anything to show"
+      ]
+    }
+    return listing
+  }
+
+  private func items(in root: JSONNode) throws(FeedError) -> [JSONNode] {
+    let path: DottedPath = DottedPath(mapping.items ?? "")
+    guard let node = path.node(in: root) else {
+      throw FeedError("`items`: \(path.explainMiss(in: root))")
+    }
+    guard let items = node.array else {
+      let place: String = mapping.items.map { "`\($0)`" } ?? "the reply"
+      throw FeedError(
+        "\(place) is not an array; set `items` to the path of one (\(DottedPath.contents(of: node)))")
+    }
+    return items
+  }
+
+  /// One item may lack a field; a path that no item has is a mistake.
+  private func checkPaths(against items: [JSONNode]) throws(FeedError) {
+    guard let sample = items.first(where: { $0.object != nil }) ?? items.first else { return }
+    for field in JSONMapping.Field.allCases {
+      guard let path = mapping.fields[field].map(DottedPath.init), !items.contains(where: path.isPresent)
+      else { continue }
+      throw FeedError("`fields.\(field)`: \(path.explainMiss(in: sample))")
+    }
+  }
+
+  private func story(from item: JSONNode, base: String?) -> Story? {
+    func node(_ field: JSONMapping.Field) -> JSONNode? {
+      DottedPath(mapping.fields[field] ?? field.rawValue).node(in: item)
+    }
+    func link(_ field: JSONMapping.Field) -> String? {
+      node(field)?.string.flatMap { Link.resolve($0, against: base) }
+    }
+    let title: String? = node(.title)?.string.map(HTML.title)?.nonEmpty
+    let text: String? = node(.text)?.string.map {
+      HTML.isMarkup($0) ? HTML.text($0) : HTML.decodingEntities($0)
+    }
+    let url: String? = link(.url)
+    guard title != nil || text != nil || url != nil,
+      let key = node(.id)?.string?.nonEmpty
+        ?? (mapping.fields[.id] == nil ? Story.likeness(url: url, wording: title ?? text).description : nil)
+    else { return nil }
+    return Story(
+      id: .entry(key, at: endpoint.url), kind: .article, title: title, url: url, author: node(.by)?.string,
+      time: node(.time).flatMap(Self.date), score: node(.score)?.integer, text: text, image: link(.image))
+  }
+
+  /// Unix seconds or milliseconds, or a written date.
+  private static func date(_ node: JSONNode) -> Date? {
+    guard let number = node.integer else { return node.string.flatMap(Date.init(published:)) }
+    return Date(unixTime: number > 100_000_000_000 ? number / 1_000 : number)
+  }
+}

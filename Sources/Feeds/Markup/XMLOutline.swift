@@ -1,0 +1,75 @@
+import Text
+
+/// The coarse shape of an XML document, which can be found even where a parser gives up.
+struct XMLOutline {
+  struct Root {
+    let name: String
+    /// Its start tag.
+    let tag: Range<Int>
+
+    var localName: String { (name.cut(at: ":")?.after ?? name).lowercased() }
+  }
+
+  /// How far into a document its root may start.
+  private static let prologLimit: Int = 65_536
+  private static let rootNames: Set<String> = ["rss", "rdf", "feed", "opml", "html"]
+
+  let bytes: [UInt8]
+
+  /// The first element. Some servers print a warning or two before a feed, so a known root is preferred.
+  var root: Root? {
+    var first: Root?
+    var index: Int = 0
+    while let start = nextTag(from: index), start < Self.prologLimit || first == nil,
+      let end = bytes.endOfTag(from: start)
+    {
+      index = end
+      guard bytes[start + 1].isASCIILetter else { continue }
+      let candidate: Root = Root(
+        name: String(decoding: bytes.tagName(at: start + 1), as: UTF8.self), tag: start..<end)
+      if Self.rootNames.contains(candidate.localName) { return candidate }
+      first = first ?? candidate
+    }
+    return first
+  }
+
+  var looksLikePage: Bool { ["html", "head", "body", "link", "meta", "title"].contains(root?.localName) }
+
+  func isClosed(_ root: Root) -> Bool {
+    var index: Int = root.tag.upperBound
+    while let start = nextTag(from: index) {
+      if bytes.has("</", at: start), bytes.tagName(at: start + 2).elementsEqual(root.name.utf8) {
+        return bytes.endOfTag(from: start) != nil
+      }
+      index = start + 1
+    }
+    return false
+  }
+
+  /// Each element called `name`, up to its end tag or else the next one's start.
+  func spans(of name: String) -> [Range<Int>] {
+    var spans: [Range<Int>] = []
+    var open: Int?
+    var index: Int = 0
+    while let start = nextTag(from: index) {
+      index = start + 1
+      let isClosing: Bool = bytes.has("</", at: start)
+      let found: ArraySlice<UInt8> = bytes.tagName(at: start + (isClosing ? 2 : 1))
+      guard found.lazy.map(\.asciiLowercased).elementsEqual(name.utf8) else { continue }
+      if let open { spans.append(open..<(isClosing ? min(bytes.count, found.endIndex + 1) : start)) }
+      open = isClosing ? nil : start
+    }
+    return spans + (open.map { [$0..<bytes.count] } ?? [])
+  }
+
+  /// The next `<` that is outside CDATA sections and comments, and not the last byte.
+  private func nextTag(from start: Int) -> Int? {
+    var index: Int = start
+    while let found = bytes[index...].dropLast().firstIndex(of: UInt8(ascii: "<")) {
+      let isCDATA: Bool = bytes.has("<![cdata[", at: found)
+      guard isCDATA || bytes.has("<!--", at: found) else { return found }
+      index = bytes.index(past: isCDATA ? "]]>" : "-->", from: found) ?? bytes.count
+    }
+    return nil
+  }
+}

@@ -1,0 +1,166 @@
+import Model
+import Text
+
+/// Collects a feed's entries from the elements of any XML feed format.
+final class FeedBuilder: XMLHandler {
+  /// The element whose text is being gathered.
+  private struct Capture {
+    let element: XMLElement
+    let depth: Int
+    var bytes: [UInt8] = []
+    var hasChildren: Bool = false
+    /// An Atom person's `name`.
+    var name: Range<Int>?
+
+    var text: String { String(decoding: bytes[name ?? bytes.indices], as: UTF8.self) }
+  }
+
+  private static let capturedNames: Set<String> = [
+    "title", "link", "guid", "id", "description", "summary", "content", "content:encoded", "pubdate",
+    "published",
+    "issued", "updated", "modified", "created", "author", "comments", "dc:title", "dc:date", "dc:creator",
+    "dc:description", "media:description", "itunes:summary",
+  ]
+
+  private(set) var feed: WebFeed = WebFeed()
+  private var isAtom: Bool = false
+  /// The open elements' names, and the base address inside each.
+  private var open: [(name: String, base: String?)] = []
+  private let documentBase: String?
+  private var entry: WebFeed.Entry?
+  private var entryDepth: Int = 0
+  private var permalink: String?
+  private var feedAuthor: String?
+  private var capture: Capture?
+
+  init(base: String?) {
+    documentBase = base
+  }
+
+  private var base: String? { open.last?.base ?? documentBase }
+
+  func start(_ element: XMLElement) {
+    let parent: String? = open.last?.name
+    open.append((element.name, element["base"].flatMap { Link.resolve($0, against: base) } ?? base))
+    if capture != nil { return startMarkup(element) }
+    if open.count == 1 { isAtom = element.name == "feed" }
+
+    if entry == nil, element.name == "item" || element.name == "entry" {
+      entry = WebFeed.Entry(guid: element["about"]?.trimmed.nonEmpty, base: base)
+      entryDepth = open.count
+    } else if entry == nil {
+      let describesFeed: Bool = parent == "channel" || parent == "feed"
+      if describesFeed, element.name == "title" || isAtom && element.name == "author" {
+        capture = Capture(element: element, depth: open.count)
+      }
+    } else if open.count == entryDepth + 1 || element.name.hasPrefix("media:") {
+      readAttributes(of: element)
+      if Self.capturedNames.contains(element.name) { capture = Capture(element: element, depth: open.count) }
+    }
+  }
+
+  func text(_ bytes: UnsafeBufferPointer<UInt8>) {
+    if capture?.element["type"] == "xhtml" {
+      capture?.bytes += String(decoding: bytes, as: UTF8.self).markupEscaped.utf8
+    } else {
+      capture?.bytes += bytes
+    }
+  }
+
+  func end() {
+    guard let closing = open.last else { return }
+    if let depth = capture?.depth, depth < open.count {
+      endMarkup(closing.name)
+    } else if let finished = capture.take() {
+      if entry == nil { describeFeed(with: finished) } else { fillEntry(with: finished) }
+    } else if open.count == entryDepth {
+      finishEntry()
+    }
+    open.removeLast()
+  }
+
+  func finishEntry() {
+    guard var finished = entry.take() else { return }
+    finished.link = finished.link ?? permalink
+    finished.author = finished.author ?? feedAuthor
+    feed.entries.append(finished)
+    permalink = nil
+  }
+
+  /// Elements inside a text are kept as tags, for `HTML.text` to lay out.
+  private func startMarkup(_ element: XMLElement) {
+    capture?.hasChildren = true
+    capture?.bytes += "<\(element.localName)>".utf8
+    if element.localName == "name", capture?.element.name == "author", let count = capture?.bytes.count {
+      capture?.name = count..<count
+    }
+  }
+
+  private func endMarkup(_ name: String) {
+    if let start = capture?.name?.lowerBound, capture?.name?.isEmpty == true, let count = capture?.bytes.count
+    {
+      capture?.name = start..<count
+    }
+    capture?.bytes += "</\(name.cut(at: ":")?.after ?? name)>".utf8
+  }
+
+  private func readAttributes(of element: XMLElement) {
+    let isImage: Bool = element["type"]?.hasPrefix("image/") == true || element["medium"] == "image"
+    let address: String? = (element["href"] ?? element["url"]).flatMap { Link.resolve($0, against: base) }
+    switch (element.name, element["rel"] ?? "alternate") {
+    case ("link", "alternate"):
+      if entry?.link == nil || element["type"] == "text/html" && isAtom && permalink == nil {
+        entry?.link = address
+        if element["type"] == "text/html" { permalink = address }
+      }
+    case ("link", "replies") where element["type"] == "text/html":
+      entry?.discussion = address
+    case ("media:thumbnail", _), ("itunes:image", _):
+      if entry?.image == nil { entry?.image = address }
+    case ("enclosure", _), ("link", "enclosure"), ("media:content", _):
+      if isImage, entry?.image == nil { entry?.image = address }
+      if !isImage, entry?.enclosure == nil { entry?.enclosure = address }
+    default: break
+    }
+  }
+
+  private func describeFeed(with capture: Capture) {
+    if capture.element.name == "author" {
+      feedAuthor = capture.text
+    } else {
+      feed.name = feed.name ?? markup(of: capture)
+    }
+  }
+
+  private func fillEntry(with capture: Capture) {
+    guard capture.bytes.contains(where: { !$0.isASCIISpace }), var filled = entry.take() else { return }
+    switch capture.element.name {
+    case "title": filled.title = markup(of: capture)
+    case "dc:title": filled.title = filled.title ?? markup(of: capture)
+    case "link": filled.link = capture.text.trimmed
+    case "guid", "id":
+      filled.guid = capture.text.trimmed
+      if capture.element["ispermalink"]?.lowercased() != "false" {
+        permalink = permalink ?? filled.guid.flatMap(Link.webAddress)
+      }
+    case "content", "content:encoded": filled.content = markup(of: capture)
+    case "description", "summary": filled.summary = markup(of: capture)
+    case "pubdate", "published", "issued": filled.published = capture.text
+    case "updated", "modified", "created", "dc:date": filled.updated = filled.updated ?? capture.text
+    case "author", "dc:creator": filled.author = filled.author ?? capture.text
+    case "comments": filled.discussion = Link.webAddress(capture.text)
+    default: filled.summary = filled.summary ?? markup(of: capture)
+    }
+    entry = filled
+  }
+
+  private func markup(of capture: Capture) -> WebFeed.Markup {
+    let isTitle: Bool = capture.element.localName == "title"
+    if capture.hasChildren || capture.element["type"]?.contains("html") == true { return .html(capture.text) }
+    // Atom promises plain text here, but its bodies hold HTML all the same more often than a literal tag.
+    if isAtom {
+      return isTitle && capture.element["mode"] != "escaped" ? .plain(capture.text) : .unknown(capture.text)
+    }
+    return isTitle ? .unknown(capture.text) : .html(capture.text)
+  }
+}

@@ -1,0 +1,28 @@
+import Text
+
+/// Reads JSON Feed 1.0 and 1.1.
+enum JSONFeedParser {
+  static func parse(_ bytes: [UInt8], base: String?) throws(Failure) -> WebFeed {
+    guard let root = try JSON.node(from: bytes).object, let items = root["items"]?.objects else {
+      throw Failure("it is JSON but not a JSON Feed; for other JSON, set source = \"json\"")
+    }
+    var feed: WebFeed = WebFeed()
+    feed.name = root.string("title").map(WebFeed.Markup.plain)
+    let feedAuthor: String? = author(of: root)
+    feed.entries = items.map { item in
+      WebFeed.Entry(
+        guid: item.string("id")?.nonEmpty, title: item.string("title").map(WebFeed.Markup.unknown),
+        link: item.string("url")?.nonEmpty ?? item.string("external_url"),
+        author: author(of: item) ?? feedAuthor,
+        published: item.string("date_published"), updated: item.string("date_modified"),
+        content: item.string("content_html").map(WebFeed.Markup.html),
+        summary: (item.string("content_text") ?? item.string("summary")).map(WebFeed.Markup.plain),
+        image: item.string("image") ?? item.string("banner_image"), base: base)
+    }
+    return feed
+  }
+
+  private static func author(of object: JSONObject) -> String? {
+    (object["authors"]?.objects?.first ?? object["author"]?.object)?.string("name")
+  }
+}

@@ -1,0 +1,109 @@
+import FoundationEssentials
+import Model
+import Surroundings
+import Text
+
+/// A parsed feed of any format.
+public struct WebFeed {
+  /// An entry as its feed spells it. Markup and dates are worked out only for entries that are wanted.
+  struct Entry {
+    var guid: String?
+    var title: Markup?
+    var link: String?
+    var discussion: String?
+    var author: String?
+    var published: String?
+    var updated: String?
+    var content: Markup?
+    var summary: Markup?
+    var image: String?
+    var enclosure: String?
+    /// What its relative links are resolved against.
+    var base: String?
+  }
+
+  enum Markup {
+    case plain(String)
+    case html(String)
+    /// An RSS title, which may be either.
+    case unknown(String)
+
+    var text: String? {
+      switch self {
+      case .plain(let text): text.trimmed.nonEmpty
+      case .html(let html): HTML.text(html).nonEmpty
+      case .unknown(let text): HTML.title(text).nonEmpty
+      }
+    }
+  }
+
+  static let mediaTypes: String =
+    "application/atom+xml, application/rss+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8"
+
+  var name: Markup?
+  var entries: [Entry] = []
+  var warnings: [String] = []
+
+  init() {}
+
+  /// Tells the format by the content, since servers label feeds as anything.
+  public init(_ bytes: [UInt8], charset: String? = nil, base: String?) throws(Failure) {
+    let text: [UInt8] = XML.decode(bytes, charset: charset)
+    switch text.first(where: { !$0.isASCIISpace }) {
+    case nil: throw Failure("it is empty")
+    case UInt8(ascii: "{"): self = try JSONFeedParser.parse(text, base: base)
+    default: self = try XMLFeedParser.parse(text, base: base)
+    }
+  }
+
+  init(_ response: HTTPResponse, base: String?) throws(FeedError) {
+    do {
+      try self.init(response.body, charset: response.directive("charset", in: "content-type"), base: base)
+    } catch {
+      throw FeedError(unreadable: error)
+    }
+  }
+
+  public var title: String? { name?.text?.oneLine.collapsingSpaces }
+
+  /// The first `limit` entries that have anything to show.
+  public func stories(at address: Template, limit: Int? = nil) -> [Story] {
+    var uses: [String: Int] = [:]
+    for case let guid? in entries.lazy.map(\.guid) { uses[guid, default: 0] += 1 }
+    var stories: [Story] = []
+    for entry in entries where stories.count < limit ?? .max {
+      // A guid that several entries share identifies none of them.
+      if let story = entry.story(at: address, guid: entry.guid.flatMap { uses[$0] == 1 ? $0 : nil }) {
+        stories.append(story)
+      }
+    }
+    return stories
+  }
+}
+
+extension WebFeed.Entry {
+  fileprivate func story(at address: Template, guid: String?) -> Story? {
+    let title: String? = title?.text?.collapsingSpaces
+    let text: String? = content?.text ?? summary?.text
+    let url: String? = resolve(link) ?? resolve(enclosure)
+    guard title != nil || text != nil || url != nil else { return nil }
+    let key: String = guid ?? Story.likeness(url: url, wording: title ?? text).description
+    return Story(
+      id: .entry(key, at: address), kind: .article, title: title, url: url, discussion: resolve(discussion),
+      author: author.map(Self.name),
+      time: published.flatMap(Date.init(published:)) ?? updated.flatMap(Date.init(published:)),
+      text: text, image: resolve(image))
+  }
+
+  private func resolve(_ reference: String?) -> String? {
+    reference.flatMap { Link.resolve($0, against: base) }
+  }
+
+  /// RSS writes an author as "address (Name)".
+  private static func name(of author: String) -> String {
+    guard author.utf8.last == UInt8(ascii: ")"), let (address, name) = author.cut(at: "("),
+      address.contains("@")
+    else { return HTML.title(author) }
+    return HTML.title(String(name.dropLast()))
+  }
+}

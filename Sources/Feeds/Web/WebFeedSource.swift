@@ -1,0 +1,27 @@
+import Model
+import Surroundings
+
+/// An RSS, Atom or JSON feed.
+@EventLoop
+final class WebFeedSource: Source {
+  private let endpoint: Endpoint
+  private let context: PollContext
+
+  init(endpoint: Endpoint, context: PollContext) {
+    self.endpoint = endpoint
+    self.context = context
+  }
+
+  func list() async throws(FeedError) -> Listing {
+    let document: Document = try await Document(
+      fetching: endpoint, accept: WebFeed.mediaTypes, context: context)
+    guard let response = document.response else { return document.listing }
+    let feed: WebFeed = try WebFeed(response, base: document.base)
+    let stories: [Story] = feed.stories(at: endpoint.url, limit: context.limit)
+    var listing: Listing = document.listing
+    // Broken sites serve an empty feed now and then, so one says nothing about what is new.
+    listing.entries = stories.isEmpty ? nil : stories.map(Listing.Entry.story)
+    listing.warnings = feed.warnings
+    return listing
+  }
+}

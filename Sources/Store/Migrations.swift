@@ -1,0 +1,116 @@
+/// The state file's format, one step a version. A released step is never edited: add another.
+/// Times are Unix milliseconds, and `round` names the round of polls that wrote a row.
+enum Migrations {
+  /// "Nbel", which marks the file as newsbell's.
+  static let applicationID: Int = 0x4E62_656C
+
+  static let steps: [String] = [
+    """
+    CREATE TABLE feeds (
+      id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, configured_at INTEGER NOT NULL,
+      baseline INTEGER, thresholds INTEGER, setup INTEGER, memo TEXT,
+      last_poll INTEGER, last_success INTEGER, not_before INTEGER, gap_at INTEGER,
+      error TEXT, failing_since INTEGER, failures INTEGER NOT NULL DEFAULT 0,
+      unreachable INTEGER NOT NULL DEFAULT 0, warned INTEGER NOT NULL DEFAULT 0
+    );
+
+    -- Every id that a feed has listed. left_at is null while it still is.
+    CREATE TABLE seen (
+      story TEXT NOT NULL, feed INTEGER NOT NULL REFERENCES feeds ON DELETE CASCADE,
+      first_at INTEGER NOT NULL, left_at INTEGER, in_baseline INTEGER NOT NULL, likeness INTEGER,
+      PRIMARY KEY (story, feed)
+    ) WITHOUT ROWID;
+    CREATE INDEX seen_listed ON seen (feed, likeness, left_at) WHERE left_at IS NULL;
+    CREATE INDEX seen_alike ON seen (feed, likeness) WHERE likeness IS NOT NULL AND left_at IS NOT NULL;
+
+    -- Stories to come back to: not loaded yet, or short of the thresholds in armed.
+    CREATE TABLE follow_ups (
+      feed INTEGER NOT NULL REFERENCES feeds ON DELETE CASCADE, story TEXT NOT NULL,
+      purpose TEXT NOT NULL, armed TEXT NOT NULL, since INTEGER NOT NULL, due INTEGER NOT NULL,
+      PRIMARY KEY (feed, story)
+    ) WITHOUT ROWID;
+
+    -- Milestones that a story has used up, by firing or by being past them from the start.
+    CREATE TABLE milestones (
+      story TEXT NOT NULL, milestone INTEGER NOT NULL, at INTEGER NOT NULL, baseline_round INTEGER,
+      PRIMARY KEY (story, milestone)
+    ) WITHOUT ROWID;
+
+    -- What each output has had or is about to get.
+    CREATE TABLE told (
+      story TEXT NOT NULL, output TEXT NOT NULL, feed TEXT NOT NULL, link INTEGER, likeness INTEGER NOT NULL,
+      at INTEGER NOT NULL, round INTEGER NOT NULL,
+      PRIMARY KEY (story, output)
+    ) WITHOUT ROWID;
+    CREATE INDEX told_link ON told (link) WHERE link IS NOT NULL;
+
+    CREATE TABLE outbox (
+      id INTEGER PRIMARY KEY AUTOINCREMENT, output TEXT NOT NULL, story TEXT NOT NULL, round INTEGER NOT NULL,
+      feed TEXT NOT NULL, rules TEXT NOT NULL, urgency TEXT NOT NULL, sound INTEGER,
+      for_printing INTEGER NOT NULL, queued_at INTEGER NOT NULL,
+      waiting_for TEXT, over_budget INTEGER NOT NULL DEFAULT 0, attempts INTEGER NOT NULL DEFAULT 0,
+      parked_under INTEGER,
+      UNIQUE (story, round, output)
+    );
+    CREATE INDEX outbox_output ON outbox (output);
+
+    CREATE TABLE outputs (name TEXT PRIMARY KEY, configured_at INTEGER NOT NULL, last_unmatched INTEGER) WITHOUT ROWID;
+    CREATE TABLE popups (output TEXT NOT NULL, at INTEGER NOT NULL);
+
+    CREATE TABLE stories (
+      id TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, title TEXT, url TEXT, discussion TEXT, author TEXT,
+      time INTEGER, score INTEGER, comments INTEGER, text TEXT, image TEXT,
+      feed TEXT NOT NULL, rank INTEGER, link INTEGER, first_at INTEGER NOT NULL, last_at INTEGER NOT NULL
+    );
+
+    CREATE TABLE announcements (
+      story TEXT NOT NULL, round INTEGER NOT NULL, feed TEXT NOT NULL, rules TEXT NOT NULL, at INTEGER NOT NULL,
+      UNIQUE (story, round)
+    );
+
+    -- What happened to a story, in plain words. A row replaces the story's last one on the same subject.
+    CREATE TABLE events (story TEXT NOT NULL, subject TEXT, at INTEGER NOT NULL, text TEXT NOT NULL);
+    CREATE INDEX events_story ON events (story);
+
+    CREATE TABLE notices (
+      topic TEXT PRIMARY KEY, title TEXT NOT NULL, body TEXT NOT NULL, is_reply INTEGER NOT NULL,
+      raised_at INTEGER NOT NULL, shown INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE TABLE muted_sites (site TEXT PRIMARY KEY) WITHOUT ROWID;
+    CREATE TABLE newsapi_requests (at INTEGER NOT NULL);
+    CREATE TABLE facts (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
+    """
+  ]
+
+  /// Brings the file up to date. Each step commits together with its version number.
+  static func apply(_ steps: [String] = steps, to database: Database) throws(StoreError) {
+    while try version(of: database, newest: steps.count) < steps.count {
+      try database.transaction { () throws(StoreError) in
+        // Another process may have migrated while this one waited for the lock.
+        let current: Int = try version(of: database, newest: steps.count)
+        guard current < steps.count else { return }
+        try database.execute(script: steps[current])
+        try database.execute(
+          script: "PRAGMA application_id = \(applicationID); PRAGMA user_version = \(current + 1)")
+      }
+    }
+  }
+
+  /// Refuses a file that is another program's, or a later release's.
+  static func version(of database: Database, newest: Int = steps.count) throws(StoreError) -> Int {
+    let facts: [(version: Int, owner: Int, tables: Int)] = try database.rows(
+      "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version, pragma_application_id"
+    ) { ($0.next(), $0.next(), $0.next()) }
+    guard let (version, owner, tables) = facts.first else { return 0 }
+    guard version <= newest else {
+      throw StoreError(
+        "the state file \(database.path) is from a newer newsbell (format \(version); this one knows \(newest)) "
+          + "and was left untouched; upgrade newsbell, or give --state another file")
+    }
+    guard version >= 0, owner == applicationID || tables == 0 else {
+      throw StoreError(
+        "\(database.path) is another program's database and was left untouched; give --state another file")
+    }
+    return version
+  }
+}

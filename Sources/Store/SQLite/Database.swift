@@ -1,0 +1,156 @@
+import CSQLite
+import Text
+
+/// Owns a SQLite connection and its prepared statements.
+final class Database {
+  let path: String
+  private var handle: OpaquePointer?
+  private var statements: [String: OpaquePointer] = [:]
+  /// Called before each statement that writes. Tests make it throw, to fail each write in turn.
+  var beforeWrite: (() throws(StoreError) -> Void)?
+
+  init(path: String) throws(StoreError) {
+    var handle: OpaquePointer?
+    let status: Int32 = sqlite3_open_v2(path, &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nil)
+    self.path = path
+    self.handle = handle
+    try check(status)
+    sqlite3_busy_timeout(handle, 5_000)
+  }
+
+  deinit { close() }
+
+  /// Any use after this throws.
+  func close() {
+    for statement in statements.values { sqlite3_finalize(statement) }
+    statements = [:]
+    sqlite3_close(handle.take())
+  }
+
+  /// How many rows the last statement changed.
+  var changes: Int { Int(sqlite3_changes(handle)) }
+
+  /// Runs statements that take no values.
+  func execute(script: String) throws(StoreError) {
+    try check(sqlite3_exec(handle, script, nil, nil, nil))
+  }
+
+  func run(_ sql: SQL) throws(StoreError) {
+    try beforeWrite?()
+    try scan(sql) { _ in true }
+  }
+
+  func rows<Value>(_ sql: SQL, _ read: (inout Row) -> Value) throws(StoreError) -> [Value] {
+    var values: [Value] = []
+    try scan(sql) { row in
+      values.append(read(&row))
+      return true
+    }
+    return values
+  }
+
+  func hasRows(_ sql: SQL) throws(StoreError) -> Bool {
+    try !rows(sql) { _ in true }.isEmpty
+  }
+
+  /// Visits rows one at a time, for as long as `visit` returns true.
+  func scan(_ sql: SQL, _ visit: (inout Row) -> Bool) throws(StoreError) {
+    let statement: OpaquePointer? = try prepared(sql.text)
+    defer { sqlite3_reset(statement) }
+    for (index, value) in zip(Int32(1)..., sql.values) {
+      switch value {
+      case .null: try check(sqlite3_bind_null(statement, index))
+      case .integer(let number): try check(sqlite3_bind_int64(statement, index, number))
+      case .text(let text):
+        try check(sqlite3_bind_copied_text(statement, index, text, Int32(clamping: text.utf8.count)))
+      }
+    }
+    while true {
+      let status: Int32 = sqlite3_step(statement)
+      guard status == SQLITE_ROW else { return try check(status == SQLITE_DONE ? SQLITE_OK : status) }
+      var row: Row = Row(statement: statement)
+      guard visit(&row) else { return }
+    }
+  }
+
+  /// All of `body`'s writes happen, or none. Inside another transaction it joins that one.
+  func transaction<Value>(_ body: () throws(StoreError) -> Value) throws(StoreError) -> Value {
+    guard handle == nil || sqlite3_get_autocommit(handle) != 0 else { return try body() }
+    try run("BEGIN IMMEDIATE")
+    do {
+      let value: Value = try body()
+      try run("COMMIT")
+      return value
+    } catch {
+      // After some faults SQLite has rolled back by itself, and this fails harmlessly.
+      sqlite3_exec(handle, "ROLLBACK", nil, nil, nil)
+      throw error
+    }
+  }
+
+  func releaseMemory() {
+    sqlite3_db_release_memory(handle)
+  }
+
+  private func prepared(_ text: String) throws(StoreError) -> OpaquePointer? {
+    if let known = statements[text] { return known }
+    var statement: OpaquePointer?
+    try check(sqlite3_prepare_v3(handle, text, -1, UInt32(SQLITE_PREPARE_PERSISTENT), &statement, nil))
+    statements[text] = statement
+    return statement
+  }
+
+  private func check(_ status: Int32) throws(StoreError) {
+    guard status != SQLITE_OK else { return }
+    let system: Int32 = sqlite3_system_errno(handle)
+    let isFromSystem: Bool = system != 0 && (status == SQLITE_IOERR || status == SQLITE_CANTOPEN)
+    let cause: String =
+      String(cString: sqlite3_errmsg(handle)) + (isFromSystem ? " (\(Failure.cause(errno: system)))" : "")
+    let advice: String =
+      switch status {
+      case SQLITE_FULL, SQLITE_IOERR: "free some space on its disk, and check that the disk is sound"
+      case SQLITE_READONLY, SQLITE_CANTOPEN, SQLITE_PERM: "make the file and its folder writable"
+      case SQLITE_BUSY, SQLITE_LOCKED: "close the other program that has it open"
+      default: "`newsbell run` sets a damaged file aside and starts afresh"
+      }
+    throw StoreError(
+      "cannot use the state file \(path): \(cause); \(advice)",
+      isDamage: status == SQLITE_CORRUPT || status == SQLITE_NOTADB)
+  }
+}
+
+/// The current row's columns, read from left to right.
+struct Row: ~Copyable {
+  private let statement: OpaquePointer?
+  private var column: Int32 = 0
+
+  fileprivate init(statement: OpaquePointer?) {
+    self.statement = statement
+  }
+
+  mutating func optional<Value: Column>(_ type: Value.Type = Value.self) -> Value? {
+    defer { column += 1 }
+    switch sqlite3_column_type(statement, column) {
+    case SQLITE_NULL: return nil
+    case SQLITE_INTEGER: return Value(stored: .integer(sqlite3_column_int64(statement, column)))
+    default:
+      return Value(stored: .text(sqlite3_column_text(statement, column).map { String(cString: $0) } ?? ""))
+    }
+  }
+
+  /// For a column that is never null.
+  mutating func next<Value: Column>(_ type: Value.Type = Value.self) -> Value {
+    optional() ?? Value(stored: .null)
+  }
+}
+
+public struct StoreError: Error, Equatable, CustomStringConvertible {
+  public let description: String
+  /// Whether the file's contents are at fault.
+  public let isDamage: Bool
+
+  public init(_ description: String, isDamage: Bool = false) {
+    self.description = description
+    self.isDamage = isDamage
+  }
+}

@@ -1,0 +1,130 @@
+import FoundationEssentials
+import Model
+
+/// A story as it was last fetched.
+public struct RecordedStory: Equatable, Sendable {
+  public let story: Story
+  /// The feed that first brought it.
+  public let feed: String
+  /// Its best place in `top`.
+  public let rank: Int?
+  public let firstSeen: Date
+}
+
+public struct PastAnnouncement: Equatable, Sendable {
+  public let announcement: Announcement
+  public let record: RecordedStory
+  public let time: Date
+  /// Whether some output has yet to get it.
+  public let isWaiting: Bool
+}
+
+public struct Sighting: Equatable, Sendable {
+  public let feed: String
+  public let time: Date
+  public let isBaseline: Bool
+}
+
+/// The stories and decisions behind `history`, `try` and `why`.
+extension Store {
+  private static var storyColumns: StaticString {
+    "stories.id, kind, title, url, discussion, author, time, score, comments, text, image, stories.feed, rank, stories.first_at"
+  }
+
+  public func record(_ story: Story, feed: String, rank: Int?, now: Date) throws(StoreError) {
+    // Most discussion links follow from the id, and would take a fifth of each row.
+    let discussion: String? = story.discussion == story.id.impliedDiscussion ? nil : story.discussion
+    try database.run(
+      """
+      INSERT INTO stories VALUES (\(story.id), \(story.kind), \(story.title), \(story.url), \(discussion),
+        \(story.author), \(story.time), \(story.score), \(story.comments), \(story.text), \(story.image),
+        \(feed), \(rank), \(story.linkKey), \(now), \(now))
+      ON CONFLICT DO UPDATE SET (kind, title, url, discussion, author, time, score, comments, text, image, link, last_at)
+        = (excluded.kind, excluded.title, excluded.url, excluded.discussion, excluded.author, excluded.time,
+          excluded.score, excluded.comments, excluded.text, excluded.image, excluded.link, excluded.last_at),
+        rank = coalesce(min(rank, excluded.rank), rank, excluded.rank)
+      """)
+  }
+
+  public func story(_ id: StoryID) throws(StoreError) -> RecordedStory? {
+    try database.rows("SELECT \(sql: Self.storyColumns) FROM stories WHERE id = \(id)") { $0.recordedStory() }
+      .first
+  }
+
+  public func stories(linkingTo link: Link) throws(StoreError) -> [StoryID] {
+    let key: Fingerprint = Fingerprint(link.identity)
+    return try database.rows(
+      "SELECT id FROM stories WHERE link = \(key) UNION SELECT story FROM told WHERE link = \(key)"
+    ) {
+      $0.next()
+    }
+  }
+
+  /// Visits each story, oldest first, with the names of all feeds that have listed it.
+  public func scanStories(_ visit: (RecordedStory, _ feeds: [String], _ isFromBaseline: Bool) -> Void)
+    throws(StoreError)
+  {
+    try database.scan(
+      """
+      SELECT \(sql: Self.storyColumns),
+        (SELECT group_concat(name, char(10)) FROM seen JOIN feeds ON feeds.id = seen.feed WHERE story = stories.id),
+        (SELECT min(in_baseline) FROM seen WHERE story = stories.id)
+      FROM stories ORDER BY rowid
+      """
+    ) { row in
+      visit(row.recordedStory(), row.next(), row.next())
+      return true
+    }
+  }
+
+  /// Visits announcements, newest first, for as long as `visit` returns true.
+  public func scanAnnouncements(_ visit: (PastAnnouncement) -> Bool) throws(StoreError) {
+    try database.scan(
+      """
+      SELECT \(sql: Self.storyColumns), a.feed, rules, at,
+        EXISTS (SELECT 1 FROM outbox WHERE outbox.story = a.story AND outbox.round = a.round)
+      FROM announcements AS a JOIN stories ON stories.id = a.story ORDER BY a.rowid DESC
+      """
+    ) { row in
+      let record: RecordedStory = row.recordedStory()
+      let announcement: Announcement = Announcement(
+        record.story, feed: row.next(String.self), grounds: Grounds(rules: row.next()))
+      return visit(
+        PastAnnouncement(announcement: announcement, record: record, time: row.next(), isWaiting: row.next()))
+    }
+  }
+
+  /// Adds to the story's account. An event with a `subject` replaces the last one on that subject.
+  public func note(_ text: String, about id: StoryID, subject: String? = nil, now: Date) throws(StoreError) {
+    if let subject { try database.run("DELETE FROM events WHERE story = \(id) AND subject = \(subject)") }
+    try database.run("INSERT INTO events VALUES (\(id), \(subject), \(now), \(text))")
+  }
+
+  public func events(about id: StoryID) throws(StoreError) -> [(time: Date, text: String)] {
+    try database.rows("SELECT at, text FROM events WHERE story = \(id) ORDER BY rowid") {
+      ($0.next(), $0.next())
+    }
+  }
+
+  public func sightings(of id: StoryID) throws(StoreError) -> [Sighting] {
+    try database.rows(
+      "SELECT name, first_at, in_baseline FROM seen JOIN feeds ON feeds.id = feed WHERE story = \(id) ORDER BY first_at, feed"
+    ) { Sighting(feed: $0.next(), time: $0.next(), isBaseline: $0.next()) }
+  }
+}
+
+extension StoryID {
+  fileprivate var impliedDiscussion: String? { hackerNewsNumber.map(Link.discussion) }
+}
+
+extension Row {
+  fileprivate mutating func recordedStory() -> RecordedStory {
+    let id: StoryID = next()
+    let story: Story = Story(
+      id: id, kind: next(), title: optional(), url: optional(),
+      discussion: optional() ?? id.impliedDiscussion,
+      author: optional(), time: optional(), score: optional(), comments: optional(), text: optional(),
+      image: optional())
+    return RecordedStory(story: story, feed: next(), rank: optional(), firstSeen: next())
+  }
+}

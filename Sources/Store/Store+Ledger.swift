@@ -1,0 +1,64 @@
+import FoundationEssentials
+import Model
+
+/// An earlier announcement of a story, or of its link, to one output.
+public struct Precedent: Equatable, Sendable {
+  public let story: StoryID
+  public let output: String
+  public let feed: String
+  public let likeness: Fingerprint
+  public let time: Date
+  public let round: Int
+
+  public init(story: StoryID, output: String, feed: String, likeness: Fingerprint, time: Date, round: Int) {
+    self.story = story
+    self.output = output
+    self.feed = feed
+    self.likeness = likeness
+    self.time = time
+    self.round = round
+  }
+}
+
+/// What keeps a story from being announced twice.
+extension Store {
+  public func precedents(for story: Story) throws(StoreError) -> [Precedent] {
+    try database.rows(
+      "SELECT story, output, feed, likeness, at, round FROM told WHERE story = \(story.id) OR link = \(story.linkKey)"
+    ) {
+      Precedent(
+        story: $0.next(), output: $0.next(), feed: $0.next(), likeness: $0.next(), time: $0.next(),
+        round: $0.next())
+    }
+  }
+
+  /// A baseline silences only its own feed, so what one used up in this very round does not count yet.
+  public func spentMilestones(of id: StoryID, in round: Round) throws(StoreError) -> Set<Fingerprint> {
+    Set(
+      try database.rows(
+        "SELECT milestone FROM milestones WHERE story = \(id) AND baseline_round IS NOT \(round.id)"
+      ) {
+        $0.next(Fingerprint.self)
+      })
+  }
+
+  public func spend(_ milestone: Fingerprint, of id: StoryID, in round: Round, isBaseline: Bool)
+    throws(StoreError)
+  {
+    try database.run(
+      "INSERT OR REPLACE INTO milestones VALUES (\(id), \(milestone), \(round.start), \(isBaseline ? round.id : nil))"
+    )
+  }
+
+  func markTold(_ story: Story, to output: String, feed: String, in round: Round) throws(StoreError) {
+    try database.run(
+      """
+      INSERT OR REPLACE INTO told
+      VALUES (\(story.id), \(output), \(feed), \(story.linkKey), \(story.likeness), \(round.start), \(round.id))
+      """)
+  }
+}
+
+extension Story {
+  var linkKey: Fingerprint? { link.map { Fingerprint($0.identity) } }
+}

@@ -1,0 +1,136 @@
+import FoundationEssentials
+import Model
+
+/// One announcement waiting for one output.
+public struct OutboxEntry: Equatable, Sendable {
+  public let id: Int
+  public let output: String
+  public let story: StoryID
+  public let feed: String
+  public let grounds: Grounds
+  public let score: Int?
+  public let queuedAt: Date
+  /// What held it back, or failed, when it was last tried.
+  public let waitingFor: String?
+  /// Whether it has had to wait for the hourly budget.
+  public let isOverBudget: Bool
+  public let attempts: Int
+  /// The config's revision when the output refused it for good.
+  public let parkedUnder: Fingerprint?
+}
+
+extension Store {
+  public enum OutboxSelection {
+    case all
+    case output(String)
+    /// What `run --print` queued, for whichever output.
+    case forPrinting
+    case story(StoryID)
+  }
+
+  /// Queues the story for each output. A second call in the same round adds to the same announcement.
+  public func announce(
+    _ story: Story, from feed: String, to outputs: [(name: String, grounds: Grounds)], in round: Round,
+    forPrinting: Bool
+  ) throws(StoreError) {
+    for (output, grounds) in outputs {
+      let queued: Grounds? = try database.rows(
+        "SELECT rules, urgency, sound FROM outbox WHERE story = \(story.id) AND round = \(round.id) AND output = \(output)"
+      ) { $0.grounds() }.first
+      let isTold: Bool = try database.hasRows(
+        "SELECT 1 FROM told WHERE story = \(story.id) AND output = \(output) AND round = \(round.id)")
+      // A slow feed may finish after the rest of its round has been delivered.
+      if isTold, queued == nil { continue }
+      let merged: Grounds = queued?.merging(grounds) ?? grounds
+      try database.run(
+        """
+        INSERT INTO outbox (output, story, round, feed, rules, urgency, sound, for_printing, queued_at)
+        VALUES (\(output), \(story.id), \(round.id), \(feed), \(merged.rules), \(merged.urgency), \(merged.sound),
+          \(forPrinting), \(round.start))
+        ON CONFLICT DO UPDATE SET rules = excluded.rules, urgency = excluded.urgency, sound = excluded.sound
+        """)
+      try markTold(story, to: output, feed: feed, in: round)
+    }
+    let earlier: [Grounds] = try database.rows(
+      "SELECT rules FROM announcements WHERE story = \(story.id) AND round = \(round.id)"
+    ) { Grounds(rules: $0.next()) }
+    let rules: [String] = (earlier + outputs.map(\.grounds)).reduce(Grounds()) { $0.merging($1) }.rules
+    try database.run(
+      """
+      INSERT INTO announcements VALUES (\(story.id), \(round.id), \(feed), \(rules), \(round.start))
+      ON CONFLICT DO UPDATE SET rules = excluded.rules
+      """)
+  }
+
+  /// Oldest first.
+  public func outbox(_ selection: OutboxSelection) throws(StoreError) -> [OutboxEntry] {
+    let select: StaticString = """
+      SELECT outbox.id, output, story, outbox.feed, rules, urgency, sound, score, queued_at, waiting_for,
+        over_budget, attempts, parked_under FROM outbox JOIN stories ON stories.id = story
+      """
+    let sql: SQL =
+      switch selection {
+      case .all: "\(sql: select) ORDER BY outbox.id"
+      case .output(let name): "\(sql: select) WHERE output = \(name) ORDER BY outbox.id"
+      case .forPrinting: "\(sql: select) WHERE for_printing ORDER BY outbox.id"
+      case .story(let id): "\(sql: select) WHERE story = \(id) ORDER BY outbox.id"
+      }
+    return try database.rows(sql) { row in
+      OutboxEntry(
+        id: row.next(), output: row.next(), story: row.next(), feed: row.next(), grounds: row.grounds(),
+        score: row.optional(), queuedAt: row.next(), waitingFor: row.optional(), isOverBudget: row.next(),
+        attempts: row.next(), parkedUnder: row.optional())
+    }
+  }
+
+  public func markWaiting(_ entry: OutboxEntry, for reason: String, isOverBudget: Bool) throws(StoreError) {
+    try database.run(
+      "UPDATE outbox SET waiting_for = \(reason), over_budget = over_budget OR \(isOverBudget) WHERE id = \(entry.id)"
+    )
+  }
+
+  /// A parked entry is not tried again until the config's revision changes, or `unpark` is called.
+  public func markFailed(_ entry: OutboxEntry, because reason: String, parkedUnder revision: Fingerprint?)
+    throws(StoreError)
+  {
+    try database.run(
+      "UPDATE outbox SET waiting_for = \(reason), attempts = attempts + 1, parked_under = \(revision) WHERE id = \(entry.id)"
+    )
+  }
+
+  /// Returns how many entries were parked.
+  public func unpark() throws(StoreError) -> Int {
+    try database.run("UPDATE outbox SET parked_under = NULL, attempts = 0 WHERE parked_under IS NOT NULL")
+    return database.changes
+  }
+
+  public func remove(_ entry: OutboxEntry) throws(StoreError) {
+    try database.run("DELETE FROM outbox WHERE id = \(entry.id)")
+  }
+
+  /// When stories that rules matched interrupted the user, and when unmatched ones last did.
+  public func interruptions(of output: String) throws(StoreError) -> (matched: [Date], lastUnmatched: Date?) {
+    (
+      try database.rows("SELECT at FROM popups WHERE output = \(output) ORDER BY at") { $0.next() },
+      try database.rows("SELECT last_unmatched FROM outputs WHERE name = \(output)") {
+        $0.optional(Date.self)
+      }.first ?? nil
+    )
+  }
+
+  public func recordInterruption(of output: String, matched: Bool, unmatched: Bool, now: Date)
+    throws(StoreError)
+  {
+    if matched {
+      try database.run("DELETE FROM popups WHERE at < \(now - .hours(1))")
+      try database.run("INSERT INTO popups VALUES (\(output), \(now))")
+    }
+    if unmatched { try database.run("INSERT OR REPLACE INTO outputs VALUES (\(output), \(now), \(now))") }
+  }
+}
+
+extension Row {
+  fileprivate mutating func grounds() -> Grounds {
+    Grounds(rules: next(), urgency: next(), sound: optional())
+  }
+}

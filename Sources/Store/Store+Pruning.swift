@@ -1,0 +1,46 @@
+import FoundationEssentials
+import Model
+
+extension Store {
+  /// How long an id is remembered after it was last listed.
+  private static var memory: Duration { .days(90) }
+  /// How long a story that has left its list can return and still be watched.
+  private static var watchMemory: Duration { .days(7) }
+
+  /// Forgets what is older than `history`, and the feeds and outputs that have been gone that long.
+  /// What is still queued, watched or listed stays.
+  public func prune(history: Duration, feeds: [String], outputs: [String], now: Date) throws(StoreError) {
+    let old: Date = now - history
+    let forgotten: Date = now - max(Self.memory, history)
+    try transaction { () throws(StoreError) in
+      for name in feeds { try database.run("UPDATE feeds SET configured_at = \(now) WHERE name = \(name)") }
+      for name in outputs {
+        try database.run(
+          "INSERT INTO outputs VALUES (\(name), \(now), NULL) ON CONFLICT DO UPDATE SET configured_at = \(now)"
+        )
+      }
+      let statements: [SQL] = [
+        "DELETE FROM feeds WHERE configured_at < \(old)",
+        "DELETE FROM outbox WHERE output IN (SELECT name FROM outputs WHERE configured_at < \(old))",
+        "DELETE FROM outputs WHERE configured_at < \(old)",
+        "DELETE FROM seen WHERE left_at < \(now - Self.memory)",
+        """
+        DELETE FROM follow_ups WHERE NOT EXISTS (SELECT 1 FROM seen WHERE story = follow_ups.story
+          AND feed = follow_ups.feed AND (left_at IS NULL OR left_at > \(now - Self.watchMemory)))
+        """,
+        "DELETE FROM told WHERE at < \(forgotten) AND NOT EXISTS (SELECT 1 FROM seen WHERE story = told.story)",
+        "DELETE FROM milestones WHERE at < \(forgotten) AND NOT EXISTS (SELECT 1 FROM seen WHERE story = milestones.story)",
+        "DELETE FROM announcements WHERE at < \(old) AND story NOT IN (SELECT story FROM outbox)",
+        "DELETE FROM events WHERE at < \(old) AND story NOT IN (SELECT story FROM outbox)",
+        """
+        DELETE FROM stories WHERE last_at < \(old)
+          AND id NOT IN (SELECT story FROM outbox UNION SELECT story FROM follow_ups)
+        """,
+        "DELETE FROM notices WHERE shown AND raised_at < \(now - .days(1))",
+        "DELETE FROM newsapi_requests WHERE at < \(now - .days(1))",
+      ]
+      for statement in statements { try database.run(statement) }
+    }
+    try database.execute(script: "PRAGMA incremental_vacuum")
+  }
+}
