@@ -1,0 +1,38 @@
+import FoundationEssentials
+import Model
+
+/// Why a story waits.
+public enum Hold: Equatable, Sendable {
+  case paused(until: Date?)
+  case quiet(until: Date)
+  case locked
+  case doNotDisturb
+  case budget(until: Date)
+  case pace(until: Date)
+
+  /// Nil if the end is not known.
+  public var end: Date? {
+    switch self {
+    case .paused(let end): end
+    case .quiet(let end), .budget(let end), .pace(let end): end
+    case .locked, .doNotDisturb: nil
+    }
+  }
+
+  public var reason: String {
+    switch self {
+    case .paused: "paused"
+    case .quiet: "quiet hours"
+    case .locked: "the screen is locked"
+    case .doNotDisturb: "do not disturb is on"
+    case .budget: "per_hour is used up"
+    case .pace: "waiting for the next digest"
+    }
+  }
+}
+
+extension AttentionPolicy {
+  public func quietHold(at now: Date, in zone: LocalZone) -> Hold? {
+    quiet.compactMap { $0.end(around: now, in: zone) }.max().map(Hold.quiet)
+  }
+}

@@ -1,0 +1,30 @@
+import Model
+import Surroundings
+import Text
+
+/// Runs a program for each parcel, with its JSON on standard input.
+@EventLoop
+public final class CommandOutput: Output {
+  private let arguments: [String]
+  private let secrets: Secrets
+  private let runner: any ProgramRunner
+
+  public init(arguments: [String], secrets: Secrets, runner: any ProgramRunner) {
+    self.arguments = arguments
+    self.secrets = secrets
+    self.runner = runner
+  }
+
+  public func deliver(_ parcel: Parcel) async throws(DeliveryError) {
+    var program: Program = Program(arguments)
+    program.input = Array((JSON.encode(parcel) + "\n").utf8)
+    program.environment = secrets.fromFile
+    let outcome: Program.Outcome
+    do {
+      outcome = try await runner.run(program)
+    } catch {
+      throw DeliveryError("\(error); check the output's `run`", kind: .unavailable)
+    }
+    if let complaint = program.complaint(about: outcome) { throw DeliveryError(complaint, kind: .failed) }
+  }
+}

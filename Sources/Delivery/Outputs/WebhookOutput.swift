@@ -1,0 +1,26 @@
+import Model
+import Surroundings
+
+/// POSTs each parcel as JSON.
+@EventLoop
+public final class WebhookOutput: Output {
+  private let endpoint: Endpoint
+  private let secrets: Secrets
+  private let http: any HTTPClient
+
+  public init(endpoint: Endpoint, secrets: Secrets, http: any HTTPClient) {
+    self.endpoint = endpoint
+    self.secrets = secrets
+    self.http = http
+  }
+
+  public func deliver(_ parcel: Parcel) async throws(DeliveryError) {
+    let request: HTTPRequest
+    do {
+      request = try HTTPRequest(endpoint, secrets: secrets)
+    } catch {
+      throw DeliveryError(setup: error)
+    }
+    try await http.post(parcel, with: request)
+  }
+}

@@ -1,0 +1,39 @@
+import Glibc
+
+struct IPAddress {
+  /// Four bytes or sixteen.
+  let bytes: [UInt8]
+
+  init(bytes: [UInt8]) {
+    self.bytes = bytes
+  }
+
+  /// From a `sockaddr`.
+  init?(_ address: UnsafeRawPointer, size: Int) {
+    let raw: UnsafeRawBufferPointer = UnsafeRawBufferPointer(start: address, count: size)
+    switch Int32(address.loadUnaligned(as: sa_family_t.self)) {
+    case AF_INET where size >= 8: bytes = Array(raw[4..<8])
+    case AF_INET6 where size >= 24: bytes = Array(raw[8..<24])
+    default: return nil
+    }
+  }
+
+  /// Whether it is none of the loopback, private, shared, link-local, multicast or reserved addresses.
+  var isPublic: Bool {
+    guard bytes.count == 16 else {
+      return switch (bytes[0], bytes[1]) {
+      case (0, _), (10, _), (127, _), (224..., _), (100, 64...127), (169, 254), (172, 16...31), (192, 168),
+        (198, 18...19):
+        false
+      default: !bytes.starts(with: [192, 0, 0])
+      }
+    }
+    // Mapped, NAT64 and 6to4 addresses each wrap an IPv4 one.
+    let zeros: [UInt8] = Array(repeating: 0, count: 8)
+    if bytes.starts(with: zeros + [0, 0, 0xFF, 0xFF]) || bytes.starts(with: [0, 0x64, 0xFF, 0x9B] + zeros) {
+      return IPAddress(bytes: Array(bytes[12...])).isPublic
+    }
+    if bytes.starts(with: [0x20, 0x02]) { return IPAddress(bytes: Array(bytes[2..<6])).isPublic }
+    return bytes[0] & 0xE0 == 0x20
+  }
+}

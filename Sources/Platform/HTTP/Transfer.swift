@@ -1,0 +1,182 @@
+import CCurl
+import CGLib
+import Glibc
+import Model
+import Surroundings
+import Text
+
+/// One request and its reply, with no redirect followed. Owns a libcurl easy handle.
+@EventLoop
+final class Transfer {
+  struct Reply {
+    let response: HTTPResponse
+    /// Where a redirect points, made absolute.
+    let location: String?
+    let duration: Duration
+  }
+
+  private static let headerLimit: Int = 256 << 10
+  private static let connectLimit: Duration = .seconds(15)
+
+  nonisolated(unsafe) let handle: UnsafeMutableRawPointer? = curl_easy_init()
+  nonisolated(unsafe) private var headerList: UnsafeMutablePointer<curl_slist>?
+  private let request: HTTPRequest
+  private var headers: [String: String] = [:]
+  private var headerBytes: Int = 0
+  private var body: [UInt8] = []
+  /// Why newsbell itself ended the transfer.
+  private var refusal: String?
+
+  init(_ request: HTTPRequest, host: String, timeSpent: Duration) {
+    self.request = request
+    curl_set_text(handle, CURLOPT_URL, request.url)
+    curl_set_text(handle, CURLOPT_USERAGENT, "newsbell/\(version)")
+    curl_set_text(handle, CURLOPT_ACCEPT_ENCODING, "")
+    curl_set_number(handle, CURLOPT_NOSIGNAL, 1)
+    curl_set_number(handle, CURLOPT_TCP_KEEPALIVE, 1)
+    curl_set_number(handle, CURLOPT_CONNECTTIMEOUT_MS, Self.connectLimit.wholeMilliseconds)
+    if request.stream == nil {
+      curl_set_number(handle, CURLOPT_TIMEOUT_MS, max(1, (request.timeLimit - timeSpent).wholeMilliseconds))
+    }
+    curl_abandon_lookups(handle)
+    setTrust()
+    setHeadersAndBody()
+    setCallbacks(
+      guardingAddress: request.reach != .anywhere && request.reach != .publicInternet(orHost: host))
+  }
+
+  deinit {
+    curl_easy_cleanup(handle)
+    curl_slist_free_all(headerList)
+  }
+
+  func reply(after code: CURLcode) throws(HTTPError) -> Reply {
+    guard code == CURLE_OK else { throw refusal.map { HTTPError($0) } ?? error(for: code) }
+    let wait: Int = curl_get_offset(handle, CURLINFO_RETRY_AFTER)
+    let response: HTTPResponse = HTTPResponse(
+      status: status, headers: headers, body: body, url: request.url,
+      retryAfter: wait > 0 ? .seconds(min(wait, 1 << 30)) : nil)
+    return Reply(
+      response: response, location: curl_get_text(handle, CURLINFO_REDIRECT_URL).map { String(cString: $0) },
+      duration: .microseconds(curl_get_offset(handle, CURLINFO_TOTAL_TIME_T)))
+  }
+
+  private var status: Int { curl_get_number(handle, CURLINFO_RESPONSE_CODE) }
+
+  private func setTrust() {
+    guard let (option, path) = TrustStore.current else { return }
+    if option == CURLOPT_CAPATH { curl_set_text(handle, CURLOPT_CAINFO, nil) }
+    curl_set_text(handle, option, path)
+  }
+
+  private func setHeadersAndBody() {
+    let overridden: [String] = request.credentials.keys.map { $0.lowercased() }
+    let all: [(key: String, value: String)] =
+      request.headers.filter { !overridden.contains($0.key.lowercased()) } + Array(request.credentials)
+    // An empty Expect stops libcurl from waiting for a go-ahead that few servers give.
+    for (name, value) in all + [("Expect", "")] {
+      headerList = curl_slist_append(headerList, "\(name): \(value)".oneLine)
+    }
+    curl_set_pointer(handle, CURLOPT_HTTPHEADER, headerList)
+    guard let body = request.body else { return }
+    curl_set_number(handle, CURLOPT_POSTFIELDSIZE, body.count)
+    curl_set_pointer(handle, CURLOPT_COPYPOSTFIELDS, body)
+  }
+
+  private func setCallbacks(guardingAddress: Bool) {
+    let context: UnsafeMutableRawPointer = Unmanaged.passUnretained(self).toOpaque()
+    curl_on_body(
+      handle, { bytes, _, count, context in Transfer.hand(bytes, count, to: context) { $0.receiveBody($1) } },
+      context)
+    curl_on_header(
+      handle,
+      { bytes, _, count, context in Transfer.hand(bytes, count, to: context) { $0.receiveHeader($1) } },
+      context)
+    guard guardingAddress else { return }
+    // The check sees the address that is really dialled, so no name can smuggle a private one past it.
+    curl_set_number(handle, CURLOPT_FRESH_CONNECT, 1)
+    curl_set_number(handle, CURLOPT_FORBID_REUSE, 1)
+    curl_on_open_socket(
+      handle,
+      { context, _, address in
+        guard let address, let offset = MemoryLayout<curl_sockaddr>.offset(of: \.addr) else {
+          return CURL_SOCKET_BAD
+        }
+        if IPAddress(UnsafeMutableRawPointer(address) + offset, size: Int(address.pointee.addrlen))?.isPublic
+          == true
+        {
+          return private_socket(address.pointee.family, address.pointee.protocol)
+        }
+        _ = Transfer.hand(nil, 0, to: context) { transfer, _ in
+          transfer.refuse("its address is a private or loopback one")
+        }
+        return CURL_SOCKET_BAD
+      }, context)
+  }
+
+  /// Counts bytes here, because libcurl's own cap misses chunked and compressed bodies.
+  private func receiveBody(_ bytes: [UInt8]) -> Bool {
+    if let stream = request.stream, (200..<300).contains(status) {
+      stream(bytes)
+    } else if body.count + bytes.count <= request.sizeLimit {
+      body += bytes
+    } else {
+      return refuse("the reply is larger than the limit of \(request.sizeLimit >> 20) MiB")
+    }
+    return true
+  }
+
+  private func receiveHeader(_ bytes: [UInt8]) -> Bool {
+    headerBytes += bytes.count
+    guard headerBytes <= Self.headerLimit else {
+      return refuse("the reply's headers are larger than the limit of 256 KiB")
+    }
+    if bytes.starts(with: "HTTP/".utf8) {
+      headers = [:]
+    } else if let (name, value) = String(decoding: bytes, as: UTF8.self).cut(at: ":") {
+      headers[name.lowercased()] = value.trimmed
+    }
+    return true
+  }
+
+  private func refuse(_ reason: String) -> Bool {
+    refusal = reason
+    body = []
+    return false
+  }
+
+  /// libcurl's detailed messages hold the address and the time taken, so only its general ones are used.
+  private func error(for code: CURLcode) -> HTTPError {
+    let system: Int32 = Int32(clamping: curl_get_number(handle, CURLINFO_OS_ERRNO))
+    let cause: String = system == 0 ? "" : " (\(Failure.cause(errno: system).lowercased()))"
+    return switch code {
+    case CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_RESOLVE_PROXY:
+      HTTPError("cannot look up the server's name; the network may be down", isUnreachable: true)
+    case CURLE_COULDNT_CONNECT: HTTPError("cannot connect to the server\(cause)", isUnreachable: true)
+    case CURLE_OPERATION_TIMEDOUT where curl_get_number(handle, CURLINFO_REQUEST_SIZE) == 0:
+      HTTPError("cannot connect to the server (timed out)", isUnreachable: true)
+    case CURLE_OPERATION_TIMEDOUT:
+      HTTPError("the request timed out at the limit of \(request.timeLimit.rough)")
+    case CURLE_PARTIAL_FILE: HTTPError("the reply was cut short")
+    case CURLE_GOT_NOTHING, CURLE_RECV_ERROR, CURLE_SEND_ERROR:
+      HTTPError("the connection broke off\(cause)", isUnreachable: status == 0)
+    // A hotel's login page answers for every host with its own certificate, which is as good as offline.
+    case CURLE_PEER_FAILED_VERIFICATION:
+      HTTPError(
+        "the server's TLS certificate is not trusted; check its address and this machine's clock",
+        isUnreachable: true)
+    default: HTTPError("the request failed: \(String(cString: curl_easy_strerror(code)))")
+    }
+  }
+
+  private nonisolated static func hand(
+    _ bytes: UnsafeMutablePointer<CChar>?, _ count: Int, to context: UnsafeMutableRawPointer?,
+    _ receive: @EventLoop (Transfer, [UInt8]) -> Bool
+  ) -> Int {
+    guard let transfer = context.map({ Unmanaged<Transfer>.fromOpaque($0).takeUnretainedValue() }) else {
+      return 0
+    }
+    let copy: [UInt8] = Array(UnsafeRawBufferPointer(start: bytes, count: count))
+    return EventLoop.assumeIsolated { receive(transfer, copy) } ? count : 0
+  }
+}

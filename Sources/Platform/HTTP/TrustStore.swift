@@ -1,0 +1,19 @@
+import CCurl
+import Text
+
+/// Which certificates libcurl should trust, where that is not its built-in bundle.
+enum TrustStore {
+  private static let hashedFolder: String = "/etc/ssl/certs"
+
+  /// A hashed folder is read a certificate at a time; the bundle costs 50 ms and half a megabyte.
+  static let current: (option: CURLoption, path: String)? = {
+    let environment: [String: String] = Process.environment
+    if let file = environment["CURL_CA_BUNDLE"]?.nonEmpty ?? environment["SSL_CERT_FILE"]?.nonEmpty {
+      return (CURLOPT_CAINFO, file)
+    }
+    if let folder = environment["SSL_CERT_DIR"]?.nonEmpty { return (CURLOPT_CAPATH, folder) }
+    let isOpenSSL: Bool = String(cString: curl_version()).contains("OpenSSL")
+    let isHashed: Bool = (try? File.names(in: hashedFolder))?.contains { $0.hasSuffix(".0") } ?? false
+    return isOpenSSL && isHashed ? (CURLOPT_CAPATH, hashedFolder) : nil
+  }()
+}

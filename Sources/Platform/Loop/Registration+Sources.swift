@@ -1,0 +1,78 @@
+import CGLib
+import Model
+import Surroundings
+
+/// A closure that a C callback can find through its context pointer.
+final class Callback<Input> {
+  private let body: @EventLoop (Input) -> Void
+
+  private init(_ body: @escaping @EventLoop (Input) -> Void) {
+    self.body = body
+  }
+
+  /// The pointer holds the closure until it is given to `release`.
+  static func retained(_ body: @escaping @EventLoop (Input) -> Void) -> UnsafeMutableRawPointer {
+    Unmanaged.passRetained(Callback(body)).toOpaque()
+  }
+
+  /// For use on the loop's thread.
+  static func call(_ context: UnsafeMutableRawPointer?, with input: Input) {
+    guard let context else { return }
+    let body: @EventLoop (Input) -> Void = Unmanaged<Callback>.fromOpaque(context).takeUnretainedValue().body
+    nonisolated(unsafe) let input: Input = input
+    EventLoop.assumeIsolated { body(input) }
+  }
+}
+
+func releaseCallback(_ context: UnsafeMutableRawPointer?) {
+  context.map { Unmanaged<AnyObject>.fromOpaque($0).release() }
+}
+
+/// GLib's event sources, each alive as long as its registration.
+extension Registration {
+  /// Fires once. Time asleep does not count.
+  static func timeout(after delay: Duration, _ action: @escaping @EventLoop () -> Void) -> Registration {
+    attach(
+      g_timeout_source_new(UInt32(clamping: delay.wholeMilliseconds)),
+      context: Callback<Void>.retained(action)
+    ) { context in
+      Callback<Void>.call(context, with: ())
+      return 0
+    }
+  }
+
+  public static func signal(_ number: Int32, _ action: @escaping @EventLoop () -> Void) -> Registration {
+    attach(g_unix_signal_source_new(number), context: Callback<Void>.retained(action)) { context in
+      Callback<Void>.call(context, with: ())
+      return 1
+    }
+  }
+
+  /// Fires whenever the descriptor is ready, has hung up or is in error.
+  static func descriptor(
+    _ descriptor: Int32, reading: Bool = true, writing: Bool = false,
+    _ action: @escaping @EventLoop (GIOCondition) -> Void
+  ) -> Registration {
+    let conditions: [GIOCondition] =
+      [G_IO_ERR, G_IO_HUP] + (reading ? [G_IO_IN] : []) + (writing ? [G_IO_OUT] : [])
+    let dispatch: GUnixFDSourceFunc = { _, condition, context in
+      Callback<GIOCondition>.call(context, with: condition)
+      return 1
+    }
+    return attach(
+      g_unix_fd_source_new(descriptor, GIOCondition(conditions.reduce(0) { $0 | $1.rawValue })),
+      context: Callback<GIOCondition>.retained(action),
+      dispatch: unsafeBitCast(dispatch, to: GSourceFunc.self))
+  }
+
+  private static func attach(
+    _ source: UnsafeMutablePointer<GSource>?, context: UnsafeMutableRawPointer, dispatch: GSourceFunc
+  ) -> Registration {
+    g_source_set_callback(source, dispatch, context) { releaseCallback($0) }
+    g_source_attach(source, nil)
+    return Registration {
+      g_source_destroy(source)
+      g_source_unref(source)
+    }
+  }
+}

@@ -1,0 +1,37 @@
+import CGLib
+import FoundationEssentials
+import Glibc
+import Text
+
+/// This process's own settings.
+public enum Process {
+  public static let environment: [String: String] = ProcessInfo.processInfo.environment
+
+  /// Call before any thread starts.
+  public static func prepare() {
+    // A closed pipe or a file size limit is an error to handle, not a reason to die.
+    signal(SIGPIPE, SIG_IGN)
+    signal(SIGXFSZ, SIG_IGN)
+    // Each thread would otherwise get a heap of its own, and large buffers would stop going back to the system.
+    mallopt(M_ARENA_MAX, 1)
+    mallopt(M_MMAP_THRESHOLD, 128 << 10)
+  }
+
+  /// Gives freed memory back to the system.
+  public static func trimMemory() {
+    malloc_trim(0)
+  }
+
+  /// Where a program of that name is, going by PATH.
+  public static func locate(_ program: String) -> String? {
+    String(taking: g_find_program_in_path(program))
+  }
+}
+
+extension Failure {
+  /// Takes over and frees a GLib error.
+  init(taking error: UnsafeMutablePointer<GError>?) {
+    self.init(error?.pointee.message.map { String(cString: $0) } ?? "unknown error")
+    if let error { g_error_free(error) }
+  }
+}

@@ -1,0 +1,39 @@
+import Delivery
+import FoundationEssentials
+import Model
+
+/// How an output's deliveries have been going, and so when to try again and what is worth logging.
+struct RetryState {
+  var notBefore: Date?
+  private var failures: Int = 0
+  private var lastFailure: String?
+  private var lastRefusal: String?
+
+  /// Returns how long to wait, and whether this failure differs from the last.
+  mutating func failed(_ error: DeliveryError, now: Date, chance: Double) -> (delay: Duration, isNews: Bool) {
+    failures += 1
+    let cap: Duration =
+      switch error.kind {
+      case .absent: .seconds(2.5)
+      case .unreachable: .seconds(30)
+      case .unavailable, .failed, .refused: .minutes(10)
+      }
+    let backoff: Duration = Backoff.delay(after: failures, first: .seconds(1), cap: cap, chance: chance)
+    let delay: Duration = max(backoff, min(error.retryAfter ?? .zero, Backoff.longestRetryAfter))
+    notBefore = now + delay
+    defer { lastFailure = error.description }
+    return (delay, error.description != lastFailure)
+  }
+
+  /// Returns the failure that this ends, if there was one.
+  mutating func succeeded() -> String? {
+    failures = 0
+    notBefore = nil
+    return lastFailure.take()
+  }
+
+  mutating func isNews(refusal: String) -> Bool {
+    defer { lastRefusal = refusal }
+    return refusal != lastRefusal
+  }
+}

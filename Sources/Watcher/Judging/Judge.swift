@@ -1,0 +1,167 @@
+import Config
+import Feeds
+import FoundationEssentials
+import Model
+import Rules
+import Text
+
+/// Why a story is being judged.
+enum Occasion: Equatable {
+  /// It is new to its feed.
+  case arrival
+  case baseline
+  /// It is judged again. Only the rules that it was `armed` for, by being short of them, can fire.
+  case review(armed: Set<Fingerprint>)
+}
+
+/// A rule that fired, or a feed's `notify = "all"`.
+struct Trigger: Equatable {
+  let grounds: Grounds
+  let again: Bool
+  let outputs: [String]
+}
+
+struct Verdict: Equatable {
+  var triggers: [Trigger] = []
+  /// Rules that may never fire for this story again.
+  var spent: [Fingerprint] = []
+  /// Threshold rules that it is short of, and could still reach.
+  var armed: Set<Fingerprint> = []
+  /// What was decided and why, in plain words.
+  var account: [String] = []
+}
+
+/// Holds one feed's stories against the rules. It decides; it neither fetches nor stores.
+struct Judge {
+  /// A story with under a tenth of what it needs is not going to get there.
+  static let hopefulGrowth: Int = 10
+  /// Reasons are stored for every story, so they are kept to the few nearest rules.
+  private static let explainedMisses: Int = 8
+
+  let configuration: Configuration
+  let feed: FeedSettings
+  let mutedSites: Set<String>
+
+  private var notifyRules: [RuleBook.Entry] {
+    configuration.rules.entries.filter { $0.rule.action == .notify }
+  }
+  private var thresholds: [RuleBook.Entry] { notifyRules.filter(\.rule.isThreshold) }
+
+  var hasThresholds: Bool { feed.source.traits.review != .never && !thresholds.isEmpty }
+
+  func examine(_ story: Story, rank: Int?, now: Date) -> Examination {
+    Examination(story, against: configuration.rules, feedLabels: feed.labels, rank: rank, now: now)
+  }
+
+  /// Whether fresh numbers for a story, known as of its last fetch, could make some rule fire.
+  func isWorthFetching(_ known: Examination, spent: Set<Fingerprint>, growth: Int?) -> Bool {
+    let outlook: Outlook = Outlook(changing: [.score, .comments], growth: growth)
+    return !isMutedForGood(known)
+      && thresholds.contains { !spent.contains($0.rule.key) && known.mayMatch($0, given: outlook) }
+  }
+
+  /// `watchedElsewhere` are the rules that another feed is watching the story for, which a baseline leaves be.
+  func verdict(
+    on examination: Examination, occasion: Occasion, spent: Set<Fingerprint>,
+    watchedElsewhere: Set<Fingerprint> = [], growth: Int? = nil
+  ) -> Verdict {
+    var verdict: Verdict = Verdict()
+    var fired: [RuleBook.Entry] = []
+    var missed: [RuleBook.Entry] = []
+    for entry in occasion == .arrival ? notifyRules : thresholds {
+      let key: Fingerprint = entry.rule.key
+      if !examination.matches(entry) {
+        if !spent.contains(key) { missed.append(entry) }
+      } else if spent.contains(key) {
+        verdict.account.append("\(entry.label) matches, but has had its turn for this story")
+      } else if occasion.letsFire(key) {
+        fired.append(entry)
+      } else if occasion != .baseline || !watchedElsewhere.contains(key) {
+        verdict.spent.append(key)
+        let moment: String = occasion == .baseline ? "at the baseline" : "when the rule was added or edited"
+        verdict.account.append(
+          "\(entry.label) stays silent, as it was already over the line \(moment): \(examination.reason(for: entry))"
+        )
+      }
+    }
+
+    verdict.account += fired.map { "\($0.label) matched: \(examination.reason(for: $0))" }
+    let isWantedByFeed: Bool = occasion == .arrival && feed.notify == .all
+    if isWantedByFeed { verdict.account.append("the feed announces all its stories") }
+    if !fired.isEmpty || isWantedByFeed, let reason = muteReason(for: examination) {
+      verdict.account.append(reason)
+    } else {
+      verdict.triggers = fired.map { trigger(for: $0.rule) } + (isWantedByFeed ? [feedTrigger] : [])
+      verdict.spent += fired.map(\.rule).filter { $0.again || $0.isThreshold }.map(\.key)
+    }
+    watch(missed, of: examination, growth: growth, in: &verdict)
+    return verdict
+  }
+
+  private func watch(
+    _ missed: [RuleBook.Entry], of examination: Examination, growth: Int?, in verdict: inout Verdict
+  ) {
+    let outlook: Outlook = Outlook(changing: Set(Measure.allCases), growth: growth)
+    if feed.source.traits.review != .never, missed.contains(where: \.rule.isThreshold),
+      !isMutedForGood(examination)
+    {
+      verdict.armed = Set(
+        missed.filter { $0.rule.isThreshold && examination.mayMatch($0, given: outlook) }.map(\.rule.key))
+    }
+    let watched: [RuleBook.Entry] = missed.filter { verdict.armed.contains($0.rule.key) }
+    let nearestFirst: [RuleBook.Entry] = watched + missed.filter { !verdict.armed.contains($0.rule.key) }
+    verdict.account += nearestFirst.prefix(Self.explainedMisses).map { entry in
+      "\(entry.label) did not match: \(examination.reason(for: entry))"
+        + (verdict.armed.contains(entry.rule.key) ? "; watching" : "")
+    }
+    if missed.count > Self.explainedMisses {
+      verdict.account.append("\((missed.count - Self.explainedMisses).counting("other rule")) did not match")
+    }
+  }
+
+  private func trigger(for rule: Rule) -> Trigger {
+    Trigger(
+      grounds: Grounds(rules: [rule.name], urgency: rule.urgency, sound: rule.sound), again: rule.again,
+      outputs: configuration.destinations(rule.outputs ?? feed.outputs))
+  }
+
+  private var feedTrigger: Trigger {
+    Trigger(grounds: Grounds(), again: feed.again, outputs: configuration.destinations(feed.outputs))
+  }
+
+  private var muteRules: [RuleBook.Entry] {
+    configuration.rules.entries.filter {
+      $0.rule.action == .mute && !($0.rule.isList && feed.source.traits.isPersonal)
+    }
+  }
+
+  private func muteReason(for examination: Examination) -> String? {
+    if let site = feed.mutedSite(of: examination.story, among: mutedSites) {
+      return "muted, because the site \(site) is"
+    }
+    return muteRules.first(where: examination.matches).map {
+      "muted by \($0.label): \(examination.reason(for: $0))"
+    }
+  }
+
+  private func isMutedForGood(_ examination: Examination) -> Bool {
+    feed.mutedSite(of: examination.story, among: mutedSites) != nil
+      || muteRules.contains { examination.mustMatch($0, given: Outlook(changing: Set(Measure.allCases))) }
+  }
+}
+
+extension Occasion {
+  fileprivate func letsFire(_ rule: Fingerprint) -> Bool {
+    if case .review(let armed) = self { armed.contains(rule) } else { self == .arrival }
+  }
+}
+
+extension RuleBook.Entry {
+  fileprivate var label: String { "rule \"\(rule.name.shortened(toBytes: 80))\"" }
+}
+
+extension FeedSettings {
+  func mutedSite(of story: Story, among sites: Set<String>) -> String? {
+    sites.isEmpty || source.traits.isPersonal ? nil : story.link?.domains.first(where: sites.contains)
+  }
+}

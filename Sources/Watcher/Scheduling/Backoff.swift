@@ -1,0 +1,10 @@
+/// How long to wait after failures.
+enum Backoff {
+  /// A server that asks for longer is more likely wrong than serious.
+  static let longestRetryAfter: Duration = .days(1)
+
+  /// Doubles from `first` up to `cap`. `chance`, from 0 to 1, spreads it by a fifth either way.
+  static func delay(after failures: Int, first: Duration, cap: Duration, chance: Double) -> Duration {
+    min(first * (1 << min(max(failures - 1, 0), 20)), cap) * (0.8 + 0.4 * chance)
+  }
+}
