@@ -1,0 +1,57 @@
+import Text
+
+/// newsbell(1), in roff.
+enum ManualPage {
+  static var text: String {
+    let commands: [String] = Command.all.flatMap { command in
+      let head: [String] = [".TP", "\\fB\(escape(command.synopsis))\\fR", escape(command.details), ".RS"]
+      let examples: [String] = command.examples.map { escape("newsbell \($0)") }
+      return [head, options(command.options), [".PP", ".EX"], examples, [".EE", ".RE"]].flatMap { $0 }
+    }
+    let files: KeyValuePairs<String, String> = [
+      "$XDG_CONFIG_HOME/newsbell/config.toml":
+        "The config; see newsbell(5). With no file, the defaults apply.",
+      "$XDG_CONFIG_HOME/newsbell/env": "Secrets, as NAME=value lines. The real environment wins.",
+      "$XDG_STATE_HOME/newsbell/state.db": "What has been seen, announced and queued.",
+      "$XDG_CACHE_HOME/newsbell/": "Pictures and digest pages.",
+    ]
+    let sections: [[String]] = [
+      [
+        ".TH NEWSBELL 1 \"\" \"\(Help.versionLine)\" \"User Commands\"", ".nh", ".ad l", ".SH NAME",
+        "newsbell \\- \(Help.tagline)",
+      ],
+      [".SH SYNOPSIS", ".B newsbell", ".I command", ".RI [ options ]"],
+      [
+        ".SH DESCRIPTION", escape(description), ".PP", ".EX",
+        escape("systemctl --user enable --now newsbell"), ".EE",
+      ],
+      [".SH OPTIONS", "These go before or after the command."] + options(Option.global),
+      [".SH COMMANDS"] + commands,
+      [".SH EXIT STATUS"] + ExitCode.allCases.flatMap { [".TP", ".B \($0.rawValue)", escape($0.meaning)] },
+      [
+        ".SH ENVIRONMENT", ".TP", ".B NO_COLOR", "Turns off colour and links.", ".TP",
+        ".B https_proxy, no_proxy, SSL_CERT_FILE", "As for curl(1).",
+      ],
+      [".SH FILES"] + files.flatMap { [".TP", ".I \($0.key)", $0.value] },
+      [".SH SEE ALSO", ".BR newsbell (5),", ".BR systemctl (1)"],
+    ]
+    return sections.joined().joined(separator: "\n")
+  }
+
+  private static let description: String = """
+    newsbell watches Hacker News, NewsAPI and web feeds, each on its own schedule, filters new stories by your \
+    rules and shows each once as a desktop popup. Results go to standard output and logs to standard error. \
+    To start it now and at each login:
+    """
+
+  private static func options(_ options: [Option]) -> [String] {
+    options.flatMap { [".TP", "\\fB\(escape($0.synopsis))\\fR", escape($0.summary.capitalizedFirst + ".")] }
+  }
+
+  private static func escape(_ text: String) -> String {
+    "\\&"
+      + text.replacing("\\", with: "\\e").replacing("-", with: "\\-").replacing("'", with: "\\(aq").replacing(
+        "`", with: ""
+      ).replacing("…", with: "...")
+  }
+}

@@ -1,0 +1,94 @@
+import Config
+import Feeds
+import Model
+import Text
+
+extension Option {
+  static let notify: Option = Option(
+    name: "notify", value: "all|matches", completion: .words(FeedSettings.Notify.allCases.map(\.rawValue)),
+    summary: "announce every story, or only what keywords and rules match")
+  fileprivate static let feedName: Option = Option(name: "name", value: "NAME", summary: "call the feed this")
+}
+
+extension Command {
+  static let add: Command = Command(
+    name: "add", operands: Operands(synopsis: "URL", count: 1...1), options: [.feedName, .notify],
+    summary: "add a web feed",
+    details:
+      "Adds the RSS, Atom or JSON feed at an address to the config. Given a web page, it finds that page's feed.",
+    examples: ["add https://www.swift.org", "add https://lwn.net/headlines/rss --name lwn --notify matches"],
+    writesConfig: true
+  ) { context in
+    let typed: String = context.arguments.operands[0]
+    guard let address = Template(typedAddress: typed) else {
+      throw UsageError("`\(typed)` is not an http or https address")
+    }
+    let notify: FeedSettings.Notify? = try context.arguments.choice(.notify).flatMap(FeedSettings.Notify.init)
+    let chosenName: String? = context.arguments[.feedName]?.terminalSafe.trimmed.nonEmpty
+    let configuration: Configuration = try context.configFile.optional.load()
+
+    context.console.progress("Looking for a feed at \(address)…")
+    let found: FeedFinder.Found
+    do throws(FeedError) {
+      found = try await FeedFinder(context: context.pollContext(configuration)).find(at: address)
+    } catch {
+      throw Failure("cannot add \(address): \(error)")
+    }
+    // An address that a page supplied must not get to name one of the user's secrets.
+    let url: String = found.url == address.text ? found.url : Template(literalAddress: found.url).text
+    let (name, isNew): (String, Bool) = try context.configFile.edit { editor in
+      if let known = editor.configuration.webFeedNames[Template(url).feedIdentity] { return (known, false) }
+      let taken: Set<String> = Set(editor.configuration.allFeeds.map(\.name))
+      let name: String = chosenName ?? NewFeed.name(title: found.title, url: url, avoiding: taken)
+      guard !taken.contains(name) else {
+        throw Failure("there is a feed called `\(name)` already; choose another --name")
+      }
+      try editor.add([NewFeed(name: name, url: url, notify: notify)])
+      return (name, true)
+    }
+    let shown: String = Template(url).description
+    context.say(
+      isNew
+        ? "Added \(name): \(shown) (\(found.entryCount.counting("entry", "entries")) now; new ones will be announced)."
+        : "Already there as \(name): \(shown)",
+      json: FeedChange(feed: name, url: shown, changed: isNew))
+    return .success
+  }
+
+  static let remove: Command = Command(
+    name: "remove", operands: Operands(synopsis: "NAME", count: 1...1, completion: .feeds),
+    summary: "remove a feed",
+    details:
+      "Takes a feed's table out of the config. What it has seen is kept for as long as the history is.",
+    examples: ["remove lwn"], writesConfig: true
+  ) { context in
+    let name: String = context.arguments.operands[0]
+    try context.configFile.edit { editor in
+      if case .hackerNews(let list) = editor.configuration.feed(named: name)?.source, list.isOnByDefault {
+        throw Failure("`\(name)` is built in; to turn it off, put enabled = false under [feeds.\(name)]")
+      }
+      guard try editor.removeFeed(named: name) else {
+        throw Failure(
+          "there is no feed `\(name)` in the config; \(name.suggestion(among: editor.configuration.feeds.map(\.name)))"
+        )
+      }
+    }
+    context.say("Removed \(name).", json: FeedChange(feed: name, url: nil, changed: true))
+    return .success
+  }
+}
+
+struct FeedChange: Encodable {
+  let feed: String
+  let url: String?
+  let changed: Bool
+}
+
+extension Configuration {
+  /// By `feedIdentity`.
+  var webFeedNames: [String: String] {
+    allFeeds.reduce(into: [:]) { names, feed in
+      if case .web(let endpoint) = feed.source { names[endpoint.url.feedIdentity] = feed.name }
+    }
+  }
+}

@@ -1,0 +1,101 @@
+import Config
+import Model
+import Rules
+import Text
+
+extension Command {
+  static let check: Command = Command(
+    name: "check", summary: "validate the config and summarise it",
+    details:
+      "Lists every error in the config, or else sums up its feeds, rules, outputs and requests a day. It needs no network.",
+    examples: ["check", "check --config draft.toml"]
+  ) { context in
+    let configuration: Configuration = try context.configFile.load()
+    let summary: ConfigSummary = ConfigSummary(configuration, path: context.configFile.path)
+    defer { for warning in summary.warnings { context.log.warning(warning) } }
+    guard !context.wantsJSON else {
+      context.console.print(JSON.encode(summary))
+      return .success
+    }
+    let console: Console = context.console
+    console.print(
+      File.exists(summary.config)
+        ? "\(summary.config) is valid." : "There is no \(summary.config), so the defaults apply.",
+      after: StyledText(nil))
+    console.print("")
+    console.print(
+      TextTable(
+        columns: [
+          TextTable.Column(heading: "FEED", narrowest: 14),
+          TextTable.Column(heading: "SCHEDULE", narrowest: 14),
+          TextTable.Column(heading: "ANNOUNCES"),
+          TextTable.Column(heading: "REQUESTS/DAY", isRightAligned: true),
+          TextTable.Column(heading: "SOURCE", narrowest: 10, isOptional: true),
+        ],
+        rows: summary.feeds.map { feed in
+          [StyledText(feed.name, .bold)]
+            + [feed.schedule, feed.notify, feed.requests.grouped, feed.url ?? feed.source].map {
+              StyledText($0)
+            }
+        }))
+    console.print("")
+    console.print(
+      summary.rules.map(\.line).joined(separator: "; ").nonEmpty ?? "none",
+      after: StyledText("Rules:    ", .bold))
+    console.print(summary.outputs.listed().nonEmpty ?? "none", after: StyledText("Outputs:  ", .bold))
+    console.print(
+      "\(summary.requests.grouped) a day for lists, and one for each new Hacker News story (about 1,100 a day in new)",
+      after: StyledText("Requests: ", .bold))
+    console.flush()
+    return .success
+  }
+}
+
+private struct ConfigSummary: Encodable {
+  struct Feed: Encodable {
+    let name: String
+    let source: String
+    let url: String?
+    let schedule: String
+    let notify: String
+    /// In a day.
+    let requests: Int
+  }
+
+  struct RuleSummary: Encodable {
+    let name: String
+    let action: String
+    let keywords: [String]?
+
+    var line: String {
+      name + (keywords.map { " (\($0.listed(limit: 10)))" } ?? "")
+        + (action == "mute" && name != "mute" ? " (mutes)" : "")
+    }
+  }
+
+  let config: String
+  let feeds: [Feed]
+  let rules: [RuleSummary]
+  let outputs: [String]
+  let requests: Int
+  let warnings: [String]
+
+  init(_ configuration: Configuration, path: String) {
+    config = path
+    feeds = configuration.feeds.map { feed in
+      let hasOwnAddress: Bool = ["web", "json"].contains(feed.source.name)
+      return Feed(
+        name: feed.name, source: feed.source.name,
+        url: hasOwnAddress ? feed.source.address(in: configuration.services).description : nil,
+        schedule: feed.schedule.description, notify: feed.notify.rawValue, requests: feed.requestsPerDay)
+    }
+    rules = configuration.rules.rules.map {
+      RuleSummary(
+        name: $0.name, action: $0.action.rawValue,
+        keywords: $0.isList && $0.action == .notify ? configuration.keywords : nil)
+    }
+    outputs = configuration.outputs.map { $0.name == $0.typeName ? $0.name : "\($0.name) (\($0.typeName))" }
+    requests = feeds.reduce(0) { $0 + $1.requests }
+    warnings = configuration.warnings
+  }
+}

@@ -1,0 +1,66 @@
+import Config
+import Delivery
+import FoundationEssentials
+import Model
+import Rules
+import Store
+import Text
+
+extension Option {
+  fileprivate static let html: Option = Option(name: "html", summary: "write one self-contained web page")
+}
+
+extension Command {
+  static let history: Command = Command(
+    name: "history", operands: .query, options: [.limit, .html], summary: "show what was announced",
+    details:
+      "Shows the announced stories that match the query, newest first: the last 30 on a terminal, and otherwise all that are kept.",
+    examples: ["history", "history 'site:github.com' --limit 10", "history --html > news.html"]
+  ) { context in
+    let wantsPage: Bool = context.arguments.has(.html)
+    guard !(wantsPage && context.wantsJSON) else {
+      throw UsageError("--html and --json exclude each other; give one")
+    }
+    let book: RuleBook = try context.arguments.query() ?? RuleBook([])
+    let limit: Int =
+      try context.arguments.count(.limit)
+      ?? (context.console.width == nil || context.wantsJSON || wantsPage ? .max : 30)
+    let configuration: Configuration = try context.configFile.load()
+    let now: Date = context.clock.now
+
+    var found: [(past: PastAnnouncement, title: StyledText)] = []
+    try Store.reading(path: context.statePath).scanAnnouncements { past in
+      let feed: String = past.announcement.feed ?? ""
+      let examination: Examination = Examination(
+        past.record.story, against: book,
+        feedLabels: configuration.feed(named: feed)?.labels ?? [feed.lowercased()], rank: past.record.rank,
+        now: now)
+      if book.entries.allSatisfy(examination.matches) {
+        found.append(
+          (past, StoryTable.title(of: past.record.story, examination: examination, matching: book.entries)))
+      }
+      context.warnOnce(ofRunawaysIn: examination)
+      return found.count < limit
+    }
+
+    if wantsPage {
+      context.console.print(
+        DigestPage(
+          title: "History", announcements: found.map(\.past.announcement), now: now, zone: context.clock.zone
+        ).html)
+    } else if context.wantsJSON {
+      for (past, _) in found { context.console.print(JSON.encode(past.announcement)) }
+    } else if found.isEmpty {
+      context.console.remark(
+        book.entries.isEmpty ? "Nothing has been announced yet." : "Nothing that was announced matches.")
+    } else {
+      let rows: [(story: Story, title: StyledText, extra: [String?])] = found.map { past, title in
+        let cause: String? =
+          past.announcement.grounds.rules.joined(separator: ", ").nonEmpty ?? past.announcement.feed
+        return (past.record.story, title, [past.isWaiting ? "waiting" : (now - past.time).ago, cause])
+      }
+      context.console.print(StoryTable.table(rows, extra: ["ANNOUNCED", "FOR"], now: now))
+    }
+    return .success
+  }
+}

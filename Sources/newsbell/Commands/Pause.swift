@@ -1,0 +1,54 @@
+import FoundationEssentials
+import Model
+import Store
+import Text
+
+extension Command {
+  static let pause: Command = Command(
+    name: "pause", operands: Operands(synopsis: "[DURATION]", count: 0...Int.max),
+    summary: "hold announcements for a while",
+    details:
+      "Holds announcements for that long, or until `resume`. Polling goes on, nothing is dropped, and critical rules still get through. A pause survives a restart.",
+    examples: ["pause 2h", "pause"]
+  ) { context in
+    var end: Date?
+    do throws(Failure) {
+      if let typed = context.arguments.operands.joined(separator: " ").nonEmpty {
+        end = context.clock.now + (try Duration(parsing: typed))
+      }
+    } catch {
+      throw UsageError(error.description)
+    }
+    try Store(path: context.statePath).setPause(end.map(Pause.until) ?? .untilResumed)
+    context.refreshDaemon()
+    let until: String =
+      end.map { context.clock.zone.stamp($0, seenFrom: context.clock.now) } ?? "`newsbell resume`"
+    context.say(
+      "Paused until \(until). Stories are held, not dropped.", json: PauseChange(paused: true, until: end))
+    return .success
+  }
+
+  static let resume: Command = Command(
+    name: "resume", summary: "end a pause",
+    details:
+      "Ends a pause and releases what it held. Announcements that an output refused, and that were parked, get another try.",
+    examples: ["resume"]
+  ) { context in
+    let store: Store = try Store.reading(path: context.statePath)
+    let wasPaused: Bool = try store.pause(at: context.clock.now) != nil
+    try store.setPause(nil)
+    let unparked: Int = try store.unpark()
+    context.refreshDaemon()
+    context.say(
+      (wasPaused ? "Resumed." : "There was no pause.")
+        + (unparked > 0
+          ? " \(unparked.counting("parked story", "parked stories")) will be tried again." : ""),
+      json: PauseChange(paused: false, until: nil))
+    return .success
+  }
+}
+
+private struct PauseChange: Encodable {
+  let paused: Bool
+  let until: Date?
+}

@@ -1,0 +1,56 @@
+import Config
+import Glibc
+import Platform
+import Store
+import Surroundings
+import Watcher
+
+extension Option {
+  static let once: Option = Option(name: "once", summary: "poll every enabled feed now, deliver and exit")
+  static let print: Option = Option(
+    name: "print", summary: "write announcements to standard output, in place of every output")
+}
+
+extension Command {
+  static let run: Command = Command(
+    name: "run", options: [.once, .print], summary: "watch the feeds and announce new stories",
+    details: """
+      Runs the daemon in the foreground. A feed's first poll is its baseline and announces nothing. With --print or \
+      --json, announcements go to standard output with no digests or holds, and count as delivered.
+      """,
+    examples: ["run", "run --once --json"]
+  ) { context in
+    let signals: Signals = Signals()
+    let configuration: Configuration = try context.configFile.load()
+    let lock: InstanceLock = try InstanceLock(statePath: context.statePath)
+    let store: Store = try Store(path: context.statePath, now: context.clock.now) { context.log.warning($0) }
+    let isOnce: Bool = context.arguments.has(.once)
+    let watcher: Watcher = try Watcher(
+      configuration: configuration, store: store,
+      destination: context.destination(store: store, isOnce: isOnce),
+      environment: Watcher.Environment(clock: context.clock, http: context.http, log: context.log) {
+        Double.random(in: 0...1)
+      })
+    @EventLoop func finish() {
+
+      withExtendedLifetime(lock) { store.close() }
+    }
+
+    guard isOnce else {
+      await Daemon(context: context, watcher: watcher).serve(signals: signals, store: store)
+      context.spawner.endAll()
+      finish()
+      return .success
+    }
+    EventLoop.spawn { () -> Void in
+      await signals.termination()
+      await watcher.stop()
+      context.spawner.endAll()
+      finish()
+      exit(ExitCode.success.rawValue)
+    }
+    let report: PollReport = await watcher.pollNow(configuration.feeds)
+    finish()
+    return report.isSuccess ? .success : .failure
+  }
+}

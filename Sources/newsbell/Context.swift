@@ -1,0 +1,74 @@
+import CGLib
+import Config
+import Delivery
+import Feeds
+import Model
+import Platform
+import Rules
+import Store
+import Surroundings
+import Text
+import Watcher
+
+/// What a command works with: its arguments, the user's files, and the real clock, network and programs.
+@EventLoop
+final class Context {
+  let arguments: Arguments
+  let console: Console
+  let log: Log
+  let configFile: ConfigFile
+  let statePath: String
+  let clock: SystemClock = SystemClock()
+  let http: CurlClient = CurlClient()
+  let spawner: Spawner = Spawner()
+  let bus: Bus = .session()
+  private var runaways: Set<String> = []
+
+  init(arguments: Arguments, console: Console) throws(ConfigError) {
+    self.arguments = arguments
+    self.console = console
+    log = console.log(isVerbose: arguments.has(.verbose))
+    configFile = ConfigFile(
+      path: arguments[.config] ?? Self.folder("XDG_CONFIG_HOME", or: ".config") + "/newsbell/config.toml",
+      isRequired: arguments.has(.config), environment: Process.environment)
+    statePath = arguments[.state] ?? Self.folder("XDG_STATE_HOME", or: ".local/state") + "/newsbell/state.db"
+    // Some commands can do without the config, but a path that was asked for and leads nowhere is a mistake.
+    if !arguments.command.writesConfig, !File.exists(configFile.path) { _ = try configFile.load() }
+  }
+
+  /// An XDG base directory. The specification says to ignore a relative one.
+  static func folder(_ variable: String, or fallback: String) -> String {
+    Process.environment[variable].flatMap { $0.hasPrefix("/") ? $0 : nil }
+      ?? "\(String(cString: g_get_home_dir()))/\(fallback)"
+  }
+
+  var wantsJSON: Bool { arguments.has(.json) }
+
+  /// Prints `value` with `--json`, and `text` without.
+  func say(_ text: @autoclosure () -> String, json value: some Encodable) {
+    console.print(wantsJSON ? JSON.encode(value) : text().terminalSafe)
+  }
+
+  func warnOnce(ofRunawaysIn examination: Examination) {
+    for source in examination.runaways where runaways.insert(source).inserted {
+      log.warning(Pattern.runawayWarning(for: source))
+    }
+  }
+
+  /// For a look at a feed that records nothing but NewsAPI's quota.
+  func pollContext(_ configuration: Configuration) -> PollContext {
+    let path: String = statePath
+    return PollContext(
+      http: http, services: configuration.services, secrets: configuration.secrets,
+      ledger: StoredLedger(revision: configuration.revision) { () throws(StoreError) in try Store(path: path)
+      }, now: clock.now)
+  }
+
+  func desktopParts(server: DesktopServer, store: Store) -> DesktopOutput.Parts {
+    DesktopOutput.Parts(
+      server: server, browser: BrowserLauncher(bus: bus, runner: spawner, log: log), runner: spawner,
+      http: http,
+      cache: Cache(folder: Self.folder("XDG_CACHE_HOME", or: ".cache") + "/newsbell"), clock: clock, log: log
+    ) { site, isMuted in try store.setMuted(isMuted, site: site) }
+  }
+}

@@ -1,0 +1,54 @@
+import Delivery
+import FoundationEssentials
+import Model
+import Rules
+import Text
+
+/// Stories as `list`, `try` and `history` show them.
+enum StoryTable {
+  /// The story's title, or a comment's text, with what the rules found in it marked.
+  static func title(of story: Story, examination: Examination? = nil, matching entries: [RuleBook.Entry] = [])
+    -> StyledText
+  {
+    guard story.kind != .comment, let title = story.title else {
+      guard let text = story.text else { return StyledText(story.headline, link: story.url) }
+      let ranges: [Range<Int>] = entries.flatMap { examination?.highlights(for: $0, in: .text) ?? [] }
+      return StyledText(text, highlighting: ranges, link: story.url).fitted(to: 160)
+    }
+    return StyledText(
+      title, highlighting: entries.flatMap { examination?.highlights(for: $0, in: .title) ?? [] },
+      link: story.url)
+  }
+
+  /// `extra` columns stand last.
+  static func table(
+    _ rows: [(story: Story, title: StyledText, extra: [String?])], extra headings: [String] = [], now: Date
+  ) -> TextTable {
+    let columns: [TextTable.Column] = [
+      TextTable.Column(heading: "POINTS", isRightAligned: true),
+      TextTable.Column(heading: "TITLE", narrowest: 34),
+      TextTable.Column(heading: "SITE", narrowest: 14, isOptional: true),
+      TextTable.Column(heading: "AGE", isRightAligned: true, isOptional: true),
+    ]
+    let trailing: [TextTable.Column] = headings.map {
+      TextTable.Column(heading: $0, narrowest: 10, isOptional: true)
+    }
+    return TextTable(
+      columns: columns + trailing,
+      rows: rows.map { story, title, extra in
+        [
+          StyledText(story.score.map(String.init), link: story.discussion), title,
+          StyledText(story.link?.site, .faint),
+          StyledText(story.time.map { (now - $0).rough }, .faint),
+        ] + extra.map { StyledText($0, .faint) }
+      })
+  }
+
+  /// One story on one line, for output that comes a story at a time.
+  static func line(_ announcement: Announcement, title: StyledText, width: Int?, now: Date) -> StyledText {
+    let story: Story = announcement.story
+    let facts: [String] = story.details(at: now) + [announcement.reason].compactMap { $0 }
+    let line: StyledText = title + StyledText("  (\(facts.joined(separator: " · ")))", .faint)
+    return width.map(line.fitted) ?? line + StyledText(story.url.map { "  " + $0 })
+  }
+}
