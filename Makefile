@@ -1,0 +1,77 @@
+PREFIX ?= /usr/local
+VERSION := $(shell sed -n 's/^public let version.*"\(.*\)"/\1/p' Sources/Model/Version.swift)
+# Linked statically, so that the program needs no Swift runtime where it is installed.
+RELEASE := swift build -c release --static-swift-stdlib
+BINARY := .build/release/newsbell
+NEED := packaging/need-packages
+
+BUILD_PACKAGES := g++ pkg-config libcurl4-openssl-dev libglib2.0-dev libnotify-dev libpcre2-dev \
+	libsqlite3-dev libsystemd-dev libtomlplusplus-dev libxml2-dev
+TEST_PACKAGES := dbus-daemon dunst fish fonts-dejavu-core libglib2.0-bin man-db openssl sqlite3 systemd xvfb zsh
+
+.PHONY: build run demo test lint format install uninstall deb test-vm bench soak fuzz test-asan clean
+
+build:
+	@$(NEED) $(BUILD_PACKAGES)
+	$(RELEASE) --product newsbell
+
+run: build
+	$(BINARY) run $(ARGS)
+
+demo: build
+	@$(NEED) libglib2.0-bin
+	$(RELEASE) --product demo
+	@.build/release/demo
+
+test:
+	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	swift build --build-tests
+	swift test --skip-build $(ARGS)
+
+# Package.swift makes every warning an error.
+lint:
+	@$(NEED) $(BUILD_PACKAGES) systemd
+	swift format lint --strict --recursive --parallel Package.swift Sources Tests Benchmarks
+	swift build --build-tests
+	Tests/verify-unit .build/debug/newsbell
+
+format:
+	swift format --in-place --recursive --parallel Package.swift Sources Tests Benchmarks
+
+# Root often has no Swift on its PATH, so `sudo make install` takes the binary that `make build` left.
+install: $(if $(and $(SUDO_USER),$(wildcard $(BINARY))),,build)
+	packaging/install install "$(DESTDIR)" "$(PREFIX)" $(BINARY)
+
+uninstall:
+	packaging/install uninstall "$(DESTDIR)" "$(PREFIX)"
+
+deb: build
+	@$(NEED) dpkg-dev
+	packaging/build-deb $(VERSION) $(BINARY)
+
+test-vm: deb
+	@$(NEED) mmdebstrap qemu-system-x86 e2fsprogs
+	Tests/VM/run .build/deb/newsbell_$(VERSION)_amd64.deb
+
+bench: build
+	@$(NEED) dbus-daemon dunst fonts-dejavu-core libglib2.0-bin newsboat ripgrep sfeed time xvfb
+	$(RELEASE) --product bench
+	.build/release/bench $(ARGS)
+
+soak: build
+	@$(NEED) sqlite3
+	$(RELEASE) --product soak
+	.build/release/soak kills 1000
+	.build/release/soak months 1 $(or $(SEEDS),1000)
+
+fuzz:
+	@$(NEED) $(BUILD_PACKAGES)
+	Tests/Fuzz/run $(or $(FUZZ_SECONDS),600)
+
+test-asan:
+	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	swift build --build-tests --sanitize=address --scratch-path .build/asan
+	ASAN_OPTIONS=detect_leaks=0 swift test --skip-build --sanitize=address --disable-xctest --scratch-path .build/asan $(ARGS)
+
+clean:
+	rm -rf .build

@@ -1,0 +1,44 @@
+// The long forms of the reliability tests.
+//
+//   soak months FIRST LAST [EVERY]   a simulated month for each seed, polling `new` that often
+//   soak kills COUNT                 SIGKILL the real binary that many times
+
+import Foundation
+import Harness
+import Simulation
+
+func say(_ text: String) { FileHandle.standardOutput.write(Data((text + "\n").utf8)) }
+
+let words = Array(CommandLine.arguments.dropFirst())
+let numbers = words.compactMap(Int.init)
+var faults: [String] = []
+
+switch (words.first, numbers.count) {
+case ("months", 2) where numbers[0] <= numbers[1]:
+  var announcements = 0
+  for seed in numbers[0]...numbers[1] {
+    var options = Month.Options(seed: seed)
+    options.newEvery = words.dropFirst(3).first ?? options.newEvery
+    let (found, count) = try await onLoop { [options] in
+      let month = try Month(options)
+      return (try await month.run(), month.rig.desktop.announcements.count)
+    }
+    announcements += count
+    faults += found.map { "seed \(seed): \($0)" }
+    say(
+      "seed \(seed): \(count) announcements an output, \(found.count) faults \(found.prefix(3).joined(separator: "; "))"
+    )
+  }
+  say(
+    "seeds \(numbers[0]) to \(numbers[1]): \(announcements) announcements an output, \(faults.count) faults")
+case ("kills", 1) where numbers[0] > 0:
+  let trial = try KillTrial(kills: numbers[0], seed: 1)
+  faults = trial.faults
+  say(
+    "\(numbers[0]) kills, \(trial.killsInMidWork) of them in mid-work: \(trial.stories) stories, \(trial.repeats) repeats over two outputs, \(faults.count) faults"
+  )
+default:
+  faults = ["usage: soak months FIRST LAST [EVERY] | soak kills COUNT"]
+}
+for fault in faults.prefix(50) { say(fault) }
+exit(faults.isEmpty ? 0 : 1)

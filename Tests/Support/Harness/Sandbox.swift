@@ -1,0 +1,96 @@
+import Foundation
+import StandIn
+
+/// A throwaway home for the real binary, with a loopback server for its services and no bus of the user's.
+public final class Sandbox {
+  /// Turns off the lists that are on by default, all but `new`.
+  public static let onlyNew = "[feeds.top]\nenabled = false\n[feeds.best]\nenabled = false\n"
+  public static let noLists = onlyNew + "[feeds.new]\nenabled = false\n"
+
+  /// A program that was built beside the running one.
+  public static func product(_ name: String) -> String {
+    URL(fileURLWithPath: "/proc/self/exe").resolvingSymlinksInPath().deletingLastPathComponent()
+      .appendingPathComponent(name).path
+  }
+
+  public static let binary = ProcessInfo.processInfo.environment["NEWSBELL_BINARY"] ?? product("newsbell")
+
+  public let folder = NSTemporaryDirectory() + "newsbell-" + UUID().uuidString.prefix(8)
+  public let server: LoopbackServer
+  public var environment: [String: String]
+
+  public init(config: String = "") throws {
+    server = try LoopbackServer()
+    let inherited = ProcessInfo.processInfo.environment.filter { ["PATH", "ASAN_OPTIONS"].contains($0.key) }
+    environment = inherited.merging([
+      "HOME": folder, "TZ": "UTC", "LANG": "C.UTF-8", "XDG_RUNTIME_DIR": folder,
+      "DBUS_SESSION_BUS_ADDRESS": "unix:path=\(folder)/session-bus",
+      "DBUS_SYSTEM_BUS_ADDRESS": "unix:path=\(folder)/session-bus",
+    ]) { _, own in own }
+    try configure(config)
+  }
+
+  deinit {
+    server.stop()
+    try? FileManager.default.removeItem(atPath: folder)
+  }
+
+  public var internet: Internet { server.internet }
+  public var base: String { server.base }
+  public var configPath: String { folder + "/.config/newsbell/config.toml" }
+  public var statePath: String { folder + "/.local/state/newsbell/state.db" }
+
+  /// Saves the config by rename, with `[services]` added and BASE standing for the server's address.
+  public func configure(_ text: String) throws {
+    try write(text.replacing("BASE", with: base) + "\n" + Internet.servicesTable(at: base), to: configPath)
+  }
+
+  @discardableResult
+  public func write(_ text: String, to path: String, mode: Int = 0o644) throws -> String {
+    let url = URL(fileURLWithPath: path.hasPrefix("/") ? path : "\(folder)/\(path)")
+    try FileManager.default.createDirectory(
+      at: url.deletingLastPathComponent(), withIntermediateDirectories: true)
+    try Data(text.utf8).write(to: url, options: .atomic)
+    try FileManager.default.setAttributes([.posixPermissions: mode], ofItemAtPath: url.path)
+    return url.path
+  }
+
+  public func script(_ name: String, _ body: String) throws -> String {
+    try write("#!/bin/sh\n\(body)\n", to: name, mode: 0o755)
+  }
+
+  public func read(_ name: String) -> String { contents(of: "\(folder)/\(name)") }
+
+  public func start(_ arguments: [String], input: String = "") throws -> Child {
+    try Child([Self.binary] + arguments, environment: environment, input: Data(input.utf8))
+  }
+
+  @discardableResult
+  public func run(_ arguments: String..., input: String = "") throws -> Child.Outcome {
+    try start(arguments, input: input).wait()
+  }
+
+  /// Runs a shell command in which `$newsbell` is the binary.
+  @discardableResult
+  public func shell(_ command: String) throws -> Child.Outcome {
+    try Child(["bash", "-c", command], environment: environment.merging(["newsbell": Self.binary]) { $1 })
+      .wait()
+  }
+
+  /// Starts `run`, and waits until it is listening and has polled each feed.
+  public func startDaemon(_ arguments: String...) throws -> Child {
+    let daemon = try start(["run"] + arguments)
+    try eventually("the daemon is up: \(daemon.errors)") { daemon.errors.contains("is watching") }
+    try eventually("each feed is polled: \(daemon.errors)") {
+      (try run("status", "--json").objects.first?["feeds"] as? [[String: Any]])?.allSatisfy {
+        $0["last_poll"] != nil
+      } ?? false
+    }
+    return daemon
+  }
+
+  /// The JSON bodies that were POSTed to a path.
+  public func posts(to path: String) -> [[String: Any]] {
+    internet.requests(to: path).flatMap { jsonLines(in: $0.text) }
+  }
+}

@@ -1,0 +1,110 @@
+// A notification server for the desktops that cannot be run here. It prints each popup as a JSON line.
+//
+//   --plain          no markup and no actions
+//   --gnome          calls itself gnome-shell
+//   --plasma         shows each popup, and then says that it was an identical repeat
+//   --stall          stops itself in the middle of its second popup, until it gets SIGCONT
+//   --instant-click  clicks each popup as soon as it has answered
+
+import CGLib
+import Foundation
+
+let interfaces = """
+  <node>
+    <interface name="org.freedesktop.Notifications">
+      <method name="GetCapabilities"><arg type="as" direction="out"/></method>
+      <method name="GetServerInformation">\(String(repeating: "<arg type='s' direction='out'/>", count: 4))</method>
+      <method name="Notify">\(["s", "u", "s", "s", "s", "as", "a{sv}", "i"].map { "<arg type='\($0)'/>" }.joined())<arg type="u" direction="out"/></method>
+      <property name="Inhibited" type="b" access="read"/>
+    </interface>
+    <interface name="test.Mock">
+      <method name="Click"><arg type="u"/><arg type="s"/></method>
+      <method name="Set"><arg type="s"/><arg type="b"/></method>
+    </interface>
+    <interface name="org.freedesktop.ScreenSaver"><method name="GetActive"><arg type="b" direction="out"/></method></interface>
+  </node>
+  """
+
+enum Mock {
+  static let path = "/org/freedesktop/Notifications"
+  nonisolated(unsafe) static let bus = g_bus_get_sync(G_BUS_TYPE_SESSION, nil, nil)
+  nonisolated(unsafe) static var switches: [String: Bool] = [:]
+  nonisolated(unsafe) static var lastID = 0
+
+  static func has(_ option: String) -> Bool { CommandLine.arguments.contains(option) }
+
+  static func variant(_ text: String) -> OpaquePointer? { g_variant_parse(nil, text, nil, nil, nil) }
+
+  static func plain(_ value: OpaquePointer?) -> Any {
+    switch String(cString: g_variant_get_type_string(value)) {
+    case "s": String(cString: g_variant_get_string(value, nil))
+    case "b": g_variant_get_boolean(value) != 0
+    case "y": Int(g_variant_get_byte(value))
+    case "u": Int(g_variant_get_uint32(value))
+    case "i": Int(g_variant_get_int32(value))
+    case "x": Int(g_variant_get_int64(value))
+    case "v": plain(g_variant_get_variant(value))
+    default: (0..<g_variant_n_children(value)).map { plain(g_variant_get_child_value(value, $0)) }
+    }
+  }
+
+  static func click(_ id: Any, _ action: Any) {
+    for (signal, detail) in [("ActivationToken", "token-\(id)"), ("ActionInvoked", "\(action)")] {
+      g_dbus_connection_emit_signal(
+        bus, nil, path, "org.freedesktop.Notifications", signal, variant("(uint32 \(id), '\(detail)')"), nil)
+    }
+  }
+
+  static func record(_ arguments: [Any]) {
+    lastID += 1
+    let hints = (arguments[6] as? [[Any]] ?? []).map { ("\($0[0])", $0[1]) }
+    let keys = (arguments[5] as? [Any] ?? []).enumerated().filter { $0.offset % 2 == 0 }.map(\.element)
+    let popup: [String: Any] = [
+      "id": lastID, "app": arguments[0], "icon": arguments[2], "summary": arguments[3], "body": arguments[4],
+      "actions": keys,
+      "hints": Dictionary(uniqueKeysWithValues: hints), "timeout": arguments[7],
+    ]
+    FileHandle.standardOutput.write(((try? JSONSerialization.data(withJSONObject: popup)) ?? Data()) + [0x0A])
+  }
+
+  static func handle(_ method: String, _ arguments: [Any], _ invocation: OpaquePointer?) {
+    func answer(_ text: String) { g_dbus_method_invocation_return_value(invocation, variant(text)) }
+    switch method {
+    case "GetCapabilities":
+      answer(has("--plain") ? "(['body'],)" : "(['body', 'body-markup', 'actions', 'inhibitions'],)")
+    case "GetServerInformation": answer("('\(has("--gnome") ? "gnome-shell" : "mock")', 'tests', '1', '1.2')")
+    case "GetActive": answer("(\(switches["Active"] ?? false),)")
+    case "Notify":
+      if has("--stall"), lastID == 1 { raise(SIGSTOP) }
+      record(arguments)
+      guard !has("--plasma") else {
+        return g_dbus_method_invocation_return_dbus_error(
+          invocation, "org.freedesktop.Notifications.Error.ExcessNotificationGeneration", "Too many")
+      }
+      answer("(uint32 \(lastID),)")
+      if has("--instant-click") { click(lastID, "default") }
+    case "Click":
+      click(arguments[0], arguments[1])
+      answer("()")
+    default:
+      switches["\(arguments[0])"] = arguments[1] as? Bool
+      answer("()")
+    }
+  }
+}
+
+var table = GDBusInterfaceVTable()
+table.method_call = { _, _, _, _, method, arguments, invocation, _ in
+  Mock.handle(method.map { String(cString: $0) } ?? "", Mock.plain(arguments) as? [Any] ?? [], invocation)
+}
+table.get_property = { _, _, _, _, _, _, _ in
+  g_variant_new_boolean(Mock.switches["Inhibited"] == true ? 1 : 0)
+}
+let node = g_dbus_node_info_new_for_xml(interfaces, nil)
+for (index, path) in [Mock.path, Mock.path, "/org/freedesktop/ScreenSaver"].enumerated() {
+  g_dbus_connection_register_object(Mock.bus, path, node?.pointee.interfaces[index], &table, nil, nil, nil)
+}
+for name in ["org.freedesktop.ScreenSaver", "org.freedesktop.Notifications"] {
+  g_bus_own_name_on_connection(Mock.bus, name, G_BUS_NAME_OWNER_FLAGS_NONE, nil, nil, nil, nil)
+}
+g_main_loop_run(g_main_loop_new(nil, 0))

@@ -1,0 +1,175 @@
+import Delivery
+import Foundation
+import Model
+import StandIn
+import Store
+import Surroundings
+
+/// Weeks of the real watcher under seeded faults, judged by an `Oracle`.
+@EventLoop
+public final class Month {
+  public struct Options: Sendable {
+    public enum Sabotage: Sendable {
+      /// A restart comes back to an empty state file.
+      case amnesia
+      /// An output reports a failure for parcels that it took.
+      case falseFailure
+    }
+
+    public var seed: Int
+    public var days = 30
+    /// How often `new` is polled.
+    public var newEvery = "10m"
+    public var hasClockJumps = true
+    public var sabotage: Sabotage?
+    /// Nil keeps the state in memory.
+    public var statePath: String?
+
+    public init(seed: Int) {
+      self.seed = seed
+    }
+  }
+
+  private enum Fault: CaseIterable {
+    case offline, rateLimited, flaky, desktopAway, phoneDown, sleep, clockJump, restart, configEdit, pause
+  }
+
+  public let rig: Rig
+  /// The stretches of true time for which newsbell was paused.
+  public private(set) var pauses: [Range<Date>] = []
+  private let options: Options
+  private var random: SeededRandom
+  private var world: World
+  private var oracle: Oracle
+  private let end: Int
+  private var serverFault: Fault?
+
+  public init(_ options: Options) throws {
+    self.options = options
+    rig = try Rig(store: options.statePath.map { try Store(path: $0) })
+    random = SeededRandom(seed: options.seed)
+    end = rig.unixTime + options.days * 86_400
+    world = World(from: rig.unixTime, to: end, random: &random)
+    oracle = Oracle(start: rig.unixTime)
+    rig.internet.update { $0.keepsRequests = false }
+    rig.network.intercept = { [unowned self] in serve($0, $1) }
+  }
+
+  /// Returns what the oracle finds wrong. `eachDay` is called with the number of days gone.
+  public func run(eachDay: (Int) -> Void = { _ in }) async throws -> [String] {
+    publish()
+    try await rig.start(config)
+    var day = 0
+    while rig.unixTime < end {
+      await pass(minutes: random.number(in: 30...600))
+      try await stage(random.pick(Fault.allCases))
+      while day < (rig.unixTime - oracle.start) / 86_400 {
+        day += 1
+        eachDay(day)
+      }
+    }
+    await pass(minutes: 1_440)
+    await rig.watcher?.stop()
+    return ["desktop", "phone"].flatMap {
+      oracle.faults(in: rig.output($0), named: $0, world: world, end: end)
+    }
+  }
+
+  private var config: String {
+    """
+    keywords = ["rust"\(oracle.zigEdits.count % 2 == 1 ? ", \"zig\"" : "")]
+    mute = ["crypto"]
+    [[rule]]
+    name = "big"
+    when = "score>=\(Oracle.threshold)"
+    [feeds.new]
+    every = "\(options.newEvery)"
+    [feeds.blog]
+    url = "BASE/blog"
+    [desktop]
+    per_hour = 4
+    quiet = ["22:00-08:00"]
+    [outputs.phone]
+    type = "webhook"
+    url = "BASE/unused"
+    """
+  }
+
+  private func publish() { world.publish(to: rig.internet, at: min(end, rig.unixTime)) }
+
+  private func pass(minutes: Int) async {
+    for _ in 0..<max(1, minutes / 10) {
+      await rig.run(for: .minutes(10))
+      publish()
+    }
+  }
+
+  private func stage(_ fault: Fault) async throws {
+    let minutes = random.number(in: 10...240)
+    switch fault {
+    case .offline:
+      rig.network.isOffline = true
+      await pass(minutes: minutes)
+      rig.network.isOffline = false
+    case .rateLimited, .flaky:
+      serverFault = fault
+      await pass(minutes: minutes)
+      serverFault = nil
+    case .desktopAway, .phoneDown:
+      let output = rig.output(fault == .desktopAway ? "desktop" : "phone")
+      output.failure = DeliveryError("staged", kind: fault == .desktopAway ? .absent : .unavailable)
+      output.acceptsBeforeFailing = options.sabotage == .falseFailure
+      await pass(minutes: fault == .desktopAway ? minutes / 8 : minutes)
+      output.failure = nil
+    case .sleep:
+      rig.clock.suspend(for: .minutes(random.number(in: 10...900)))
+      publish()
+    case .clockJump:
+      rig.clock.error = options.hasClockJumps ? .minutes(random.number(in: -180...180)) : .zero
+      rig.watcher?.refresh()
+    case .restart:
+      if options.sabotage == .amnesia { rig.store = try Store.inMemory() }
+      await rig.watcher?.stop()
+      rig.clock.suspend(for: .minutes(minutes))
+      publish()
+      try await rig.start()
+    case .configEdit:
+      guard rig.unixTime - (oracle.zigEdits.last ?? 0) > 5 * 86_400 else {
+        return try await rig.reload(config + "\n# \(minutes)")
+      }
+      oracle.zigEdits.append(rig.unixTime)
+      try await rig.reload(config)
+    case .pause:
+      try rig.store.setPause(.until(rig.clock.now + .minutes(minutes)))
+      pauses =
+        pauses.map { $0.clamped(to: .distantPast..<rig.clock.trueNow) } + [
+          rig.clock.trueNow + .milliseconds(1)..<rig.clock.trueNow + .minutes(minutes) - .milliseconds(1)
+        ]
+      rig.watcher?.refresh()
+    }
+  }
+
+  /// Search is spared the faults: a gap that it fails to fill is lost by design.
+  private func serve(_ request: Request, _ stored: Reply) -> Reply {
+    let now = rig.unixTime
+    let id = request.path.hasPrefix("/hn/item/") ? Int(request.path.dropFirst(9).dropLast(5)) : nil
+    var reply = id.map { world.reply(forItem: $0, at: now) } ?? stored
+    if request.path == "/hn/topstories.json", serverFault == nil {
+      let posts = rig.internet.update { $0.lists["top"] ?? [] }.prefix(30).map { world.posts[$0 - 1] }
+      oracle.crossedOnTop.formUnion(
+        posts.filter { $0.score(at: now) >= Oracle.threshold && now >= $0.time + $0.nullFor }.map(\.id))
+    }
+    guard let serverFault, !request.path.hasPrefix("/search"),
+      random.chance(serverFault == .rateLimited ? 0.7 : 0.3)
+    else { return reply }
+    if let id { oracle.refusals[id] = (oracle.refusals[id]?.lowerBound ?? now)...now }
+    switch serverFault == .rateLimited ? 0 : random.number(in: 1...4) {
+    case 0: reply = Reply(status: 429, headers: ["Retry-After": String(random.number(in: 1...1_800))])
+    case 1: reply.manner = .truncated
+    case 2: reply = Reply(data: reply.body.prefix(reply.body.count / 2))
+    case 3: reply = Reply("null")
+    default: reply = Reply("<html>Bad gateway</html>", status: 502)
+    }
+    return reply
+  }
+}

@@ -1,0 +1,129 @@
+import Config
+import Delivery
+import Foundation
+import Model
+import StandIn
+import Store
+import Surroundings
+import Watcher
+
+/// An output that remembers what it was given.
+@EventLoop
+public final class RecordingOutput: Output {
+  public private(set) var deliveries: [(time: Date, parcel: Parcel)] = []
+  public private(set) var attempts = 0
+  public var failure: DeliveryError?
+  /// Whether it takes each parcel before it reports `failure`, which no real output should.
+  public var acceptsBeforeFailing = false
+  public var desktopHold: Hold?
+  private let clock: SimulatedClock
+
+  init(clock: SimulatedClock) {
+    self.clock = clock
+  }
+
+  public var announcements: [Announcement] { deliveries.flatMap(\.parcel.announcements) }
+  public var titles: [String] { announcements.map(\.story.headline) }
+  /// How many stories each interruption held.
+  public var sizes: [Int] { deliveries.map(\.parcel.announcements.count).filter { $0 > 0 } }
+  public var notices: [Notice] {
+    deliveries.compactMap { if case .notice(let notice) = $0.parcel { notice } else { nil } }
+  }
+
+  public func hold() -> Hold? { desktopHold }
+
+  public func deliver(_ parcel: Parcel) throws(DeliveryError) {
+    attempts += 1
+    if failure == nil || acceptsBeforeFailing { deliveries.append((clock.trueNow, parcel)) }
+    if let failure { throw failure }
+  }
+}
+
+/// The real watcher, rules and store, on a simulated clock, network and outputs.
+@EventLoop
+public final class Rig {
+  public let clock = SimulatedClock()
+  public let network: SimulatedNetwork
+  public var store: Store
+  public var secrets = ["NEWSAPI_KEY": FakeNewsAPI.key]
+  public private(set) var log: [(level: Log.Level, message: String)] = []
+  public private(set) var watcher: Watcher?
+  private var config = ""
+  private var outputs: [String: RecordingOutput] = [:]
+  private var random = SeededRandom(seed: 1)
+
+  public init(store: Store? = nil) throws {
+    self.store = try store ?? Store.inMemory()
+    network = SimulatedNetwork(clock: clock)
+  }
+
+  public var internet: Internet { network.internet }
+  public var desktop: RecordingOutput { output("desktop") }
+  public var unixTime: Int { clock.trueNow.unixTime }
+  public var complaints: [String] { log.filter { $0.level == .error || $0.level == .warning }.map(\.message) }
+
+  public func output(_ name: String) -> RecordingOutput {
+    let output = outputs[name] ?? RecordingOutput(clock: clock)
+    outputs[name] = output
+    return output
+  }
+
+  /// Starts a daemon, in place of any that is running, and lets it take its first polls.
+  public func start(_ config: String? = nil) async throws {
+    await watcher?.stop()
+    self.config = config ?? self.config
+    let log = Log { [weak self] level, message in if level != .debug { self?.log.append((level, message)) } }
+    watcher = try Watcher(
+      configuration: configuration(), store: store,
+      destination: .outputs { [unowned self] settings, _ in output(settings.name) },
+      environment: Watcher.Environment(clock: clock, http: network, log: log) { [weak self] in
+        self?.random.fraction() ?? 0
+      })
+    watcher?.start()
+    await run(for: .zero)
+  }
+
+  public func reload(_ config: String) async throws {
+    self.config = config
+    watcher?.reload(try configuration())
+    await run(for: .zero)
+  }
+
+  public func run(for span: Duration) async { await clock.advance(by: span) }
+
+  /// What `newsbell poll` does.
+  @discardableResult
+  public func poll(_ names: String...) async -> PollReport? {
+    await watcher?.pollNow(
+      watcher?.configuration.feeds.filter { names.isEmpty || names.contains($0.name) } ?? [])
+  }
+
+  /// The stored account of a Hacker News story.
+  public func account(of number: Int) throws -> String {
+    try store.events(about: .hackerNews(number)).map(\.text).joined(separator: "\n")
+  }
+
+  private func configuration() throws -> Configuration {
+    let text = config.contains("[services]") ? config : config + "\n" + Internet.servicesTable(at: "BASE")
+    return try Configuration(
+      parsing: text.replacing("BASE", with: SimulatedNetwork.base), secrets: Secrets(environment: secrets))
+  }
+}
+
+private let loopThread: Void = Thread.detachNewThread { EventLoop.run() }
+
+/// Simulations share one loop and each waits for it to fall idle, so they take turns.
+@EventLoop private let turns = Gate()
+
+/// Runs `body` on the event loop, which is started on first use.
+@discardableResult
+public func onLoop<Value: Sendable>(_ body: @escaping @EventLoop () async throws -> Value) async throws
+  -> Value
+{
+  _ = loopThread
+  return try await EventLoop.spawn { await turns.pass { await Result(catching: body) } }.value.get()
+}
+
+public func simulate(_ body: @escaping @EventLoop (Rig) async throws -> Void) async throws {
+  try await onLoop { try await body(Rig()) }
+}

@@ -1,0 +1,76 @@
+import Foundation
+
+/// A Hacker News item.
+public struct Item: Sendable {
+  public var id: Int
+  public var title: String?
+  public var url: String?
+  public var score: Int?
+  public var comments: Int?
+  public var type = "story"
+  public var by = "ada"
+  public var time: Int
+  public var text: String?
+  public var parent: Int?
+  public var kids: [Int] = []
+  public var isDead = false
+
+  public init(
+    _ id: Int, _ title: String, url: String? = nil, score: Int = 1,
+    time: Int = Int(Date().timeIntervalSince1970)
+  ) {
+    self.id = id
+    self.title = title
+    self.url = url ?? "https://example.org/\(id)"
+    self.score = score
+    self.time = time
+    comments = 0
+  }
+
+  public init(
+    comment id: Int, _ text: String, by: String = "ada", under parent: Int,
+    time: Int = Int(Date().timeIntervalSince1970)
+  ) {
+    self.id = id
+    self.text = text
+    self.by = by
+    self.parent = parent
+    self.time = time
+    type = "comment"
+  }
+
+  /// As the API gives it: absent values are left out, and a dead story has no title or link.
+  public var json: String {
+    jsonObject([
+      "by": jsonString(by), "dead": isDead ? "true" : nil,
+      "descendants": isDead ? nil : comments.map(String.init), "id": String(id),
+      "kids": kids.isEmpty ? nil : jsonArray(kids), "parent": parent.map(String.init),
+      "score": score.map(String.init),
+      "text": text.map { jsonString(isDead ? "[dead]" : $0) }, "time": String(time),
+      "title": isDead ? nil : title.map(jsonString),
+      "type": jsonString(type), "url": isDead ? nil : url.map(jsonString),
+    ])
+  }
+}
+
+/// An RSS 2.0 document, for tests in which the format is not the point.
+public struct RSSFeed: Sendable {
+  public struct Entry: Sendable {
+    let xml: String
+
+    public init(_ title: String, guid: String? = nil, link: String? = nil, extra: String = "") {
+      let slug = title.lowercased().filter { $0.isLetter || $0.isNumber }
+      xml =
+        "<item><title>\(title)</title><link>\(link ?? "https://blog.example/\(slug)")</link>"
+        + (guid.map { "<guid isPermaLink=\"false\">\($0)</guid>" } ?? "") + "\(extra)</item>"
+    }
+  }
+
+  public static func reply(_ entries: [Entry], headers: [String: String] = [:]) -> Reply {
+    Reply(
+      "<?xml version=\"1.0\"?><rss version=\"2.0\"><channel><title>A Blog</title>\(entries.map(\.xml).joined())</channel></rss>",
+      headers: headers)
+  }
+
+  public static func reply(titles: [String]) -> Reply { reply(titles.map { Entry($0, guid: $0) }) }
+}
