@@ -20,6 +20,8 @@ func program(_ name: String, _ dependencies: [Target.Dependency], path: String? 
   .executableTarget(name: name, dependencies: dependencies, path: path, swiftSettings: strict)
 }
 
+// Each target lists every module that it imports. SwiftPM rebuilds a target only for those, and a release
+// build inlines across modules, so one that is reached only indirectly would go stale.
 let package: Package = Package(
   name: "newsbell",
   products: [.executable(name: "newsbell", targets: ["newsbell"])],
@@ -35,26 +37,51 @@ let package: Package = Package(
 
     module("Text", ["CGLib"]),
     module("Model", ["Text", "CCurl"]),
-    module("Surroundings", ["Model", "CGLib"]),
-    module("Rules", ["Model", "CGLib", "CPCRE2"]),
-    module("Config", ["Model", "Rules", "CToml"]),
-    module("Feeds", ["Model", "Rules", "Surroundings", "CXML", "CCurl", "CGLib"]),
-    module("Store", ["Model", "CSQLite"]),
+    module("Surroundings", ["Text", "Model", "CGLib"]),
+    module("Rules", ["Text", "Model", "CGLib", "CPCRE2"]),
+    module("Config", ["Text", "Model", "Rules", "CToml"]),
+    module("Feeds", ["Text", "Model", "Surroundings", "Rules", "CCurl", "CGLib", "CXML"]),
+    module("Store", ["Text", "Model", "CSQLite"]),
     .target(
-      name: "Delivery", dependencies: ["Model", "Surroundings"],
+      name: "Delivery", dependencies: ["Text", "Model", "Surroundings"],
       resources: [.embedInCode("Desktop/newsbell.svg")],
       swiftSettings: strict),
-    module("Watcher", ["Config", "Feeds", "Store", "Delivery"]),
-    module("Platform", ["Surroundings", "Delivery", "CCurl", "CGLib", "CNotify", "CSystemd"]),
-    program("newsbell", ["Watcher", "Platform"]),
+    module("Watcher", ["Text", "Model", "Surroundings", "Rules", "Config", "Feeds", "Store", "Delivery"]),
+    module(
+      "Platform", ["Text", "Model", "Surroundings", "Delivery", "CCurl", "CGLib", "CNotify", "CSystemd"]),
+    program(
+      "newsbell",
+      [
+        "Text", "Model", "Surroundings", "Rules", "Config", "Feeds", "Store", "Delivery", "Watcher",
+        "Platform", "CGLib",
+      ]),
 
     // None of these is part of the installed program.
     module("StandIn", [], path: "Tests/Support/StandIn"),
     module("Harness", ["StandIn"], path: "Tests/Support/Harness"),
-    module("Simulation", ["Watcher", "StandIn"], path: "Tests/Support/Simulation"),
+    module(
+      "Simulation", ["Model", "Surroundings", "Config", "Store", "Delivery", "Watcher", "StandIn"],
+      path: "Tests/Support/Simulation"),
     program("mock-desktop", ["CGLib"], path: "Tests/Support/MockDesktop"),
-    program("demo", ["Harness"], path: "Tests/Demo"),
+    program("demo", ["StandIn", "Harness"], path: "Tests/Demo"),
     program("soak", ["Harness", "Simulation"], path: "Tests/Soak"),
+    program("bench", ["StandIn", "Harness", "Simulation"], path: "Benchmarks"),
+    module("FuzzTargets", ["Text", "Model", "Rules", "Config", "Feeds"], path: "Tests/Fuzz/Targets"),
+    .testTarget(
+      name: "UnitTests",
+      dependencies: [
+        "Text", "Model", "Surroundings", "Rules", "Config", "Feeds", "Store", "Delivery", "Platform",
+        "StandIn", "Simulation", "FuzzTargets",
+      ], swiftSettings: strict),
+    .testTarget(
+      name: "EndToEndTests", dependencies: ["Rules", "Config", "StandIn", "Harness"], swiftSettings: strict),
   ],
   cxxLanguageStandard: .cxx17
 )
+
+// libFuzzer brings its own `main`, so this links only under the sanitizer that Tests/Fuzz/run asks for.
+if Context.environment["NEWSBELL_FUZZ"] != nil {
+  package.targets.append(
+    .executableTarget(
+      name: "fuzz", dependencies: ["FuzzTargets"], path: "Tests/Fuzz/Driver", swiftSettings: strict))
+}

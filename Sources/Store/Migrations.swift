@@ -39,7 +39,7 @@ enum Migrations {
     -- What each output has had or is about to get.
     CREATE TABLE told (
       story TEXT NOT NULL, output TEXT NOT NULL, feed TEXT NOT NULL, link INTEGER, likeness INTEGER NOT NULL,
-      at INTEGER NOT NULL, round INTEGER NOT NULL,
+      at INTEGER NOT NULL, first_round INTEGER NOT NULL, last_round INTEGER NOT NULL,
       PRIMARY KEY (story, output)
     ) WITHOUT ROWID;
     CREATE INDEX told_link ON told (link) WHERE link IS NOT NULL;

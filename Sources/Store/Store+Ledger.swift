@@ -8,6 +8,7 @@ public struct Precedent: Equatable, Sendable {
   public let feed: String
   public let likeness: Fingerprint
   public let time: Date
+  /// The round in which the output first got it.
   public let round: Int
 
   public init(story: StoryID, output: String, feed: String, likeness: Fingerprint, time: Date, round: Int) {
@@ -24,7 +25,7 @@ public struct Precedent: Equatable, Sendable {
 extension Store {
   public func precedents(for story: Story) throws(StoreError) -> [Precedent] {
     try database.rows(
-      "SELECT story, output, feed, likeness, at, round FROM told WHERE story = \(story.id) OR link = \(story.linkKey)"
+      "SELECT story, output, feed, likeness, at, first_round FROM told WHERE story = \(story.id) OR link = \(story.linkKey)"
     ) {
       Precedent(
         story: $0.next(), output: $0.next(), feed: $0.next(), likeness: $0.next(), time: $0.next(),
@@ -53,8 +54,10 @@ extension Store {
   func markTold(_ story: Story, to output: String, feed: String, in round: Round) throws(StoreError) {
     try database.run(
       """
-      INSERT OR REPLACE INTO told
-      VALUES (\(story.id), \(output), \(feed), \(story.linkKey), \(story.likeness), \(round.start), \(round.id))
+      INSERT INTO told
+      VALUES (\(story.id), \(output), \(feed), \(story.linkKey), \(story.likeness), \(round.start),
+        \(round.id), \(round.id))
+      ON CONFLICT DO UPDATE SET link = excluded.link, at = excluded.at, last_round = excluded.last_round
       """)
   }
 }

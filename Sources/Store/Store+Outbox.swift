@@ -38,7 +38,7 @@ extension Store {
         "SELECT rules, urgency, sound FROM outbox WHERE story = \(story.id) AND round = \(round.id) AND output = \(output)"
       ) { $0.grounds() }.first
       let isTold: Bool = try database.hasRows(
-        "SELECT 1 FROM told WHERE story = \(story.id) AND output = \(output) AND round = \(round.id)")
+        "SELECT 1 FROM told WHERE story = \(story.id) AND output = \(output) AND last_round = \(round.id)")
       // A slow feed may finish after the rest of its round has been delivered.
       if isTold, queued == nil { continue }
       let merged: Grounds = queued?.merging(grounds) ?? grounds

@@ -1,7 +1,7 @@
 /// A JSON object, read a field at a time. A field that is absent, null or of another type is nil,
 /// because outside services leave out, null and retype fields freely, and one field must not cost the rest.
 public struct JSONObject: Decodable {
-  private struct Key: CodingKey {
+  fileprivate struct Key: CodingKey {
     let stringValue: String
     var intValue: Int? { nil }
 
@@ -42,35 +42,93 @@ public struct JSONObject: Decodable {
   }
 
   public subscript(name: String) -> JSONNode? {
-    try? fields.decodeIfPresent(JSONNode.self, forKey: Key(stringValue: name))
+    let node: JSONNode = JSONNode(place: Field(fields: fields, key: Key(stringValue: name)))
+    return has(name) && !node.isNull ? node : nil
   }
 }
 
 /// Any JSON value, decoded only as far as it is asked about.
 public struct JSONNode: Decodable {
-  private let decoder: any Decoder
+  private struct Elements: Decodable {
+    private struct Skipped: Decodable {
+      init(from decoder: any Decoder) {}
+    }
 
-  public init(from decoder: any Decoder) {
-    self.decoder = decoder
+    var nodes: [JSONNode] = []
+
+    init(from decoder: any Decoder) throws {
+      var cursor: any UnkeyedDecodingContainer = try decoder.unkeyedContainer()
+      while !cursor.isAtEnd {
+        nodes.append(JSONNode(place: Element(cursor: cursor)))
+        _ = try cursor.decode(Skipped.self)
+      }
+    }
   }
 
-  public var isNull: Bool { (try? decoder.singleValueContainer().decodeNil()) ?? false }
-  public var object: JSONObject? { try? JSONObject(from: decoder) }
-  public var array: [JSONNode]? { try? [JSONNode](from: decoder) }
+  private let place: any Place
+
+  /// For a document's root only.
+  public init(from decoder: any Decoder) {
+    place = Root(decoder: decoder)
+  }
+
+  fileprivate init(place: any Place) {
+    self.place = place
+  }
+
+  public var isNull: Bool { (try? place.isNull()) ?? false }
+  public var object: JSONObject? { read(JSONObject.self) }
+  public var array: [JSONNode]? { read(Elements.self)?.nodes }
   /// The array's elements that are objects.
   public var objects: [JSONObject]? { array?.compactMap(\.object) }
   /// The array's elements that are whole numbers.
-  public var integers: [Int]? {
-    (try? decoder.singleValueContainer().decode([Int].self)) ?? array?.compactMap(\.integer)
-  }
+  public var integers: [Int]? { read([Int].self) ?? array?.compactMap(\.integer) }
 
   public var string: String? {
-    (try? String(from: decoder)) ?? (try? Int128(from: decoder))?.description
-      ?? (try? Double(from: decoder))?.description
+    read(String.self) ?? read(Int128.self)?.description ?? read(Double.self)?.description
   }
 
   public var integer: Int? {
-    (try? Int(from: decoder))
-      ?? string.flatMap { Int($0) ?? Double($0).flatMap { Int(exactly: $0.rounded()) } }
+    read(Int.self) ?? string.flatMap { Int($0) ?? Double($0).flatMap { Int(exactly: $0.rounded()) } }
+  }
+
+  private func read<Value: Decodable>(_ type: Value.Type) -> Value? { try? place.decode(type) }
+}
+
+/// Where a value stands. JSONDecoder has one decoder for a whole document and moves it about, so below the
+/// root only a container keeps its place.
+private protocol Place {
+  func isNull() throws -> Bool
+  func decode<Value: Decodable>(_ type: Value.Type) throws -> Value
+}
+
+private struct Root: Place {
+  let decoder: any Decoder
+
+  func isNull() throws -> Bool { try decoder.singleValueContainer().decodeNil() }
+  func decode<Value: Decodable>(_ type: Value.Type) throws -> Value {
+    try decoder.singleValueContainer().decode(type)
+  }
+}
+
+private struct Field: Place {
+  let fields: KeyedDecodingContainer<JSONObject.Key>
+  let key: JSONObject.Key
+
+  func isNull() throws -> Bool { try fields.decodeNil(forKey: key) }
+  func decode<Value: Decodable>(_ type: Value.Type) throws -> Value { try fields.decode(type, forKey: key) }
+}
+
+private struct Element: Place {
+  let cursor: any UnkeyedDecodingContainer
+
+  func isNull() throws -> Bool {
+    var copy: any UnkeyedDecodingContainer = cursor
+    return try copy.decodeNil()
+  }
+
+  func decode<Value: Decodable>(_ type: Value.Type) throws -> Value {
+    var copy: any UnkeyedDecodingContainer = cursor
+    return try copy.decode(type)
   }
 }

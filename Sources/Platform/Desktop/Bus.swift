@@ -23,6 +23,11 @@ public final class Bus {
     var isTimeout: Bool = false
   }
 
+  /// A GDBusConnection may be used from any thread.
+  private struct Opened: @unchecked Sendable {
+    var connection: OpaquePointer?
+  }
+
   static let patience: Duration = .seconds(2)
 
   /// Called when the connection is found dead, before a new one is made.
@@ -107,14 +112,14 @@ public final class Bus {
 
   private func dial() async -> Failure? {
     let type: GBusType = type
-    let (opened, failure): (OpaquePointer?, Failure?) = await offLoop {
+    let (opened, failure): (Opened, Failure?) = await offLoop {
       var error: UnsafeMutablePointer<GError>?
-      guard let opened = g_bus_get_sync(type, nil, &error) else { return (nil, Failure(taking: error)) }
+      guard let opened = g_bus_get_sync(type, nil, &error) else { return (Opened(), Failure(taking: error)) }
       // By default GIO ends the process when its bus goes away.
       g_dbus_connection_set_exit_on_close(opened, 0)
-      return (opened, nil)
+      return (Opened(connection: opened), nil)
     }
-    connection = opened
+    connection = opened.connection
     connecting = nil
     return failure
   }

@@ -41,7 +41,7 @@ final class Notification {
   /// Returns the id that the server gave it. libnotify blocks for up to 25 s, so it gets a thread; its state
   /// has no locks, so the caller shows one at a time.
   func show() async throws(Bus.CallError) -> UInt32 {
-    let failure: Bus.CallError? = await offLoop { [handle] in
+    let failure: Bus.CallError? = await offLoop { [self] in
       var error: UnsafeMutablePointer<GError>?
       return notify_notification_show(handle, &error) == 0 ? Bus.CallError(taking: error) : nil
     }

@@ -1,31 +1,25 @@
 import CGLib
 import Surroundings
 
-private final class Job {
-  let run: () -> Void
+private final class Job: Sendable {
+  let run: @Sendable () -> Void
 
-  init(_ run: @escaping () -> Void) {
+  init(_ run: @escaping @Sendable () -> Void) {
     self.run = run
   }
 }
 
 /// Runs a blocking C call on a thread of its own, which ends with it. GLib's pool would linger, and wake.
-@EventLoop
-func offLoop<Value>(_ work: @escaping () -> Value) async -> Value {
-  var result: Value?
+func offLoop<Value: Sendable>(_ work: @escaping @Sendable () -> Value) async -> Value {
   await withCheckedContinuation { continuation in
-    let job: Job = Job {
-      result = work()
-      continuation.resume()
-    }
-    let start: GThreadFunc = { context in
-      context.map { Unmanaged<Job>.fromOpaque($0).takeRetainedValue() }?.run()
-      return nil
-    }
-    g_thread_unref(g_thread_new("blocking", start, Unmanaged.passRetained(job).toOpaque()))
+    let job: Job = Job { continuation.resume(returning: work()) }
+    g_thread_unref(g_thread_new("blocking", runJob, Unmanaged.passRetained(job).toOpaque()))
   }
-  guard let result else { preconditionFailure("the thread sets the result before it resumes") }
-  return result
+}
+
+private func runJob(_ context: UnsafeMutableRawPointer?) -> UnsafeMutableRawPointer? {
+  context.map { Unmanaged<Job>.fromOpaque($0).takeRetainedValue() }?.run()
+  return nil
 }
 
 extension Task where Failure == Never {

@@ -70,8 +70,13 @@ public final class Month {
     }
     await pass(minutes: 1_440)
     await rig.watcher?.stop()
-    return ["desktop", "phone"].flatMap {
+    let faults = ["desktop", "phone"].flatMap {
       oracle.faults(in: rig.output($0), named: $0, world: world, end: end)
+    }
+    // The state file's own account of the story is where to start looking.
+    return try faults.map { fault in
+      let story = fault.split(separator: " ").lazy.compactMap { Int($0) }.first
+      return try story.map { "\(fault) [\(try rig.account(of: $0).replacing("\n", with: " | "))]" } ?? fault
     }
   }
 

@@ -1,0 +1,92 @@
+import Foundation
+import Harness
+import StandIn
+
+func matcher() throws {
+  let sandbox = try Sandbox()
+  var random = SeededRandom(seed: 1)
+  func word() -> String {
+    String((0..<random.number(in: 4...9)).map { _ in random.pick(Array("etaoinshrdlcumwfgypb")) })
+  }
+  let vocabulary = (0..<30_000).map { _ in word() }
+  let stories =
+    try CommandLine.arguments.drop { $0 != "--stories" }.dropFirst().first
+    ?? sandbox.write(
+      (1...49_000).map { Item($0, (0..<8).map { _ in random.pick(vocabulary) }.joined(separator: " ")).json }
+        .joined(separator: "\n"), to: "stories")
+  // One keyword in ten is a word of some title, and the rest match nothing.
+  let used = Set(
+    jsonLines(in: contents(of: stories)).flatMap {
+      ($0["title"] as? String ?? "").lowercased().split(separator: " ")
+    }
+  )
+  .filter { $0.count > 5 && $0.allSatisfy { $0.isASCII && $0.isLetter } }.sorted()
+  let keywords = (0..<10_000).map { $0 % 10 == 0 ? String(random.pick(used)) : word() + word() }
+  for count in [10, 10_000] {
+    try sandbox.configure("keywords = \(Array(keywords.prefix(count)))")
+    report(
+      "try --input, \(count) keywords",
+      try milliseconds([Sandbox.binary, "try", "--input", stories], in: sandbox), "ms")
+  }
+  let list = try sandbox.write(keywords.joined(separator: "\n"), to: "keywords")
+  for peer in ["rg", "grep"] {
+    report(
+      "\(peer) -iwFf, 10000 keywords",
+      try milliseconds(
+        ["timeout", "--preserve-status", "500", peer, "-iwFf", list, stories], in: sandbox, runs: 1), "ms")
+  }
+}
+
+func start() throws {
+  let sandbox = try Sandbox()
+  try sandbox.write("int main(void) { return 0; }", to: "empty.c")
+  try sandbox.shell(
+    "cd ~ && cc empty.c -o empty -Wl,--no-as-needed $(pkg-config --libs libcurl libnotify sqlite3 libpcre2-8 libxml-2.0 libsystemd)"
+  )
+  report("newsbell --version", try milliseconds([Sandbox.binary, "--version"], in: sandbox, runs: 41), "ms")
+  report(
+    "an empty C program with the same libraries",
+    try milliseconds([sandbox.folder + "/empty"], in: sandbox, runs: 41), "ms")
+}
+
+private func feed(_ name: String, entries: Int) -> Reply {
+  let body = String(
+    repeating:
+      "&lt;p&gt;A sentence of a &lt;b&gt;perfectly&lt;/b&gt; ordinary post, and then some more of it.&lt;/p&gt;",
+    count: 5)
+  let extra = "<pubDate>Mon, 02 Mar 2026 08:00:00 GMT</pubDate><description>\(body)</description>"
+  return RSSFeed.reply(
+    (1...entries).map { RSSFeed.Entry("Entry \($0) of \(name)", guid: "\(name)-\($0)", extra: extra) })
+}
+
+func manyFeeds() throws {
+  for count in [100, 1_000] {
+    let sandbox = try Sandbox(
+      config: Sandbox.noLists + (1...count).map { "[feeds.f\($0)]\nurl = 'BASE/f\($0)'\n" }.joined())
+    for number in 1...count { sandbox.internet["/f\(number)"] = feed("f\(number)", entries: 50) }
+    var commands = [("newsbell", [Sandbox.binary, "run", "--once"])]
+    if count == 1_000 {
+      let urls = try sandbox.write((1...count).map { "\(sandbox.base)/f\($0)\n" }.joined(), to: "urls")
+      commands.append(("newsboat", ["newsboat", "-u", urls, "-x", "reload"]))
+    }
+    for (name, command) in commands {
+      let (cpu, peak) = try cost(of: command, in: sandbox)
+      report("\(name), first poll of \(count) feeds: CPU", cpu, "s")
+      report("\(name), first poll of \(count) feeds: peak", peak, "MiB")
+    }
+  }
+}
+
+func bigFeed() throws {
+  let sandbox = try Sandbox()
+  let reply = feed("big", entries: 7_000)
+  sandbox.internet["/big"] = reply
+  let file = try sandbox.write(String(decoding: reply.body, as: UTF8.self), to: "big.xml")
+  report("size", Double(reply.body.count) / 1e6, "MB")
+  report("list", try milliseconds([Sandbox.binary, "list", sandbox.base + "/big"], in: sandbox), "ms")
+  report(
+    "list --limit 7000 --json",
+    try milliseconds(
+      [Sandbox.binary, "list", sandbox.base + "/big", "--limit", "7000", "--json"], in: sandbox), "ms")
+  report("sfeed", try milliseconds(["sh", "-c", "exec sfeed <\(file)"], in: sandbox), "ms")
+}

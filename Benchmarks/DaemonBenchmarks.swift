@@ -1,0 +1,90 @@
+import Foundation
+import Harness
+import Simulation
+import StandIn
+
+/// The default feeds with full lists, and a keyword.
+private func hackerNews(_ config: String = "") throws -> Sandbox {
+  let sandbox = try Sandbox(config: "keywords = ['swift']\n" + config)
+  for id in 1...500 {
+    sandbox.internet.post(
+      Item(45_000_000 + id, "Old story \(id)"), to: id > 300 ? ["new", "top", "best"] : ["new", "top"])
+  }
+  return sandbox
+}
+
+func idle() throws {
+  let sandbox = try hackerNews()
+  let desktop = try DesktopSession(in: sandbox)
+  try desktop.startDunst()
+  let daemon = try sandbox.startDaemon()
+  sandbox.internet.post(Item(45_000_501, "Swift at rest"))
+  try sandbox.run("poll", "new")
+  try eventually("the popup shows") { try desktop.dunstctl("count", "displayed") == "2" }
+  Thread.sleep(forTimeInterval: 6)
+  let before = try daemon.wakeUps
+  Thread.sleep(forTimeInterval: 30)
+  report("RssAnon after a popup", daemon.anonymousMiB, "MiB")
+  report("threads", Double(daemon.statistic("Threads")), "")
+  report("wake-ups in 30 s between polls", Double(try daemon.wakeUps - before), "")
+}
+
+func day() throws {
+  let sandbox = try hackerNews("[feeds.new]\nevery = '1d'")
+  let desktop = try DesktopSession(in: sandbox)
+  try desktop.startMock()
+  let daemon = try sandbox.startDaemon()
+  sandbox.internet.takePaths()
+  var posted = 0
+  for poll in 1...1_440 {
+    while posted < poll * 1_100 / 1_440 {
+      posted += 1
+      sandbox.internet.post(
+        Item(45_000_500 + posted, posted % 100 == 0 ? "Swift story \(posted)" : "Story \(posted)"))
+    }
+    try sandbox.run("poll", "new")
+  }
+  report(
+    "requests over (list polls + new ids)",
+    Double(sandbox.internet.takePaths().count) / Double(1_440 + posted), "")
+  report("CPU for 1,440 polls and 1,100 stories", try daemon.stop().cpuSeconds, "s")
+}
+
+/// A hundred feeds, a thousand times each.
+func manyPolls() throws {
+  let sandbox = try Sandbox(
+    config: Sandbox.noLists + "[desktop]\nenabled = false\n"
+      + (1...100).map { "[feeds.f\($0)]\nurl = 'BASE/f\($0)'\n" }.joined())
+  sandbox.internet.update { $0.keepsRequests = false }
+  let daemon = try sandbox.startDaemon()
+  for round in 1...1_000 {
+    for feed in 1...100 where round == 1 || feed % 50 == round % 50 {
+      sandbox.internet["/f\(feed)"] = RSSFeed.reply(
+        titles: (0..<20).map { "Entry \(round / 50 + $0) of \(feed)" })
+    }
+    try sandbox.run("poll")
+    guard [100, 500, 1_000].contains(round) else { continue }
+    report("after \(round * 100) polls: RssAnon", daemon.anonymousMiB, "MiB")
+    report(
+      "after \(round * 100) polls: descriptors",
+      Double(try FileManager.default.contentsOfDirectory(atPath: "/proc/\(daemon.pid)/fd").count), "")
+  }
+}
+
+func sixMonths() async throws {
+  let sandbox = try Sandbox()
+  let path = sandbox.statePath
+  let faults = try await onLoop {
+    var options = Month.Options(seed: 1)
+    options.days = 180
+    options.statePath = path
+    return try await Month(options).run { day in
+      guard day % 30 == 0,
+        let size = (try? FileManager.default.attributesOfItem(atPath: path))?[.size] as? Int
+      else { return }
+      report("state file after \(day) days", Double(size) / 1e6, "MB")
+    }
+  }
+  report("faults", Double(faults.count), "")
+  withExtendedLifetime(sandbox) {}
+}

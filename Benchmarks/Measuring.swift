@@ -1,0 +1,47 @@
+import Foundation
+import Harness
+
+func report(_ text: String) { FileHandle.standardOutput.write(Data((text + "\n").utf8)) }
+
+func report(_ label: String, _ value: Double, _ unit: String) {
+  report(
+    "  " + label.padding(toLength: 52, withPad: " ", startingAt: 0) + String(format: "%10.2f ", value) + unit)
+}
+
+/// The median wall time of a command, in milliseconds.
+func milliseconds(_ command: [String], in sandbox: Sandbox, runs: Int = 5) throws -> Double {
+  try (0..<runs).map { _ in
+    let start = Date()
+    let child = try Child(
+      ["sh", "-c", "exec \"$@\" >\(sandbox.folder)/output", "sh"] + command, environment: sandbox.environment)
+    let outcome = try child.wait(within: 600)
+    guard outcome.status == 0 else { throw HarnessError("\(command) failed: \(outcome.errors)") }
+    return Date().timeIntervalSince(start) * 1_000
+  }.sorted()[runs / 2]
+}
+
+/// A command's CPU seconds and peak resident MiB.
+func cost(of command: [String], in sandbox: Sandbox) throws -> (cpu: Double, peak: Double) {
+  let outcome = try Child(
+    ["time", "-o", sandbox.folder + "/peak", "-f", "%M"] + command, environment: sandbox.environment
+  ).wait(within: 900)
+  guard outcome.status == 0, let peak = Double(sandbox.read("peak").dropLast()) else {
+    throw HarnessError("\(command) failed: \(outcome.errors)")
+  }
+  return (outcome.cpuSeconds, peak / 1_024)
+}
+
+extension Child {
+  var anonymousMiB: Double { Double(statistic("RssAnon")) / 1_024 }
+
+  /// Context switches of all threads.
+  var wakeUps: Int {
+    get throws {
+      try FileManager.default.contentsOfDirectory(atPath: "/proc/\(pid)/task").reduce(0) { sum, thread in
+        ["voluntary", "nonvoluntary"].reduce(sum) {
+          $0 + statistic("\($1)_ctxt_switches", file: "task/\(thread)/status")
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,17 @@
+// Measures the release binary beside its peers.
+//
+//   bench [NAME…] [--stories FILE]
+//
+// FILE is JSON lines of Hacker News items for the matcher to read; without it, stories are invented.
+
+import Foundation
+
+let benchmarks: KeyValuePairs<String, () async throws -> Void> = [
+  "matcher": matcher, "idle": idle, "day": day, "start": start, "feeds": manyFeeds, "list": bigFeed,
+  "polls": manyPolls, "months": sixMonths,
+]
+let chosen = benchmarks.filter { CommandLine.arguments.contains($0.key) }
+for (name, benchmark) in chosen.isEmpty ? Array(benchmarks) : chosen {
+  report("\n\(name)")
+  try await benchmark()
+}

@@ -1,0 +1,64 @@
+import Foundation
+import Harness
+import StandIn
+import Testing
+
+struct CommandTests {
+  @Test(arguments: [
+    ("staus", 2, "did you mean `status`?"), ("run --onse", 2, "did you mean `--once`?"),
+    ("try 'scor>5'", 2, "^"), ("list", 2, "missing"),
+    ("pause 5", 2, "\"5m\""), ("status --config none.toml", 78, "no such file"), ("init", 1, "left alone"),
+    ("poll", 1, "not running"),
+  ])
+  func mistakesGetAnExitCodeAndAMend(command: String, status: Int32, advice: String) throws {
+    let outcome = try Sandbox().shell("$newsbell " + command)
+    #expect(outcome.status == status && outcome.errors.contains(advice) && outcome.output.isEmpty)
+  }
+
+  @Test func addFindsAPagesFeedAndRemoveRestoresTheFile() throws {
+    let sandbox = try Sandbox(config: "# Café")
+    sandbox.internet["/"] = Reply("<html><head><LINK REL=alternate type='application/rss+xml' href='rss'>")
+    sandbox.internet["/rss"] = RSSFeed.reply(titles: ["One"])
+    let fingerprint = "cksum <~/real; stat -c %a ~/real; readlink \(sandbox.configPath)"
+    let before = try sandbox.shell(
+      "iconv -t UTF-16 \(sandbox.configPath) >~/real; chmod 640 ~/real; ln -sf ~/real \(sandbox.configPath); \(fingerprint)"
+    )
+    #expect(try sandbox.run("add", sandbox.base).output.hasPrefix("Added a-blog"))
+    #expect(try sandbox.run("list", "a-blog", "--json").titles == ["One"])
+    #expect(
+      try sandbox.shell("$newsbell export | $newsbell import -").lines == ["Imported 0 feeds; skipped 1."])
+    #expect(try sandbox.run("remove", "a-blog").status == 0)
+    #expect(try sandbox.shell(fingerprint).output == before.output)
+    #expect(!FileManager.default.fileExists(atPath: sandbox.statePath))
+  }
+
+  @Test func tryReadsOnPastABadLine() throws {
+    let input = [Item(1, "Rust", time: 86_400).json, "{oops", "", Item(2, "Trust", time: 86_400 * 3).json]
+      .joined(separator: "\r\n")
+    let outcome = try Sandbox().run("try", "rust", "-go", "--input", "-", "--json", input: input)
+    #expect(
+      outcome.titles == ["Rust"] && outcome.errors.contains("line 2")
+        && outcome.errors.contains("about 0.5 a day"))
+  }
+
+  @Test func tablesFitATerminalAndAClosedPipeEndsQuietly() throws {
+    let sandbox = try Sandbox()
+    for id in 1...500 {
+      sandbox.internet.post(Item(id, "\u{1B}[2J" + String(repeating: "東京", count: 60)), to: ["top"])
+    }
+    let lines = try sandbox.shell(
+      "script -qc 'stty cols 60; NO_COLOR=1 $newsbell list top --limit 2 2>/dev/null' /dev/null"
+    ).output.split(whereSeparator: \.isNewline)
+    #expect(
+      lines.count == 3
+        && lines.allSatisfy { $0.count + $0.count(where: "東京".contains) <= 60 && !$0.contains("\u{1B}") })
+    let piped = try sandbox.shell("set -o pipefail; $newsbell list top --limit 500 | head -1")
+    #expect(piped.status == 0 && piped.errors.isEmpty)
+  }
+
+  @Test func sourcesListsPublishers() throws {
+    let sandbox = try Sandbox()
+    sandbox.environment["NEWSAPI_KEY"] = FakeNewsAPI.key
+    #expect(try sandbox.run("sources", "chips", "--json").objects.map { $0["id"] as? String } == ["chips"])
+  }
+}

@@ -1,0 +1,82 @@
+import Config
+import Feeds
+import Foundation
+import Model
+import Rules
+import Text
+
+/// What newsbell parses by itself. Any input may be refused; none may trap.
+public enum FuzzTarget: String, CaseIterable, Sendable {
+  case query, duration, events, feed, html, edit
+
+  /// Sound inputs to start from.
+  public var seeds: [String] {
+    switch self {
+    case .query:
+      [#"(llm OR gpt*) -"a b" =Go title:/\bv\d+/ site:a.org url:x type:ask age < 2 h score>=5 NOT by:é"#]
+    case .duration: ["1h30m", "2 Hours", "8:30 PM", "mon-fri,sun 22:00-8am"]
+    case .events: ["event: put\r\ndata: {}\r\n\r\n: hello\n\n"]
+    case .feed:
+      [
+        #"<?xml encoding="koi8-r"?><!DOCTYPE rss [<!ENTITY a "b">]><rss><channel><item><title>&a;&nbsp;<![CDATA[<b>x</b>]]></title><link>/a?b&c</link><pubDate>1 Mar 2026 08:00 +01:00</pubDate></item></channel></rss>"#,
+        #"<feed xmlns="http://www.w3.org/2005/Atom"><entry><author><name>A</name></author><link href="x"/><content type="xhtml"><p>a</p></content><updated>2026-03-01T08:00Z</updated></entry></feed>"#,
+        #"{"items":[{"id":1,"title":"\ud83d a","content_html":"<p>b","date_published":"2026-03-01"}]}"#,
+        #"<opml><body><outline text="a"><outline xmlUrl="http://a.example" category="b/c"/></outline></body></opml>"#,
+      ]
+    case .html: [#"<p>a &amp; &#x27;b<!-- c --><a href="d>e">f</a><script>g</script> &#150; <"#]
+    case .edit:
+      [
+        "keywords = [\n  'a', # b\n  \"é\"\n]\n[feeds.a]\nurl = 'http://a.example'\ntags = ['x']\n",
+        "keywords = 'a'\r\nfeeds.a.url = \"http://a.example\"\r\n[[rule]]\nwhen = 'x'",
+      ]
+    }
+  }
+
+  public func run(_ bytes: [UInt8]) {
+    let text = String(decoding: bytes, as: UTF8.self)
+    switch self {
+    case .query: judge(text)
+    case .duration:
+      _ = (try? Duration(parsing: text))?.compact
+      _ = (try? QuietHours(parsing: text))?.end(around: Date(), in: .utc)
+      _ = try? ClockTime(parsing: text)
+    case .events:
+      var (whole, piecemeal) = (EventStreamParser(), EventStreamParser())
+      precondition(whole.eventNames(in: bytes) == bytes.flatMap { piecemeal.eventNames(in: [$0]) })
+    case .feed:
+      _ = (try? WebFeed(bytes, base: "http://a.example/b"))?.stories(at: Template("a"))
+      _ = try? OPML.parse(bytes)
+      _ = try? HackerNewsItem.stories(inLine: bytes)
+    case .html: _ = (HTML.text(text), HTML.title(text).shortened(toBytes: 20).fitted(to: 9))
+    case .edit: edit(text)
+    }
+  }
+
+  private func judge(_ text: String) {
+    do {
+      let book = RuleBook([try Rule(when: text)])
+      let story = Story(
+        id: .hackerNews(1), kind: .story, title: text, url: "https://a.org/x", time: Date(), score: 7)
+      let examination = Examination(story, against: book, rank: 3, now: Date())
+      for entry in book.entries {
+        precondition(
+          !examination.matches(entry)
+            || examination.mayMatch(entry, given: Outlook(changing: [.score], growth: 10)))
+        _ = (examination.reason(for: entry), examination.highlights(for: entry, in: .title))
+      }
+    } catch {
+      precondition(error.excerpt.count == 2)
+    }
+  }
+
+  private func edit(_ text: String) {
+    guard var editor = try? ConfigEditor(text), let phrase = Phrase("fuzzed \"word\"") else { return }
+    let before = editor.configuration.keywords
+    if (try? editor.watch([phrase]))?.isEmpty == false {
+      precondition(editor.configuration.keywords == before + [phrase.text])
+    }
+    if (try? editor.unwatch("a")) == true { precondition(!editor.configuration.keywords.contains("a")) }
+    _ = try? editor.removeFeed(named: "a")
+    try? editor.add([NewFeed(name: "b", url: "http://b.example")])
+  }
+}

@@ -1,0 +1,73 @@
+import Config
+import Foundation
+import Model
+import Rules
+import Testing
+
+struct ConfigTests {
+  @Test func theExampleChangesNoDefaultAndWorksUncommented() throws {
+    let (example, empty) = (try Configuration(parsing: exampleConfig), try Configuration(parsing: ""))
+    #expect(example.allFeeds == empty.allFeeds && example.outputs == empty.outputs)
+    #expect(
+      empty.feeds.map { "\($0.name) \($0.schedule) \($0.notify)" } == [
+        "new every 1m all", "top every 1h all", "best every 6h all",
+      ])
+    let uncommented = try Configuration(parsing: exampleConfig.replacing("\n# ", with: "\n"))
+    #expect(uncommented.feeds.map(\.notify) == [.matches, .matches, .matches, .all, .all, .all])
+  }
+
+  @Test(arguments: [
+    ("keywrods = []", "1:1: unknown key `keywrods` in the top level; did you mean `keywords`?"),
+    ("[feeds.top]\nevery = 5", "2:9: `5` has no unit; did you mean \"5m\"?"),
+    ("[feeds.top]\nevery = '0.5s'", "at least 1s"),
+    ("keywords = [“a”]", "curly quotes"), ("keywords = [\"a”]", "curly quotes"),
+    ("[feeds.top]\nat = 22:00", "needs quotes"),
+    ("[desktop]\nquiet = [22:00-08:00]", "needs quotes"),
+    ("[desktop]\nkeywords = ['a']", "move it above the first [table]"),
+    ("mute = \"a\nto = []", "never closed"), ("[feeds.top]\nevery = 5m", "needs quotes"),
+    ("[desktop]\nsound = True", "lower case"),
+    ("[[rule]]\nwhen = 'a scor>5'", "2:11: `scor` cannot be compared"),
+    ("[[rule]]\nwhen = \"/\\d/\"", "single quotes"),
+    ("[[rule]]\nwhen = \"/\\bx/\"", "single quotes"), ("to = 'desktp'", "did you mean `desktop`?"),
+    ("[feeds.a]\nsource = 'newsapi'\ncountry = 'us'\nsources = 'b'", "cannot combine"),
+    ("[feeds.a]\nurl = 'file:///a'", "https://"),
+    ("[feeds.a]\nurl = 'http://a.example'\nevery = 'live'", "only the Hacker News"),
+    (String(repeating: "a.", count: 99_000) + "a = 1", "too many"),
+  ])
+  func errorsNameThePlaceAndTheMend(text: String, expected: String) {
+    let error = #expect(throws: ConfigError.self) { try Configuration(parsing: text) }
+    #expect(error?.description.contains(expected) == true, "\(error?.description ?? "")")
+  }
+
+  @Test func allErrorsAreListedAtOnce() {
+    let error = #expect(throws: ConfigError.self) {
+      try Configuration(parsing: "x = 1\n[feeds.top]\nlimit = 0\nnotify = 'some'")
+    }
+    #expect(
+      error?.entries.map { String($0.prefix(13)) } == ["config.toml:1", "config.toml:3", "config.toml:4"])
+  }
+
+  @Test(arguments: [
+    ("keywords = [\"é\"] # c\n", "keywords = [\"é\", \"b\"] # c\n"),
+    ("\u{FEFF}keywords = [ ]\r\n", "\u{FEFF}keywords = [\"b\" ]\r\n"),
+    ("keywords = [\r\n  'a', # c\r\n]\r\n", "keywords = [\r\n  'a', # c\r\n  \"b\",\r\n]\r\n"),
+    ("keywords = [\n\t'a'\n]", "keywords = [\n\t'a',\n\t\"b\"\n]"),
+  ])
+  func watchAndUnwatchKeepEveryOtherByte(before: String, after: String) throws {
+    var editor = try ConfigEditor(before)
+    #expect(try editor.watch([try #require(Phrase("b"))]) == ["b"])
+    #expect(editor.text == after)
+    #expect(try editor.unwatch("B"))
+    #expect(editor.text.filter { $0 != " " } == before.filter { $0 != " " })
+  }
+
+  @Test func keywordsGoAboveTheFirstTableAndFeedsBelowTheLast() throws {
+    var editor = try ConfigEditor("# mine\n\n# quiet\n[desktop]\nburst = 1\n")
+    _ = try editor.watch([try #require(Phrase("a \"b\""))])
+    let watched = "# mine\n\nkeywords = [\"a \\\"b\\\"\"]\n# quiet\n[desktop]\nburst = 1\n"
+    try editor.add([NewFeed(name: "a b", url: "https://a.example/", tags: ["t"])])
+    #expect(editor.text == watched + "\n[feeds.\"a b\"]\nurl = \"https://a.example/\"\ntags = [\"t\"]\n")
+    #expect(try editor.removeFeed(named: "a b"))
+    #expect(editor.text == watched)
+  }
+}

@@ -1,0 +1,79 @@
+import Feeds
+import Foundation
+import Model
+import Testing
+import Text
+
+struct WebFeedTests {
+  private func stories(_ bytes: some Sequence<UInt8>, charset: String? = nil) throws -> [Story] {
+    try WebFeed(Array(bytes), charset: charset, base: "https://a.example/dir/feed").stories(
+      at: Template("feed"))
+  }
+
+  private func rss(_ items: String...) -> String {
+    "<rss><channel>" + items.map { "<item>\($0)</item>" }.joined() + "</channel></rss>"
+  }
+
+  @Test(arguments: [
+    "<rss><channel><item><title>T</title><link>/p</link><author>a@b.example (Ada)</author><pubDate>Dom, 1 Mar 2026 09:00:00 +01:00</pubDate><description>&lt;p&gt;Body</description></item></channel></rss>",
+    "<r:RDF xmlns:r='r' xmlns='http://purl.org/rss/1.0/' xmlns:d='http://purl.org/dc/elements/1.1/'><item><title>T</title><link>../p</link><d:creator>Ada</d:creator><d:date>2026-03-01T08:00Z</d:date><description>Body</description></item></r:RDF>",
+    "<feed xmlns='http://www.w3.org/2005/Atom' xml:base='/'><author><name>Ada</name></author><entry><source><title>No</title></source><title type='xhtml'><div><b>T</b></div></title><link rel='self' href='x'/><link href='p'/><updated>2026-03-01T08:00:00.1234567</updated><summary>Body</summary></entry></feed>",
+    "<feed version='0.3' xmlns='http://purl.org/atom/ns#'><entry><title>T</title><link rel='alternate' href='/p'/><author><name>Ada</name><url>u</url></author><issued>2026-03-01T03:00:00-05:00</issued><content type='text/html' mode='escaped'>&lt;i&gt;Body</content></entry></feed>",
+    #"{"items":[7,{"id":1,"title":"T","url":"/p","authors":[{"name":"Ada"}],"date_published":"2026-03-01T08:00:00Z","content_text":"Body"}]}"#,
+  ])
+  func everyFormatGivesTheSameStory(document: String) throws {
+    let facts = try stories(document.utf8).map {
+      [$0.title, $0.url, $0.author, $0.text, $0.time.map(LocalZone.utc.stamp)]
+    }
+    #expect(facts == [["T", "https://a.example/p", "Ada", "Body", "2026-03-01 08:00"]])
+  }
+
+  @Test(arguments: [
+    ("UTF-16", "UTF-16", "Café"), ("KOI8-R", "koi8-r", "Привет"), ("WINDOWS-1252", "", "“Café”"),
+    ("UTF-8", "iso-8859-1", "Café"), ("CP932", "Shift_JIS", "東京"),
+  ])
+  func charsetsAreFoundDeclaredOrNot(actual: String, declared: String, title: String) throws {
+    let prolog = declared.isEmpty ? "" : "<?xml version='1.0' encoding='\(declared)'?>"
+    let bytes = try #require(Charset(name: actual).encode(prolog + rss("<title>\(title)</title>")))
+    #expect(try stories(bytes, charset: "ISO-8859-1").map(\.title) == [title])
+  }
+
+  @Test func anUndefinedEntityCostsNoLaterAmpersand() throws {
+    let found = try stories(
+      rss("<title>a&nbsp;b &bogus; R&D\u{1}</title>", "<link>/?a=1&amp;b=2</link>").utf8)
+    #expect(found.map(\.title) == ["a\u{A0}b &bogus; R&D", nil])
+    #expect(found.last?.url == "https://a.example/?a=1&b=2")
+  }
+
+  @Test func titlesLoseMarkupButKeepTagsThatAreTheirSubject() throws {
+    let found = try stories(
+      rss(
+        "<title>Q&amp;A: &lt;b&gt; vs &lt;strong&gt;</title>",
+        "<title><![CDATA[<em>It</em> &#8217;s]]></title>"
+      ).utf8)
+    #expect(found.map(\.title) == ["Q&A: <b> vs <strong>", "It ’s"])
+  }
+
+  @Test func oneBrokenEntryCostsNoOther() throws {
+    let found = try stories(
+      rss("<title>A</title>", "<title>B</title><description><br></description>", "<title>C &amp; D</title>")
+        .utf8)
+    #expect(found.map(\.title) == ["A", "B", "C & D"])
+  }
+
+  @Test(arguments: [
+    ("<rss><channel><item><title>A</title></item>", "cut short"),
+    ("<!DOCTYPE html><html><p>Log in", "web page"), ("{\"items\":[{", "cut short"),
+    ("<!DOCTYPE rss [<!ENTITY a 'x'><!ENTITY b '&a;&a;'>]><rss>&b;</rss>", "expand"),
+    ("<rss>" + String(repeating: "<a>", count: 300), "256"),
+    ("{\"items\":" + String(repeating: "[", count: 300), "256"), (" ", "empty"),
+  ])
+  func whatIsNoWholeFeedIsRefusedWithItsCause(document: String, cause: String) {
+    #expect(#expect(throws: Failure.self) { try stories(document.utf8) }?.description.contains(cause) == true)
+  }
+
+  @Test func opmlSurvivesARoundTrip() throws {
+    let feeds = [OPML.Subscription(title: "A & \"B\"", url: "https://a.example/?a=1&b=2", tags: ["x", "y"])]
+    #expect(try OPML.parse(Array(OPML.document(for: feeds).utf8)) == feeds)
+  }
+}
