@@ -17,7 +17,10 @@ func module(_ name: String, _ dependencies: [Target.Dependency], path: String? =
 }
 
 func program(_ name: String, _ dependencies: [Target.Dependency], path: String? = nil) -> Target {
-  .executableTarget(name: name, dependencies: dependencies, path: path, swiftSettings: strict)
+  // The static runtime holds many identical specialisations, which the linker can fold.
+  let folding: LinkerSetting = .unsafeFlags(["-Xlinker", "--icf=safe"], .when(configuration: .release))
+  return .executableTarget(
+    name: name, dependencies: dependencies, path: path, swiftSettings: strict, linkerSettings: [folding])
 }
 
 // Each target lists every module that it imports. SwiftPM rebuilds a target only for those, and a release

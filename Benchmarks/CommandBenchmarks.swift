@@ -30,10 +30,12 @@ func matcher() throws {
   }
   let list = try sandbox.write(keywords.joined(separator: "\n"), to: "keywords")
   for peer in ["rg", "grep"] {
+    // GNU grep takes minutes in a UTF-8 locale, so each peer is cut off at 20 s.
     report(
-      "\(peer) -iwFf, 10000 keywords",
+      "\(peer) -iwFf, 10000 keywords (cut off at 20 s)",
       try milliseconds(
-        ["timeout", "--preserve-status", "500", peer, "-iwFf", list, stories], in: sandbox, runs: 1), "ms")
+        ["sh", "-c", "timeout 20 \(peer) -iwFf \(list) \(stories) || test $? = 124"], in: sandbox, runs: 1),
+      "ms")
   }
 }
 

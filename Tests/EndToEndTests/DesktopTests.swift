@@ -28,6 +28,7 @@ final class DesktopTests {
 
   @Test func dunstMayComeLateDieAndHang() throws {
     let daemon = try sandbox.startDaemon()
+    #expect(try sandbox.run("poll").status == 0, "the first-start popup's wait is no failure")
     try announce(1)
     try desktop.startDunst()
     try eventually("both show") { try desktop.dunstctl("count", "displayed") == "2" }

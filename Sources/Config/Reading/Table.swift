@@ -80,9 +80,11 @@ struct Table {
 
   func integer(_ key: String, atLeast minimum: Int) -> Int? {
     guard let value = node[key]?.value else { return nil }
-    if case .integer(let number) = value, (minimum...Int(Int32.max)).contains(number) { return number }
+    let number: Int? =
+      if case .integer(let number) = value { number } else { node[key]?.string.flatMap { Int($0.trimmed) } }
+    if let number, (minimum...Int(Int32.max)).contains(number) { return number }
     report(
-      "`\(key)` must be a whole number from \(minimum) to \(Int(Int32.max).grouped), without quotes", at: key)
+      "`\(key)` must be a whole number from \(minimum) to \(Int(Int32.max).grouped)", at: key)
     return nil
   }
 

@@ -19,6 +19,12 @@ enum SyntaxAdvice {
     {
       return "curly quotes (“ ” ‘ ’) do not quote anything in TOML; retype them as straight quotes (\")"
     }
+    if cause.contains("after '\\r'") {
+      return "the lines end in a bare CR; save the file with LF or CRLF line ends"
+    }
+    if line.trimmed.hasPrefix("```") {
+      return "this is a Markdown code fence, copied along with the settings; remove the line"
+    }
     if let space = rest.unicodeScalars.first, !space.isASCII, space.properties.isWhitespace {
       return "this is a no-break or other special space; replace it with an ordinary one"
     }

@@ -22,7 +22,7 @@ public struct HackerNewsItem: Sendable {
     self.id = id
     type = object.string("type")
     author = object.string("by")
-    time = object.integer("time").flatMap(Date.init(unixTime:))
+    time = object.integer("time").flatMap(Date.init(secondsOrMilliseconds:))
     // Titles are documented as HTML but are plain text, with a rare entity: `<` in one is no tag.
     title = object.string("title").map(HTML.decodingEntities)
     url = object.string("url")
@@ -53,7 +53,9 @@ public struct HackerNewsItem: Sendable {
   /// `storyTitle` is what a comment goes by.
   func lookup(storyTitle: String? = nil) -> Lookup {
     if isGone || type == "pollopt" { return .gone }
-    guard html != "[delayed]", (type == "comment" ? html : title ?? url) != nil else { return .notYet }
+    guard html != "[delayed]", title != "[delayed]", (type == "comment" ? html : title ?? url) != nil else {
+      return .notYet
+    }
     return .found(
       Story(
         id: .hackerNews(id), kind: Story.Kind(hackerNewsType: type, title: title), title: title ?? storyTitle,

@@ -23,6 +23,10 @@ final class RepliesSource: Source {
     var posts: [Post] = []
     /// Posts up to this id are too old to look at.
     var newestExpired: Int = 0
+    /// Posts that were null at the baseline and ever since.
+    var unread: [Int] = []
+    /// The replies that those had when they did load, which count as part of the baseline.
+    var oldReplies: [Int] = []
   }
 
   private static let reach: Duration = .days(14)
@@ -46,6 +50,7 @@ final class RepliesSource: Source {
 
     var memo: Memo = Memo(
       newestExpired: old.posts.filter { $0.time < earliest }.map(\.id).reduce(old.newestExpired, max))
+    memo.oldReplies = old.oldReplies
     var due: [Int] = []
     for id in submitted.prefix(while: { $0 > memo.newestExpired }) {
       if var post = known[id], id != submitted.first, !post.isDue(at: now) {
@@ -62,7 +67,12 @@ final class RepliesSource: Source {
     while let next = rest.first, next > memo.newestExpired {
       let batch: [Int] = Array(rest.prefix(4))
       rest = rest.dropFirst(batch.count)
-      for case let item? in try await api.items(batch) {
+      for (id, item) in zip(batch, try await api.items(batch)) {
+        guard let item else {
+          if context.memo == nil || old.unread.contains(id) { memo.unread.append(id) }
+          continue
+        }
+        if old.unread.contains(id) { memo.oldReplies += item.kids }
         let time: Int = item.time?.unixTime ?? now
         if time < earliest {
           memo.newestExpired = max(memo.newestExpired, item.id)
@@ -72,7 +82,7 @@ final class RepliesSource: Source {
         }
       }
     }
-    let entries: [Listing.Entry] = Set(replies).subtracting(submitted).sorted(by: >).map {
+    let entries: [Listing.Entry] = Set(replies).subtracting(submitted + memo.oldReplies).sorted(by: >).map {
       .reference(.hackerNews($0))
     }
     return Listing(entries: entries, isGapless: true, memo: JSON.encode(memo))

@@ -85,6 +85,6 @@ final class JSONSource: Source {
   /// Unix seconds or milliseconds, or a written date.
   private static func date(_ node: JSONNode) -> Date? {
     guard let number = node.integer else { return node.string.flatMap(Date.init(published:)) }
-    return Date(unixTime: number > 100_000_000_000 ? number / 1_000 : number)
+    return Date(secondsOrMilliseconds: number)
   }
 }

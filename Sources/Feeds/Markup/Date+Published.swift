@@ -14,6 +14,11 @@ extension Date {
     self.init(unixTime: seconds)
   }
 
+  /// Reads a Unix time; one too large to be in seconds is in milliseconds.
+  init?(secondsOrMilliseconds number: Int) {
+    self.init(unixTime: number > 100_000_000_000 ? number / 1_000 : number)
+  }
+
   private static func iso8601(_ text: String) -> Int? {
     var bytes: [UInt8] = text.uppercased().utf8.enumerated().filter { $0.offset == 10 || $0.element != 0x20 }
       .map(\.element)

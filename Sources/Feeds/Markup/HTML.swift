@@ -55,27 +55,35 @@ public enum HTML {
     return String(decoding: result, as: UTF8.self)
   }
 
-  /// One line from a title that may or may not be HTML.
+  /// One line from a title that may or may not be HTML. A tag that is closed again is markup. One that is
+  /// not, as in "<b> vs <strong>", is the subject.
   public static func title(_ text: String) -> String {
-    (isMarkup(text) ? self.text(text) : decodingEntities(text)).collapsingSpaces
+    guard text.utf8.contains(UInt8(ascii: "<")) else { return decodingEntities(text).collapsingSpaces }
+    let bytes: [UInt8] = Array(text.utf8)
+    let markup: Set<Int> = markupStarts(in: bytes)
+    let escaped: [UInt8] = bytes.indices.flatMap { index in
+      bytes[index] == UInt8(ascii: "<") && !markup.contains(index) ? Array("&lt;".utf8) : [bytes[index]]
+    }
+    return self.text(String(decoding: escaped, as: UTF8.self)).collapsingSpaces
   }
 
-  /// A tag that is closed again is markup. One that is not, as in "<b> vs <strong>", is the subject.
-  static func isMarkup(_ text: String) -> Bool {
-    guard text.utf8.contains(UInt8(ascii: "<")) else { return false }
-    let bytes: [UInt8] = Array(text.utf8)
-    var opened: Set<[UInt8]> = []
+  static func isMarkup(_ text: String) -> Bool { !markupStarts(in: Array(text.utf8)).isEmpty }
+
+  /// Where the tags start that are paired, or that plainly stand alone.
+  private static func markupStarts(in bytes: [UInt8]) -> Set<Int> {
+    var starts: Set<Int> = []
+    var open: [[UInt8]: [Int]] = [:]
     for index in bytes.indices where bytes[index] == UInt8(ascii: "<") {
-      if bytes.has("<br/>", at: index) || bytes.has("<br />", at: index) || bytes.has("<img src", at: index) {
-        return true
-      }
-      if bytes.has("</", at: index) {
-        if opened.contains(bytes.tagName(at: index + 2).map(\.asciiLowercased)) { return true }
+      if bytes.has("<br/>", at: index) || bytes.has("<br />", at: index) || bytes.has("<img ", at: index) {
+        starts.insert(index)
+      } else if bytes.has("</", at: index) {
+        let name: [UInt8] = bytes.tagName(at: index + 2).map(\.asciiLowercased)
+        if let opening = open[name]?.popLast() { starts.formUnion([opening, index]) }
       } else if startsTag(bytes, at: index) {
-        opened.insert(bytes.tagName(at: index + 1).map(\.asciiLowercased))
+        open[bytes.tagName(at: index + 1).map(\.asciiLowercased), default: []].append(index)
       }
     }
-    return false
+    return starts
   }
 
   private static func startsTag(_ bytes: [UInt8], at index: Int) -> Bool {

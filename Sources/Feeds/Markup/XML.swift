@@ -13,13 +13,13 @@ struct XMLElement {
 
 protocol XMLHandler: AnyObject {
   func start(_ element: XMLElement)
-  /// The bytes last only for the call.
-  func text(_ bytes: UnsafeBufferPointer<UInt8>)
+  /// All the text between two tags.
+  func text(_ bytes: [UInt8])
   func end()
 }
 
 extension XMLHandler {
-  func text(_ bytes: UnsafeBufferPointer<UInt8>) {}
+  func text(_ bytes: [UInt8]) {}
   func end() {}
 }
 
@@ -78,6 +78,8 @@ private final class SAXSession {
 
   private let handler: any XMLHandler
   private var parser: xmlParserCtxtPtr?
+  /// libxml2 hands text over in pieces, a new one at every entity.
+  private var text: [UInt8] = []
   private var depth: Int = 0
   private var isRootClosed: Bool = false
   private var failure: XML.ReadError?
@@ -97,7 +99,7 @@ private final class SAXSession {
     }
     callbacks.endElementNs = { context, _, _, _ in SAXSession.from(context)?.end() }
     callbacks.characters = { context, bytes, count in
-      SAXSession.from(context)?.handler.text(UnsafeBufferPointer(start: bytes, count: Int(count)))
+      SAXSession.from(context)?.text.append(contentsOf: UnsafeBufferPointer(start: bytes, count: Int(count)))
     }
     callbacks.cdataBlock = callbacks.characters
     callbacks.ignorableWhitespace = callbacks.characters
@@ -146,6 +148,7 @@ private final class SAXSession {
   private func start(
     _ local: Text, prefix: Text, namespace: Text, attributes: UnsafeMutablePointer<Text>?, count: Int
   ) {
+    flushText()
     depth += 1
     guard depth <= XML.nestingLimit else {
       failure = .tooDeep
@@ -165,7 +168,13 @@ private final class SAXSession {
         name: usual.isEmpty ? localName : "\(usual):\(localName)", localName: localName, attributes: pairs))
   }
 
+  private func flushText() {
+    if !text.isEmpty { handler.text(text) }
+    text.removeAll(keepingCapacity: true)
+  }
+
   private func end() {
+    flushText()
     handler.end()
     depth -= 1
     if depth == 0 { isRootClosed = true }

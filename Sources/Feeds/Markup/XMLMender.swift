@@ -28,7 +28,8 @@ struct XMLMender {
     /// The end of the CDATA section or comment that `index` is in.
     var literalEnd: Int = 0
     var tag: (isOpen: Bool, attributes: Int) = (false, 0)
-    while index < bytes.count {
+    while let found = nextSignificant(from: index) {
+      index = found
       var next: Int = index + 1
       switch bytes[index] {
       case 0..<0x09, 0x0B, 0x0C, 0x0E..<0x20:
@@ -65,8 +66,25 @@ struct XMLMender {
     }
   }
 
+  /// Skips plain text, and the `&lt;` and `&gt;` that escaped HTML is full of.
+  private func nextSignificant(from start: Int) -> Int? {
+    let span: Span<UInt8> = bytes.span
+    for index in start..<max(start, span.count) {
+      switch span[index] {
+      case UInt8(ascii: "&"):
+        let isBracket: Bool =
+          index + 3 < span.count && span[index + 3] == UInt8(ascii: ";")
+          && span[index + 2] == UInt8(ascii: "t")
+          && (span[index + 1] == UInt8(ascii: "l") || span[index + 1] == UInt8(ascii: "g"))
+        if !isBracket { return index }
+      case 0..<0x20, UInt8(ascii: "<")...UInt8(ascii: ">"), 0xEF: return index
+      default: break
+      }
+    }
+    return nil
+  }
+
   private mutating func mendReference(at index: Int) throws(Failure) -> Int {
-    if bytes.has("&lt;", at: index) || bytes.has("&gt;", at: index) { return index + 4 }
     guard let entity = Entity(in: bytes, at: index) else { return escapeAmpersand(at: index) }
     if let value = declared[entity.name] {
       substituted += value.count

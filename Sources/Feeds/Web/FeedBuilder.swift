@@ -59,7 +59,7 @@ final class FeedBuilder: XMLHandler {
     }
   }
 
-  func text(_ bytes: UnsafeBufferPointer<UInt8>) {
+  func text(_ bytes: [UInt8]) {
     if capture?.element["type"] == "xhtml" {
       capture?.bytes += String(decoding: bytes, as: UTF8.self).markupEscaped.utf8
     } else {

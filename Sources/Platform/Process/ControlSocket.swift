@@ -57,7 +57,7 @@ public final class ControlSocket {
       // A client that breaks off has asked nothing, and there is nobody left to tell.
       if let chunk = try? File.readChunk(from: client, named: "a request"), request.count < Self.requestLimit
       {
-        return request += chunk
+        return request.append(contentsOf: chunk)
       }
       clients[client] = nil
       EventLoop.spawn { [self, request] in

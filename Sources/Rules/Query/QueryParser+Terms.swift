@@ -121,7 +121,7 @@ extension QueryParser {
   private mutating func comparison(_ name: String, at start: Int) throws(QueryError) -> Comparison? {
     let isSpaced: Bool = !scanner.take(while: \.isWhitespace).isEmpty
     let signStart: Int = scanner.offset
-    let signs: String = scanner.take { "<>=≤≥".contains($0) }
+    let signs: String = scanner.skip("!=") ? "!=" : scanner.take { "<>=≤≥".contains($0) }
     let startsExactWord: Bool = isSpaced && signs == "=" && !scanner.isAtBreak
     scanner.skipSpaces()
     let isBeforeNumber: Bool = scanner.current?.isASCIIDigit ?? false

@@ -33,6 +33,8 @@ final class Courier {
   private let didSettle: @EventLoop () -> Void
   private let gate: Gate = Gate()
   private var isPassQueued: Bool = false
+  /// Whether the last pass had more than notices, whose wait for a desktop is nobody's failure.
+  private var hadStories: Bool = false
   private var isStopped: Bool = false
   private var retry: RetryState = RetryState()
   private var alarm: Registration?
@@ -78,7 +80,7 @@ final class Courier {
         return try await pass()
       } catch let error as DeliveryError {
         rest(after: error)
-        return error.description
+        return hadStories ? error.description : nil
       } catch {
         state.report(error)
         wake(after: .seconds(5))
@@ -102,6 +104,7 @@ final class Courier {
   private func pass() async throws -> String? {
     try fileReceipt()
     var waiting: OutputQueue.Contents = try queue.contents()
+    hadStories = !waiting.candidates.isEmpty
     guard !waiting.isEmpty else {
       retry = RetryState()
       return nil

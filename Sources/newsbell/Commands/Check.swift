@@ -44,7 +44,7 @@ extension Command {
       after: StyledText("Rules:    ", .bold))
     console.print(summary.outputs.listed().nonEmpty ?? "none", after: StyledText("Outputs:  ", .bold))
     console.print(
-      "\(summary.requests.grouped) a day for lists, and one for each new Hacker News story (about 1,100 a day in new)",
+      "\(summary.requests.grouped) a day for lists, and one for each new Hacker News story",
       after: StyledText("Requests: ", .bold))
     console.flush()
     return .success

@@ -58,7 +58,9 @@ extension Command {
       }
     }
     context.console.remark(
-      trial.conclusion ?? "0 stories were read; each line should be one Hacker News item as JSON.")
+      trial.conclusion
+        ?? "0 stories were read; each line should be one Hacker News item, as `jq -c '.[]'` makes of an array."
+    )
     return trial.conclusion == nil && badLines > 0 ? .failure : .success
   }
 }

@@ -50,7 +50,8 @@ extension Command {
         context.say("No longer watching \"\(phrase)\".", json: KeywordChange(keyword: phrase, changed: true))
       } else {
         let advice: String =
-          after.keywords.isEmpty ? "there are none" : phrase.suggestion(among: after.keywords)
+          phrase.nearest(among: after.keywords).map { "did you mean `\($0)`?" }
+          ?? "`newsbell check` lists them"
         context.console.report(Failure("`\(phrase)` is not one of the keywords; \(advice)"))
       }
     }

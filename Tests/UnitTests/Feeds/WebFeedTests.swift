@@ -54,6 +54,10 @@ struct WebFeedTests {
     #expect(found.map(\.title) == ["Q&A: <b> vs <strong>", "It ’s"])
   }
 
+  @Test func aTitleMayMixMarkupWithTagsThatAreItsSubject() {
+    #expect(HTML.title("<b>Vec<T></b> &#xD83D;&#xDE00; a<b<br/>c") == "Vec<T> 😀 a<b c")
+  }
+
   @Test func oneBrokenEntryCostsNoOther() throws {
     let found = try stories(
       rss("<title>A</title>", "<title>B</title><description><br></description>", "<title>C &amp; D</title>")

@@ -62,7 +62,7 @@ struct MatchingTests {
 
   @Test(arguments: [
     ("scor>5", 0, "did you mean `score`?"), ("a sit:b.org", 2, "did you mean `site`?"),
-    ("a (b", 2, "never closed"),
+    ("score!=4", 5, "not a sign"), ("a (b", 2, "never closed"),
     ("a \"b", 2, "never closed"), ("a OR", 4, "missing"), ("type:storey", 5, "`story`"),
     ("age<5", 4, "\"5m\""),
     ("/a(/", 3, "bad regex"), ("score>99999999999999999999", 6, "whole number"),

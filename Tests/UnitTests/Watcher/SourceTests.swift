@@ -36,6 +36,19 @@ struct SourceTests {
     }
   }
 
+  @Test func aPostThatWasNullAtTheBaselineBringsNoOldReplies() async throws {
+    try await simulate { rig in
+      rig.internet.post(Item(1, "Mine", time: rig.unixTime), Item(comment: 2, "Old", by: "x", under: 1))
+      rig.internet.update { $0.nulls = [1] }
+      try await rig.start(noLists + "[feeds.r]\nsource = 'hn-replies'\nuser = 'ada'")
+      rig.internet.update { $0.nulls = [] }
+      await rig.poll()
+      rig.internet.post(Item(comment: 3, "New", by: "x", under: 1))
+      await rig.poll()
+      #expect(rig.desktop.announcements.map(\.story.text) == ["New"])
+    }
+  }
+
   @Test func aThreadIsFollowedIntoNextMonth() async throws {
     try await simulate { rig in
       rig.internet.post(Item(1, "Who is hiring? (March)"), Item(comment: 2, "Old", by: "x", under: 1))
