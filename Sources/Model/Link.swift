@@ -57,10 +57,10 @@ public struct Link: Equatable, Sendable {
 
   /// The text without stray spaces and control characters, if it is an http or https address.
   public static func webAddress(_ text: String) -> String? {
-    let isTidy: Bool = text.utf8.allSatisfy { $0 > 0x20 && $0 < 0x7F }
+    var native: String = text
+    let isTidy: Bool = native.withUTF8 { bytes in bytes.allSatisfy { $0 > 0x20 && $0 < 0x7F } }
     let address: String = isTidy ? text : text.oneLine.trimmed.replacing(" ", with: "%20")
-    let start: [UInt8] = address.utf8.prefix(8).map(\.asciiLowercased)
-    let isWeb: Bool = start.starts(with: "https://".utf8) || start.starts(with: "http://".utf8)
+    let isWeb: Bool = address.starts(withAnyCase: "https://") || address.starts(withAnyCase: "http://")
     return isWeb && address.utf8.count <= 8_192 ? address : nil
   }
 

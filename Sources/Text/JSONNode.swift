@@ -42,8 +42,9 @@ public struct JSONObject: Decodable {
   }
 
   public subscript(name: String) -> JSONNode? {
+    guard has(name) else { return nil }
     let node: JSONNode = JSONNode(place: Field(fields: fields, key: Key(stringValue: name)))
-    return has(name) && !node.isNull ? node : nil
+    return node.isNull ? nil : node
   }
 }
 

@@ -42,6 +42,14 @@ extension String {
     return String(decoding: utf8[..<(lastWords.lastIndex(of: 0x20) ?? end)], as: UTF8.self) + "…"
   }
 
+  /// `prefix` is lower-case ASCII.
+  public func starts(withAnyCase prefix: StaticString) -> Bool {
+    var native: String = self
+    return native.withUTF8 { bytes in
+      prefix.withUTF8Buffer { bytes.starts(with: $0) { $0.asciiLowercased == $1 } }
+    }
+  }
+
   public func padded(toDigits count: Int) -> String {
     String(repeating: "0", count: Swift.max(0, count - utf8.count)) + self
   }

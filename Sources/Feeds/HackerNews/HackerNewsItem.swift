@@ -68,13 +68,14 @@ public struct HackerNewsItem: Sendable {
 extension Story.Kind {
   /// Ask and Show posts are plain stories that only their titles give away.
   init(hackerNewsType type: String?, title: String?) {
-    let start: [UInt8] = title?.utf8.prefix(7).map(\.asciiLowercased) ?? []
+    let title: String = title ?? ""
     self =
       switch type {
       case "comment": .comment
       case "job": .job
       case "poll": .poll
-      default: start.starts(with: "ask hn".utf8) ? .ask : start.starts(with: "show hn".utf8) ? .show : .story
+      default:
+        title.starts(withAnyCase: "ask hn") ? .ask : title.starts(withAnyCase: "show hn") ? .show : .story
       }
   }
 }

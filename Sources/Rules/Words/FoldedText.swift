@@ -35,7 +35,7 @@ struct FoldedText {
   init(_ text: String) {
     units.reserveCapacity(text.utf8.count)
     var offset: Int32 = 0
-    if text.utf8.allSatisfy({ $0 < 0x80 }) {
+    if text.utf8Span.isKnownASCII {
       for byte in text.utf8 {
         append(ascii: byte, from: offset..<offset + 1)
         offset += 1

@@ -14,7 +14,11 @@ extension Command {
     var end: Date?
     do throws(Failure) {
       if let typed = context.arguments.operands.joined(separator: " ").nonEmpty {
-        end = context.clock.now + (try Duration(parsing: typed))
+        let length: Duration = try Duration(parsing: typed)
+        guard length > .zero else {
+          throw Failure("a pause needs a length, such as 2h; `newsbell resume` ends one")
+        }
+        end = context.clock.now + length
       }
     } catch {
       throw UsageError(error.description)
