@@ -35,7 +35,7 @@ extension Watcher {
     let polled: [PollReport.Feed] = await pollRound(feeds, isForced: true)
     let failed: [PollReport.Output?] = await couriers.sorted { $0.key < $1.key }.concurrentMap {
       name, courier in
-      await courier.drain().map { PollReport.Output(output: name, error: $0) }
+      await courier.drain(ignoringRest: true).map { PollReport.Output(output: name, error: $0) }
     }
     didSettle()
     return PollReport(feeds: polled, failedOutputs: failed.compactMap { $0 })

@@ -60,20 +60,21 @@ final class Courier {
 
   /// Looks at the queue soon, unless the output is being given a rest.
   func wake() {
-    guard !isPassQueued, retry.notBefore ?? now <= now else { return }
+    guard !isPassQueued, retry.restEnd(at: now) == nil || retry.sparesNewParcels else { return }
     isPassQueued = true
     EventLoop.spawn { [self] in
-      await drain()
+      await drain(ignoringRest: false)
       didSettle()
     }
   }
 
-  /// Tries everything now. Returns why that failed, or nil if all is delivered or merely held.
+  /// Delivers now. Returns why that failed, or nil if all is delivered or merely held.
   @discardableResult
-  func drain() async -> String? {
+  func drain(ignoringRest: Bool) async -> String? {
     await gate.pass {
       isPassQueued = false
       guard !isStopped else { return nil }
+      if ignoringRest { retry.notBefore = nil }
       watch = nil
       alarm = nil
       do {
@@ -124,12 +125,17 @@ final class Courier {
       try await show(notice)
     }
     // A parcel that keeps failing goes last, lest it block the rest.
+    let restEnd: Date? = retry.restEnd(at: now)
     for batch in plan.batches.sorted(by: { waiting.attempts(of: $0) / 3 < waiting.attempts(of: $1) / 3 })
-    where !isStopped {
+    where !isStopped && (restEnd == nil || waiting.attempts(of: batch) == 0) {
       if let error = try await send(batch, from: waiting), failure?.kind != .failed { failure = error }
     }
     if let failure, failure.kind == .failed { throw failure }
 
+    if let restEnd {
+      wake(after: restEnd - now)
+      return nil
+    }
     if let message = retry.succeeded(), failure == nil {
       environment.log.info("\(name): working again after: \(message)")
     }

@@ -5,6 +5,8 @@ import Model
 /// How an output's deliveries have been going, and so when to try again and what is worth logging.
 struct RetryState {
   var notBefore: Date?
+  /// Whether the rest is only for parcels that have failed, so that new ones may go.
+  private(set) var sparesNewParcels: Bool = false
   private var failures: Int = 0
   private var lastFailure: String?
   private var lastRefusal: String?
@@ -21,9 +23,13 @@ struct RetryState {
     let backoff: Duration = Backoff.delay(after: failures, first: .seconds(1), cap: cap, chance: chance)
     let delay: Duration = max(backoff, min(error.retryAfter ?? .zero, Backoff.longestRetryAfter))
     notBefore = now + delay
+    sparesNewParcels = error.kind == .failed
     defer { lastFailure = error.description }
     return (delay, error.description != lastFailure)
   }
+
+  /// When the present rest ends, if there is one.
+  func restEnd(at now: Date) -> Date? { notBefore.flatMap { $0 > now ? $0 : nil } }
 
   /// Returns the failure that this ends, if there was one.
   mutating func succeeded() -> String? {

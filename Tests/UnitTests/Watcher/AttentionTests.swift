@@ -58,6 +58,21 @@ struct AttentionTests {
     }
   }
 
+  @Test func aStoryThatACommandKeepsRejectingDelaysNoOther() async throws {
+    try await simulate { rig in
+      try await rig.start(onlyNew + phone)
+      rig.output("phone").failure = DeliveryError("exited with status 1", kind: .failed)
+      rig.internet.post(Item(1, "Rejected"))
+      await rig.run(for: .minutes(11))
+      rig.output("phone").failure = nil
+      rig.internet.post(Item(2, "Next"))
+      await rig.run(for: .minutes(1))
+      #expect(rig.output("phone").titles == ["Next"])
+      await rig.run(for: .minutes(12))
+      #expect(rig.output("phone").titles == ["Next", "Rejected"])
+    }
+  }
+
   @Test func aWeekWithNightsAndPausesLosesNothingAndKeepsTheBudget() async throws {
     try await onLoop {
       var options = Month.Options(seed: 3)
