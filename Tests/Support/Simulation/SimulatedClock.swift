@@ -13,7 +13,6 @@ public final class SimulatedClock: WallClock {
   /// How far off the machine's clock is.
   public var error = Duration.zero
   public let zone = LocalZone.utc
-  public private(set) var alarmsFired = 0
   private var alarms: [Int: (time: Date, action: @EventLoop () -> Void)] = [:]
   private var lastAlarm = 0
 
@@ -37,7 +36,6 @@ public final class SimulatedClock: WallClock {
     {
       trueNow = max(trueNow, alarm.time)
       alarms[id] = nil
-      alarmsFired += 1
       alarm.action()
       await EventLoop.settle()
     }

@@ -10,8 +10,6 @@ public final class SimulatedNetwork: HTTPClient {
 
   public let internet = Internet()
   public var isOffline = false
-  /// Hosts that take no connections.
-  public var deadHosts: Set<String> = []
   /// Sees each exchange, and may swap the reply.
   public var intercept: (Request, Reply) -> Reply = { $1 }
   private let clock: SimulatedClock
@@ -34,7 +32,7 @@ public final class SimulatedNetwork: HTTPClient {
   public func send(_ outgoing: HTTPRequest) async throws(HTTPError) -> HTTPResponse {
     let address = outgoing.url.utf8.dropFirst("http://".utf8.count)
     let host = address.prefix { $0 != UInt8(ascii: "/") }
-    guard !isOffline, !deadHosts.contains(String(decoding: host, as: UTF8.self)) else {
+    guard !isOffline else {
       throw HTTPError("cannot connect to the server", isUnreachable: true)
     }
     let request = Request(

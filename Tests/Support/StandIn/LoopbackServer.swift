@@ -7,7 +7,6 @@ public final class LoopbackServer: Sendable {
     var open: Set<Int32> = []
     var streams: Set<Int32> = []
     var total = 0
-    var mostAtOnce = 0
   }
 
   public let internet: Internet
@@ -36,7 +35,6 @@ public final class LoopbackServer: Sendable {
   }
 
   public var connectionCount: Int { connections.withLock(\.total) }
-  public var mostConnectionsAtOnce: Int { connections.withLock(\.mostAtOnce) }
   public var streamCount: Int { connections.withLock(\.streams.count) }
 
   public func stop() {
@@ -60,7 +58,6 @@ public final class LoopbackServer: Sendable {
       connections.withLock {
         $0.open.insert(client)
         $0.total += 1
-        $0.mostAtOnce = max($0.mostAtOnce, $0.open.count)
       }
       Thread.detachNewThread {
         var unread = Data()
