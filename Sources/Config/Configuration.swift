@@ -6,6 +6,8 @@ import Text
 public struct Configuration: Sendable {
   /// Disabled feeds too.
   public let allFeeds: [FeedSettings]
+  /// The feeds that are polled.
+  public let feeds: [FeedSettings]
   /// The outputs in use.
   public let outputs: [OutputSettings]
   /// Where stories go unless a rule or feed says otherwise; nil for every output.
@@ -30,6 +32,7 @@ public struct Configuration: Sendable {
     let outputs: OutputsReader = OutputsReader(root)
     let rules: RulesReader = RulesReader(root, outputs: outputs)
     allFeeds = FeedsReader(root, outputs: outputs, hasNotifyRule: rules.hasNotifyRule).feeds
+    feeds = allFeeds.filter(\.isEnabled)
     self.outputs = outputs.enabled
     desktop = outputs.desktop
     defaultOutputs = outputs.names(in: root)
@@ -43,9 +46,6 @@ public struct Configuration: Sendable {
     let used: [String] = Template(text).names + services.newsAPIKey.names
     revision = Fingerprint([text] + used.map { secrets[$0] ?? "" })
   }
-
-  /// The feeds that are polled.
-  public var feeds: [FeedSettings] { allFeeds.filter(\.isEnabled) }
 
   public func feed(named name: String) -> FeedSettings? { allFeeds.first { $0.name == name } }
 

@@ -31,37 +31,6 @@ extension SourceSettings {
   }
 }
 
-public struct Listing: Sendable {
-  public enum Entry: Sendable {
-    case story(Story)
-    /// To be fetched with `Source.load`, if it is needed.
-    case reference(StoryID)
-
-    public var id: StoryID {
-      switch self {
-      case .story(let story): story.id
-      case .reference(let id): id
-      }
-    }
-
-    public var story: Story? {
-      if case .story(let story) = self { story } else { nil }
-    }
-  }
-
-  /// Nil when there is nothing to compare: the feed is unchanged, or too empty to trust.
-  public var entries: [Entry]?
-  /// Stories that came and went since the last poll. No limit applies to them.
-  public var missed: [Story] = []
-  /// Whether nothing can have slipped by, even if no entry was there last time.
-  public var isGapless: Bool = false
-  /// What the source wants back at the next poll. It is saved only together with the entries.
-  public var memo: String?
-  /// How long the server says that its reply stays fresh.
-  public var freshFor: Duration?
-  public var warnings: [String] = []
-}
-
 public enum Lookup: Equatable, Sendable {
   case found(Story)
   /// Dead, deleted, or otherwise never to be announced.

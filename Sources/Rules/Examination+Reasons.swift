@@ -22,7 +22,7 @@ extension Examination {
   }
 
   private func reason(for phrases: Range<Int>, in field: Field) -> String {
-    let place: String = "the \(resolve(field))"
+    let place: String = "the \(resolve(field).rawValue)"
     func quoted(_ index: Int) -> String {
       (lexicon.phrases[index].isExact ? "=" : "") + "\"\(lexicon.phrases[index].text)\""
     }
@@ -37,7 +37,7 @@ extension Examination {
     switch term {
     case .pattern(let pattern, let field):
       if runaways.contains(pattern.source) { return "/\(pattern.source)/ ran into the match limit" }
-      return "the \(resolve(field)) \(isTrue ? "matches" : "does not match") /\(pattern.source)/"
+      return "the \(resolve(field).rawValue) \(isTrue ? "matches" : "does not match") /\(pattern.source)/"
     case .urlContains(let part):
       return "the link \(isTrue ? "has" : "lacks") \"\(part)\""
     case .site(let sites):
@@ -71,8 +71,11 @@ extension Examination {
       case .atMost: "at most \(bound)"
       case .under: "under \(bound)"
       }
-    guard let value = value(of: comparison.measure) else { return "no \(comparison.measure), needs \(need)" }
-    let actual: String = "\(comparison.measure) \(isAge ? Duration.seconds(value).rough : String(value))"
+    guard let value = value(of: comparison.measure) else {
+      return "no \(comparison.measure.rawValue), needs \(need)"
+    }
+    let actual: String =
+      "\(comparison.measure.rawValue) \(isAge ? Duration.seconds(value).rough : String(value))"
     return isTrue ? "\(actual) meets \(comparison.sign.rawValue)\(bound)" : "\(actual), needs \(need)"
   }
 }

@@ -41,30 +41,3 @@ public struct Rule: Equatable, Sendable {
     again = false
   }
 }
-
-/// Rules made ready to judge: all their words share one lexicon.
-public struct RuleBook: Sendable {
-  /// A rule, with its words as a range of the lexicon's phrases.
-  public struct Entry: Sendable {
-    public let rule: Rule
-    let condition: Expression<Range<Int>>
-  }
-
-  public let entries: [Entry]
-  let lexicon: Lexicon
-
-  public init(_ rules: [Rule]) {
-    var lexicon: Lexicon = Lexicon()
-    entries = rules.map { rule in
-      let condition: Expression<Range<Int>> = rule.query.mapWords { phrases in
-        let first: Int = lexicon.phrases.count
-        for phrase in phrases { lexicon.add(phrase) }
-        return first..<lexicon.phrases.count
-      }
-      return Entry(rule: rule, condition: condition)
-    }
-    self.lexicon = lexicon
-  }
-
-  public var rules: [Rule] { entries.map(\.rule) }
-}

@@ -30,18 +30,13 @@ public struct SeenIDs {
 
   /// The ids of its last poll, each with its likeness if the feed keeps one.
   public func listed() throws(StoreError) -> [StoryID: Fingerprint?] {
-    var listed: [StoryID: Fingerprint?] = [:]
-    try database.scan(
+    let rows: [(StoryID, Fingerprint?)] = try database.rows(
       """
       SELECT story, likeness FROM seen INDEXED BY seen_listed
       WHERE feed = (SELECT id FROM feeds WHERE name = \(feed)) AND left_at IS NULL
       """
-    ) { row in
-      let id: StoryID = row.next()
-      listed[id] = .some(row.optional())
-      return true
-    }
-    return listed
+    ) { ($0.next(), $0.optional()) }
+    return Dictionary(rows) { first, _ in first }
   }
 
   /// When the feed first listed the id, if it ever has.

@@ -100,21 +100,3 @@ private final class LoopExecutor: SerialExecutor, TaskExecutor {
     }
   }
 }
-
-extension Sequence where Element: Sendable {
-  /// Runs `transform` on up to `width` elements at a time, and keeps their order.
-  @EventLoop
-  public func concurrentMap<Value: Sendable>(
-    width: Int = .max, _ transform: @escaping @EventLoop (Element) async -> Value
-  ) async -> [Value] {
-    await withTaskGroup(of: (Int, Value).self) { group in
-      var results: [(offset: Int, value: Value)] = []
-      for (offset, element) in enumerated() {
-        if offset >= width, let result = await group.next() { results.append(result) }
-        group.addTask { (offset, await transform(element)) }
-      }
-      while let result = await group.next() { results.append(result) }
-      return results.sorted { $0.offset < $1.offset }.map(\.value)
-    }
-  }
-}

@@ -66,6 +66,16 @@ public struct JSONNode: Decodable {
     }
   }
 
+  /// Decoding `[Int]` would go through generic code for each element.
+  private struct Integers: Decodable {
+    var values: [Int] = []
+
+    init(from decoder: any Decoder) throws {
+      var cursor: any UnkeyedDecodingContainer = try decoder.unkeyedContainer()
+      while !cursor.isAtEnd { values.append(try cursor.decode(Int.self)) }
+    }
+  }
+
   private let place: any Place
 
   /// For a document's root only.
@@ -83,7 +93,7 @@ public struct JSONNode: Decodable {
   /// The array's elements that are objects.
   public var objects: [JSONObject]? { array?.compactMap(\.object) }
   /// The array's elements that are whole numbers.
-  public var integers: [Int]? { read([Int].self) ?? array?.compactMap(\.integer) }
+  public var integers: [Int]? { read(Integers.self)?.values ?? array?.compactMap(\.integer) }
 
   public var string: String? {
     read(String.self) ?? read(Int128.self)?.description ?? read(Double.self)?.description

@@ -67,3 +67,12 @@ extension UInt8 {
 extension Character {
   public var isASCIIDigit: Bool { asciiValue?.isASCIIDigit ?? false }
 }
+
+extension Substring {
+  /// Removes and returns the leading characters that satisfy `predicate`.
+  public mutating func take(while predicate: (Character) -> Bool) -> Substring {
+    let taken: Substring = prefix(while: predicate)
+    self = self[taken.endIndex...]
+    return taken
+  }
+}

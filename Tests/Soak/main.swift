@@ -1,7 +1,7 @@
 // The long forms of the reliability tests.
 //
-//   soak months FIRST LAST [EVERY]   a simulated month for each seed, polling `new` that often
-//   soak kills COUNT                 SIGKILL the real binary that many times
+//   soak months FIRST LAST   a simulated month for each seed
+//   soak kills COUNT         SIGKILL the real binary that many times
 
 import Foundation
 import Harness
@@ -18,7 +18,9 @@ case ("months", 2) where numbers[0] <= numbers[1]:
   var announcements = 0
   for seed in numbers[0]...numbers[1] {
     var options = Month.Options(seed: seed)
-    options.newEvery = words.dropFirst(3).first ?? options.newEvery
+    // The dearer settings go to a share of the seeds, so that a thousand take under two hours.
+    options.newEvery = seed % 100 == 0 ? "1m" : seed % 10 == 0 ? "10m" : "30m"
+    options.watchesAllOfNew = seed % 10 == 0
     let (found, count) = try await onLoop { [options] in
       let month = try Month(options)
       return (try await month.run(), month.rig.desktop.announcements.count)
@@ -38,7 +40,7 @@ case ("kills", 1) where numbers[0] > 0:
     "\(numbers[0]) kills, \(trial.killsInMidWork) of them in mid-work: \(trial.stories) stories, \(trial.repeats) repeats over two outputs, \(faults.count) faults"
   )
 default:
-  faults = ["usage: soak months FIRST LAST [EVERY] | soak kills COUNT"]
+  faults = ["usage: soak months FIRST LAST | soak kills COUNT"]
 }
 for fault in faults.prefix(50) { say(fault) }
 exit(faults.isEmpty ? 0 : 1)

@@ -109,19 +109,3 @@ extension TOML.Position {
     self.init(line: max(1, Int(position.line)), column: max(1, Int(position.column)))
   }
 }
-
-extension String {
-  /// The text as a TOML basic string.
-  var tomlQuoted: String {
-    let escaped: [Unicode.Scalar] = oneLine.unicodeScalars.flatMap {
-      $0 == "\"" || $0 == "\\" ? ["\\", $0] : [$0]
-    }
-    return "\"\(String(String.UnicodeScalarView(escaped)))\""
-  }
-
-  /// The text as a TOML key, quoted if it has to be.
-  var tomlKey: String {
-    let isBare: Bool = utf8.allSatisfy { $0.isASCIILetter || $0.isASCIIDigit || "-_".utf8.contains($0) }
-    return isBare && !isEmpty ? self : tomlQuoted
-  }
-}

@@ -45,12 +45,3 @@ extension Duration {
     self = .milliseconds(Int((total * 1_000).rounded()))
   }
 }
-
-extension Substring {
-  /// Removes and returns the leading characters that satisfy `predicate`.
-  public mutating func take(while predicate: (Character) -> Bool) -> Substring {
-    let taken: Substring = prefix(while: predicate)
-    self = self[taken.endIndex...]
-    return taken
-  }
-}

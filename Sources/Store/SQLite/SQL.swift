@@ -24,6 +24,7 @@ struct SQL: ExpressibleByStringInterpolation, StringInterpolationProtocol {
   init(stringInterpolation: SQL) { self = stringInterpolation }
   init(literalCapacity: Int, interpolationCount: Int) {
     text.reserveCapacity(literalCapacity + interpolationCount)
+    values.reserveCapacity(interpolationCount)
   }
 
   mutating func appendLiteral(_ literal: String) { text += literal }

@@ -25,7 +25,12 @@ final class Courier {
   private static let attemptLimit: Int = 30
 
   var assignment: Assignment {
-    didSet { retry = RetryState() }
+    didSet {
+      let isSameServer: Bool =
+        assignment.settings.kind == oldValue.settings.kind
+        && assignment.configuration.secrets == oldValue.configuration.secrets
+      if !(isSameServer && retry.isRestRequested) { retry = RetryState() }
+    }
   }
 
   private let state: StateKeeper
@@ -74,7 +79,7 @@ final class Courier {
     await gate.pass {
       isPassQueued = false
       guard !isStopped else { return nil }
-      if ignoringRest { retry.notBefore = nil }
+      if ignoringRest { retry.endRest() }
       watch = nil
       alarm = nil
       do {
@@ -96,9 +101,9 @@ final class Courier {
     watch = nil
   }
 
-  /// Ends a rest, because what caused it may have changed.
+  /// Ends a rest, because what caused it may have changed, unless the server asked for it.
   func refresh() {
-    retry.notBefore = nil
+    if !retry.isRestRequested { retry.endRest() }
     wake()
   }
 
@@ -222,6 +227,9 @@ final class Courier {
 
   private func wake(after delay: Duration) {
     guard !isStopped else { return }
-    alarm = environment.clock.alarm(after: delay) { [self] in refresh() }
+    alarm = environment.clock.alarm(after: delay) { [self] in
+      retry.endRest()
+      wake()
+    }
   }
 }

@@ -4,7 +4,9 @@ import Model
 
 /// How an output's deliveries have been going, and so when to try again and what is worth logging.
 struct RetryState {
-  var notBefore: Date?
+  private var notBefore: Date?
+  /// Whether the server asked for the rest, so that nothing on this side is a reason to end it.
+  private(set) var isRestRequested: Bool = false
   /// Whether the rest is only for parcels that have failed, so that new ones may go.
   private(set) var sparesNewParcels: Bool = false
   private var failures: Int = 0
@@ -21,8 +23,9 @@ struct RetryState {
       case .unavailable, .failed, .refused: .minutes(10)
       }
     let backoff: Duration = Backoff.delay(after: failures, first: .seconds(1), cap: cap, chance: chance)
-    let delay: Duration = max(backoff, min(error.retryAfter ?? .zero, Backoff.longestRetryAfter))
+    let delay: Duration = Backoff.honouring(error.retryAfter, atLeast: backoff)
     notBefore = now + delay
+    isRestRequested = error.retryAfter != nil
     sparesNewParcels = error.kind == .failed
     defer { lastFailure = error.description }
     return (delay, error.description != lastFailure)
@@ -31,10 +34,15 @@ struct RetryState {
   /// When the present rest ends, if there is one.
   func restEnd(at now: Date) -> Date? { notBefore.flatMap { $0 > now ? $0 : nil } }
 
+  mutating func endRest() {
+    notBefore = nil
+    isRestRequested = false
+  }
+
   /// Returns the failure that this ends, if there was one.
   mutating func succeeded() -> String? {
     failures = 0
-    notBefore = nil
+    endRest()
     return lastFailure.take()
   }
 

@@ -5,47 +5,19 @@ import Model
 import Rules
 import Text
 
-/// Why a story is being judged.
-enum Occasion: Equatable {
-  /// It is new to its feed.
-  case arrival
-  case baseline
-  /// It is judged again. Only the rules that it was `armed` for, by being short of them, can fire.
-  case review(armed: Set<Fingerprint>)
-}
-
-/// A rule that fired, or a feed's `notify = "all"`.
-struct Trigger: Equatable {
-  let grounds: Grounds
-  let again: Bool
-  let outputs: [String]
-}
-
-struct Verdict: Equatable {
-  var triggers: [Trigger] = []
-  /// Rules that may never fire for this story again.
-  var spent: [Fingerprint] = []
-  /// Threshold rules that it is short of, and could still reach.
-  var armed: Set<Fingerprint> = []
-  /// What was decided and why, in plain words.
-  var account: [String] = []
-}
-
 /// Holds one feed's stories against the rules. It decides; it neither fetches nor stores.
 struct Judge {
   /// A story with under a tenth of what it needs is not going to get there.
   static let hopefulGrowth: Int = 10
   /// Reasons are stored for every story, so they are kept to the few nearest rules.
   private static let explainedMisses: Int = 8
+  private static let everyMeasure: Set<Measure> = Set(Measure.allCases)
 
   let configuration: Configuration
   let feed: FeedSettings
   let mutedSites: Set<String>
 
-  private var notifyRules: [RuleBook.Entry] {
-    configuration.rules.entries.filter { $0.rule.action == .notify }
-  }
-  private var thresholds: [RuleBook.Entry] { notifyRules.filter(\.rule.isThreshold) }
+  private var thresholds: [RuleBook.Entry] { configuration.rules.thresholds }
 
   var hasThresholds: Bool { feed.source.traits.review != .never && !thresholds.isEmpty }
 
@@ -68,7 +40,7 @@ struct Judge {
     var verdict: Verdict = Verdict()
     var fired: [RuleBook.Entry] = []
     var missed: [RuleBook.Entry] = []
-    for entry in occasion == .arrival ? notifyRules : thresholds {
+    for entry in occasion == .arrival ? configuration.rules.notifyRules : thresholds {
       let key: Fingerprint = entry.rule.key
       if !examination.matches(entry) {
         if !spent.contains(key) { missed.append(entry) }
@@ -101,7 +73,7 @@ struct Judge {
   private func watch(
     _ missed: [RuleBook.Entry], of examination: Examination, growth: Int?, in verdict: inout Verdict
   ) {
-    let outlook: Outlook = Outlook(changing: Set(Measure.allCases), growth: growth)
+    let outlook: Outlook = Outlook(changing: Self.everyMeasure, growth: growth)
     if feed.source.traits.review != .never, missed.contains(where: \.rule.isThreshold),
       !isMutedForGood(examination)
     {
@@ -130,9 +102,8 @@ struct Judge {
   }
 
   private var muteRules: [RuleBook.Entry] {
-    configuration.rules.entries.filter {
-      $0.rule.action == .mute && !($0.rule.isList && feed.source.traits.isPersonal)
-    }
+    let all: [RuleBook.Entry] = configuration.rules.muteRules
+    return feed.source.traits.isPersonal ? all.filter { !$0.rule.isList } : all
   }
 
   private func muteReason(for examination: Examination) -> String? {
@@ -146,13 +117,7 @@ struct Judge {
 
   private func isMutedForGood(_ examination: Examination) -> Bool {
     feed.mutedSite(of: examination.story, among: mutedSites) != nil
-      || muteRules.contains { examination.mustMatch($0, given: Outlook(changing: Set(Measure.allCases))) }
-  }
-}
-
-extension Occasion {
-  fileprivate func letsFire(_ rule: Fingerprint) -> Bool {
-    if case .review(let armed) = self { armed.contains(rule) } else { self == .arrival }
+      || muteRules.contains { examination.mustMatch($0, given: Outlook(changing: Self.everyMeasure)) }
   }
 }
 

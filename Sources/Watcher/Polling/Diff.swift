@@ -40,6 +40,7 @@ struct Diff {
     let keepsLikeness: Bool = feed.source.traits.hasUnstableIDs
     var likenesses: Set<Fingerprint> = Set(listed.values.compactMap { $0 })
     var current: Set<StoryID> = Set(minimumCapacity: entries.count)
+    items.reserveCapacity(entries.count)
     for (index, entry) in entries.enumerated() where current.insert(entry.id).inserted {
       let likeness: Fingerprint? = keepsLikeness ? entry.story?.likeness : nil
       let known: Fingerprint?? = listed[entry.id]

@@ -39,7 +39,7 @@ extension Poll {
         outcome.warnings.append("some stories did not load and will be tried again: \(first)")
       }
       if let wait = failures.compactMap(\.retryAfter).max() {
-        outcome.record.notBefore = now + min(wait, Backoff.longestRetryAfter)
+        outcome.record.notBefore = now + Backoff.honouring(wait)
         try store.save(outcome.record, ofFeed: feed.name, now: now)
       }
       if feed.schedule.isLive {

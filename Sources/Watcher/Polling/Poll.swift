@@ -101,22 +101,3 @@ struct Poll {
     return updated
   }
 }
-
-extension Configuration {
-  /// Stands for the threshold rules that can make a feed judge its stories again.
-  func thresholdsKey(for feed: FeedSettings) -> Fingerprint {
-    let keys: [String] = rules.rules.filter { $0.isThreshold && $0.action == .notify }.map(\.key.description)
-    return Fingerprint(feed.source.traits.review == .never ? [] : keys.sorted())
-  }
-
-  /// Stands for all that could make a poll turn out differently. When it changes, the feed is polled at once.
-  func setup(of feed: FeedSettings) -> Fingerprint {
-    var parts: [String] = [feed.scope.description, thresholdsKey(for: feed).description]
-    parts += feed.source.templates(in: services).flatMap { [$0.text] + $0.names.map { secrets[$0] ?? "" } }
-    if case .json(_, let mapping) = feed.source {
-      parts += JSONMapping.Field.allCases.map { mapping.fields[$0] ?? "" }
-    }
-    if case .newsAPI = feed.source { parts.append(String(services.newsAPIRequestsPerDay)) }
-    return Fingerprint(parts)
-  }
-}

@@ -1,7 +1,9 @@
 /// How long to wait after failures.
 enum Backoff {
-  /// A server that asks for longer is more likely wrong than serious.
-  static let longestRetryAfter: Duration = .days(1)
+  /// The longer of `delay` and what a server asks for. One that asks for over a day is more likely wrong than serious.
+  static func honouring(_ retryAfter: Duration?, atLeast delay: Duration = .zero) -> Duration {
+    max(delay, min(retryAfter ?? .zero, .days(1)))
+  }
 
   /// Doubles from `first` up to `cap`. `chance`, from 0 to 1, spreads it by a fifth either way.
   static func delay(after failures: Int, first: Duration, cap: Duration, chance: Double) -> Duration {

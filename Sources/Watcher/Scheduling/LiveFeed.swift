@@ -73,7 +73,7 @@ final class LiveFeed {
     let backoff: Duration = Backoff.delay(
       after: failures, first: .seconds(1), cap: .seconds(hasHeard ? 4 : 45), chance: environment.chance())
     wait(
-      until: environment.clock.now + max(backoff, min(error.retryAfter ?? .zero, Backoff.longestRetryAfter)))
+      until: environment.clock.now + Backoff.honouring(error.retryAfter, atLeast: backoff))
   }
 
   /// Polls each minute meanwhile, however long the server wants the stream to stay closed.

@@ -80,7 +80,7 @@ public struct Timetable {
       name != feed.name && other.trouble == nil && other.lastSuccess ?? .distantPast > trouble.since
     }
     let interval: Duration = feed.schedule.interval
-    var delay: Duration
+    let delay: Duration
     if isUnreachable, !othersWork || now - trouble.since < Self.grace {
       delay = Backoff.delay(
         after: 1, first: max(.seconds(5), (now - trouble.since) / 2), cap: min(interval, .seconds(30)),
@@ -93,14 +93,12 @@ public struct Timetable {
         after: trouble.failures, first: first, cap: isUnreachable ? ceiling : max(interval, ceiling),
         chance: chance)
     }
-    if let asked = error.retryAfter { delay = max(delay, min(asked, Backoff.longestRetryAfter)) }
-
     let hasFailedLong: Bool = othersWork && !trouble.isReported && now - trouble.since >= .days(1)
     trouble.isReported = trouble.isReported || hasFailedLong
     record.trouble = trouble
     record.setup = setup
     record.lastPoll = start
-    record.notBefore = now + delay
+    record.notBefore = now + Backoff.honouring(error.retryAfter, atLeast: delay)
     records[feed.name] = record
     return (record, hasFailedLong)
   }

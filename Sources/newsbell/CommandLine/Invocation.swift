@@ -1,4 +1,3 @@
-import Rules
 import Text
 
 /// What a command line asks for.
@@ -79,58 +78,5 @@ enum Invocation {
       throw UsageError("--\(option.name) needs a value: \(option.synopsis)")
     }
     return value
-  }
-}
-
-/// A command's operands and options, checked against its entry in the table.
-struct Arguments {
-  let command: Command
-  let operands: [String]
-  private let values: [String: String]
-
-  fileprivate init(command: Command, operands: [String], values: [String: String]) throws(UsageError) {
-    let usage: String = "usage: newsbell \(command.synopsis)"
-    if let stray = values.keys.sorted().first(where: { name in
-      !(Option.global + command.options).contains { $0.name == name }
-    }) {
-      throw UsageError("`\(command.name)` has no option --\(stray); \(usage)")
-    }
-    if let extra = operands.dropFirst(command.operands.count.upperBound).first {
-      throw UsageError("unexpected `\(extra)`; \(usage)")
-    }
-    guard command.operands.count.contains(operands.count) else {
-      throw UsageError("\(command.operands.synopsis) is missing; \(usage)")
-    }
-    self.command = command
-    self.operands = operands
-    self.values = values
-  }
-
-  subscript(option: Option) -> String? { values[option.name] }
-
-  func has(_ option: Option) -> Bool { values[option.name] != nil }
-
-  func count(_ option: Option) throws(UsageError) -> Int? {
-    guard let text = self[option] else { return nil }
-    guard let count = Int(text), count > 0 else {
-      throw UsageError("--\(option.name) must be a whole number above 0, not `\(text)`")
-    }
-    return count
-  }
-
-  /// One of the words that the option's entry lists, in any letter case.
-  func choice(_ option: Option) throws(UsageError) -> String? {
-    guard let text = self[option]?.lowercased(), case .words(let choices) = option.completion else {
-      return nil
-    }
-    guard choices.contains(text) else {
-      throw UsageError("--\(option.name) cannot be `\(text)`; \(text.suggestion(among: choices))")
-    }
-    return text
-  }
-
-  /// The operands as one query, or nil if there are none.
-  func query() throws(QueryError) -> RuleBook? {
-    operands.isEmpty ? nil : RuleBook([try Rule(when: operands.joined(separator: " "))])
   }
 }

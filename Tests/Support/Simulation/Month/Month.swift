@@ -20,6 +20,9 @@ public final class Month {
     public var days = 30
     /// How often `new` is polled.
     public var newEvery = "10m"
+    /// Whether the threshold rule watches every story in `new`, which triples the fetches, or only the few
+    /// that have a keyword. It always watches all of `top` and `best`.
+    public var watchesAllOfNew = true
     public var hasClockJumps = true
     public var sabotage: Sabotage?
     /// Nil keeps the state in memory.
@@ -86,7 +89,7 @@ public final class Month {
     mute = ["crypto"]
     [[rule]]
     name = "big"
-    when = "score>=\(Oracle.threshold)"
+    when = "score>=\(Oracle.threshold)\(options.watchesAllOfNew ? "" : " (rust OR zig OR -feed:new)")"
     [feeds.new]
     every = "\(options.newEvery)"
     [feeds.blog]

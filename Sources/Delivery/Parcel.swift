@@ -1,0 +1,82 @@
+import FoundationEssentials
+import Model
+import Text
+
+/// One interruption.
+public enum Parcel: Equatable, Sendable {
+  case story(Announcement)
+  /// Best first.
+  case digest([Announcement])
+  case notice(Notice)
+
+  public var announcements: [Announcement] {
+    switch self {
+    case .story(let announcement): [announcement]
+    case .digest(let announcements): announcements
+    case .notice: []
+    }
+  }
+
+  var urgency: Urgency { announcements.map(\.grounds.urgency).max() ?? .normal }
+
+  var title: String {
+    switch self {
+    case .story(let announcement): announcement.story.headline
+    case .digest(let announcements): "\(announcements.count) new stories"
+    case .notice(let notice): notice.title
+    }
+  }
+
+  /// Plain text to go under the title, naming at most `titles` stories of a digest.
+  func body(titles: Int, at now: Date) -> String {
+    switch self {
+    case .story(let announcement):
+      let story: Story = announcement.story
+      let quote: String? =
+        story.kind == .comment && story.title != nil
+        ? story.text?.collapsingSpaces.shortened(toBytes: 320) : nil
+      return [
+        quote, story.details(at: now).joined(separator: " · ").nonEmpty,
+        announcement.reason?.capitalizedFirst.shortened(toBytes: 200),
+      ]
+      .compactMap { $0 }.joined(separator: "\n")
+    case .digest(let announcements):
+      // GNOME turns line breaks into spaces, so each title has a bullet too.
+      let lines: [String] = announcements.prefix(titles).map {
+        "• " + $0.story.digestLine.shortened(toBytes: 120)
+      }
+      let rest: Int = announcements.count - lines.count
+      return (lines + (rest > 0 ? ["and \(rest) more"] : [])).joined(separator: "\n")
+    case .notice(let notice):
+      return notice.body
+    }
+  }
+}
+
+/// What a webhook or command gets.
+extension Parcel: Encodable {
+  private enum CodingKeys: CodingKey {
+    case type, stories, title, text
+  }
+
+  public func encode(to encoder: any Encoder) throws {
+    if case .story(let announcement) = self { return try announcement.encode(to: encoder) }
+    var fields: KeyedEncodingContainer<CodingKeys> = encoder.container(keyedBy: CodingKeys.self)
+    if case .notice(let notice) = self {
+      try fields.encode("notice", forKey: .type)
+      try fields.encode(notice.title, forKey: .title)
+      try fields.encode(notice.body, forKey: .text)
+    } else {
+      try fields.encode("digest", forKey: .type)
+      try fields.encode(announcements, forKey: .stories)
+    }
+  }
+}
+
+extension Story {
+  /// Comments on one story share its title, so among others each goes by its own words.
+  public var digestLine: String {
+    guard kind == .comment, let text else { return headline }
+    return (author.map { "\($0): " } ?? "") + text.shortened(toBytes: 400).collapsingSpaces
+  }
+}

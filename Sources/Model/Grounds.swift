@@ -1,0 +1,33 @@
+public enum Urgency: String, CaseIterable, Comparable, Sendable {
+  case low, normal, critical
+
+  public static func < (first: Urgency, second: Urgency) -> Bool {
+    first != second && (first == .low || second == .critical)
+  }
+}
+
+/// Why and how loudly a story is announced.
+public struct Grounds: Equatable, Sendable {
+  /// Empty when only `notify = "all"` brought the story.
+  public private(set) var rules: [String]
+  public private(set) var urgency: Urgency
+  /// Nil leaves it to the output's own setting.
+  public private(set) var sound: Bool?
+
+  public init(rules: [String] = [], urgency: Urgency = .normal, sound: Bool? = nil) {
+    self.rules = rules
+    self.urgency = urgency
+    self.sound = sound
+  }
+
+  /// Both grounds as one. A rule's wishes outweigh a feed's, and among rules the louder wins.
+  public func merging(_ other: Grounds) -> Grounds {
+    guard !rules.isEmpty else { return other }
+    guard !other.rules.isEmpty else { return self }
+    var merged: Grounds = self
+    merged.rules += other.rules.filter { !rules.contains($0) }
+    merged.urgency = max(urgency, other.urgency)
+    merged.sound = sound == true || other.sound == false ? sound : other.sound
+    return merged
+  }
+}

@@ -1,0 +1,33 @@
+/// Rules made ready to judge: all their words share one lexicon.
+public struct RuleBook: Sendable {
+  /// A rule, with its words as a range of the lexicon's phrases.
+  public struct Entry: Sendable {
+    public let rule: Rule
+    let condition: Expression<Range<Int>>
+  }
+
+  public let entries: [Entry]
+  public let notifyRules: [Entry]
+  /// The notify rules that can come true later.
+  public let thresholds: [Entry]
+  public let muteRules: [Entry]
+  let lexicon: Lexicon
+
+  public init(_ rules: [Rule]) {
+    var lexicon: Lexicon = Lexicon()
+    entries = rules.map { rule in
+      let condition: Expression<Range<Int>> = rule.query.mapWords { phrases in
+        let first: Int = lexicon.phrases.count
+        for phrase in phrases { lexicon.add(phrase) }
+        return first..<lexicon.phrases.count
+      }
+      return Entry(rule: rule, condition: condition)
+    }
+    self.lexicon = lexicon
+    notifyRules = entries.filter { $0.rule.action == .notify }
+    thresholds = notifyRules.filter(\.rule.isThreshold)
+    muteRules = entries.filter { $0.rule.action == .mute }
+  }
+
+  public var rules: [Rule] { entries.map(\.rule) }
+}

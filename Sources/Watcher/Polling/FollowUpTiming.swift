@@ -1,0 +1,25 @@
+import FoundationEssentials
+import Model
+
+/// When stories are come back to.
+enum FollowUpTiming {
+  /// How long a story that will not load is tried for.
+  static let patience: Duration = .days(1)
+  /// From when on a story in a tapering list must show promise.
+  static let probation: Duration = .minutes(20)
+
+  /// At the next poll, and then less and less often.
+  static func retry(since: Date, now: Date) -> Date {
+    now + max(.zero, now - since) / 2
+  }
+
+  /// After 5, 10, 20… minutes.
+  static func taperingReview(since: Date, now: Date) -> Date {
+    var wait: Duration = .minutes(5)
+    while since + wait <= now + slack { wait *= 2 }
+    return since + wait
+  }
+
+  /// A poll that comes a moment early should not put a story off for a whole interval.
+  static let slack: Duration = .milliseconds(100)
+}
