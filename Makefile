@@ -61,6 +61,8 @@ bench: build
 soak: build
 	@$(NEED) sqlite3
 	$(RELEASE) --product soak
+	.build/release/soak ordeals
+	.build/release/soak disk
 	.build/release/soak kills 1000
 	.build/release/soak months 1 $(or $(SEEDS),1000)
 
@@ -71,7 +73,7 @@ fuzz:
 test-asan:
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	swift build --build-tests --sanitize=address --scratch-path .build/asan
-	ASAN_OPTIONS=detect_leaks=0 swift test --skip-build --sanitize=address --disable-xctest --scratch-path .build/asan $(ARGS)
+	ASAN_OPTIONS=detect_leaks=0:hard_rss_limit_mb=2048 swift test --skip-build --sanitize=address --disable-xctest --scratch-path .build/asan $(ARGS)
 
 clean:
 	rm -rf .build

@@ -8,19 +8,24 @@ let strict: [SwiftSetting] = [
   .enableUpcomingFeature("NonisolatedNonsendingByDefault"),
 ]
 
+/// For the modules in which little time is spent.
+let compact: [SwiftSetting] = strict + [.unsafeFlags(["-Osize"], .when(configuration: .release))]
+
 func system(_ name: String, pkgConfig: String, apt: String) -> Target {
   .systemLibrary(name: name, path: "Sources/System/\(name)", pkgConfig: pkgConfig, providers: [.apt([apt])])
 }
 
-func module(_ name: String, _ dependencies: [Target.Dependency], path: String? = nil) -> Target {
-  .target(name: name, dependencies: dependencies, path: path, swiftSettings: strict)
+func module(
+  _ name: String, _ dependencies: [Target.Dependency], path: String? = nil, settings: [SwiftSetting] = strict
+) -> Target {
+  .target(name: name, dependencies: dependencies, path: path, swiftSettings: settings)
 }
 
 func program(_ name: String, _ dependencies: [Target.Dependency], path: String? = nil) -> Target {
   // The static runtime holds many identical specialisations, which the linker can fold.
   let folding: LinkerSetting = .unsafeFlags(["-Xlinker", "--icf=safe"], .when(configuration: .release))
   return .executableTarget(
-    name: name, dependencies: dependencies, path: path, swiftSettings: strict, linkerSettings: [folding])
+    name: name, dependencies: dependencies, path: path, swiftSettings: compact, linkerSettings: [folding])
 }
 
 // Each target lists every module that it imports. SwiftPM rebuilds a target only for those, and a release
@@ -42,16 +47,17 @@ let package: Package = Package(
     module("Model", ["Text", "CCurl"]),
     module("Surroundings", ["Text", "Model", "CGLib"]),
     module("Rules", ["Text", "Model", "CGLib", "CPCRE2"]),
-    module("Config", ["Text", "Model", "Rules", "CToml"]),
+    module("Config", ["Text", "Model", "Rules", "CToml"], settings: compact),
     module("Feeds", ["Text", "Model", "Surroundings", "Rules", "CCurl", "CGLib", "CXML"]),
     module("Store", ["Text", "Model", "CSQLite"]),
     .target(
       name: "Delivery", dependencies: ["Text", "Model", "Surroundings"],
       resources: [.embedInCode("Desktop/newsbell.svg")],
-      swiftSettings: strict),
+      swiftSettings: compact),
     module("Watcher", ["Text", "Model", "Surroundings", "Rules", "Config", "Feeds", "Store", "Delivery"]),
     module(
-      "Platform", ["Text", "Model", "Surroundings", "Delivery", "CCurl", "CGLib", "CNotify", "CSystemd"]),
+      "Platform", ["Text", "Model", "Surroundings", "Delivery", "CCurl", "CGLib", "CNotify", "CSystemd"],
+      settings: compact),
     program(
       "newsbell",
       [

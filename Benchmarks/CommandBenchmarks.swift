@@ -64,7 +64,7 @@ private func feed(_ name: String, entries: Int) -> Reply {
 func manyFeeds() throws {
   for count in [100, 1_000] {
     let sandbox = try Sandbox(
-      config: Sandbox.noLists + (1...count).map { "[feeds.f\($0)]\nurl = 'BASE/f\($0)'\n" }.joined())
+      config: noLists + (1...count).map { "[feeds.f\($0)]\nurl = 'BASE/f\($0)'\n" }.joined())
     for number in 1...count { sandbox.internet["/f\(number)"] = feed("f\(number)", entries: 50) }
     var commands = [("newsbell", [Sandbox.binary, "run", "--once"])]
     if count == 1_000 {

@@ -53,7 +53,7 @@ func day() throws {
 /// A hundred feeds, a thousand times each.
 func manyPolls() throws {
   let sandbox = try Sandbox(
-    config: Sandbox.noLists + "[desktop]\nenabled = false\n"
+    config: noLists + "[desktop]\nenabled = false\n"
       + (1...100).map { "[feeds.f\($0)]\nurl = 'BASE/f\($0)'\n" }.joined())
   sandbox.internet.update { $0.keepsRequests = false }
   let daemon = try sandbox.startDaemon()

@@ -17,22 +17,29 @@ final class Problems {
 
   let text: String
   private let path: String
-  private var found: [(position: TOML.Position, message: String)] = []
+  private var found: [(position: TOML.Position, message: () -> String)] = []
 
   init(path: String, text: String) {
     self.path = path
     self.text = text
   }
 
-  /// `excerpt` lines stand indented under the message.
-  func add(_ message: String, at position: TOML.Position, excerpt: [String] = []) {
-    let lines: [String] = [message.shortened(toBytes: 600).terminalSafe] + excerpt.map { "    " + $0 }
-    found.append((position, lines.joined(separator: "\n")))
+  /// `excerpt` lines stand indented under the message, which is worded only if it comes to be shown.
+  func add(_ message: @autoclosure @escaping () -> String, at position: TOML.Position, excerpt: [String] = [])
+  {
+    found.append(
+      (
+        position,
+        {
+          ([message().shortened(toBytes: 600).terminalSafe] + excerpt.map { "    " + $0 }).joined(
+            separator: "\n")
+        }
+      ))
   }
 
   var error: ConfigError {
     let entries: [String] = found.sorted { $0.position < $1.position }.prefix(Self.shownLimit).map {
-      "\(path):\($0.position.line):\($0.position.column): \($0.message)"
+      "\(path):\($0.position.line):\($0.position.column): \($0.message())"
     }
     let hidden: Int = found.count - entries.count
     return ConfigError(

@@ -17,7 +17,7 @@ extension Configuration {
         }
       }
     }
-    let newsAPI: Int = feeds.filter { $0.source.name == "newsapi" }.reduce(0) { $0 + $1.requestsPerDay }
+    let newsAPI: Int = feeds.filter { $0.source.isNewsAPI }.reduce(0) { $0 + $1.requestsPerDay }
     if newsAPI > services.newsAPIRequestsPerDay {
       warnings.append(
         "the NewsAPI feeds would make \(newsAPI.grouped) requests a day, and stop at the quota of \(services.newsAPIRequestsPerDay); poll them less often"
@@ -27,10 +27,15 @@ extension Configuration {
       warnings.append("no output is enabled, so stories go nowhere unless `run` has --print or --json")
     }
     let unheard: [String] = feeds.filter { $0.notify == .matches }.map(\.name)
-    if !unheard.isEmpty, !rules.rules.contains(where: { $0.action == .notify }) {
+    if !unheard.isEmpty, rules.notifyRules.isEmpty {
       warnings.append(
         "\(unheard.listed(limit: 3)) will announce only matches, and there are no keywords or rules; add some with `newsbell watch`"
       )
+    }
+    let labels: Set<String> = Set(allFeeds.flatMap(\.labels))
+    for case .feed(let label) in rules.rules.flatMap(\.query.terms) where !labels.contains(label) {
+      warnings.append(
+        "a rule asks for feed:\(label), but no feed has that name or tag; mend the rule or add the tag")
     }
     return warnings
   }

@@ -1,4 +1,5 @@
 import Model
+import Text
 
 public struct Listing: Sendable {
   public enum Entry: Sendable {
@@ -17,6 +18,10 @@ public struct Listing: Sendable {
       if case .story(let story) = self { story } else { nil }
     }
   }
+
+  /// How far a list is read. Each entry costs far more than the few bytes that it may take to write one.
+  static let entryLimit: Int = 50_000
+  static let cutWarning: String = "only its first \(entryLimit.grouped) entries are read, which is the limit"
 
   /// Nil when there is nothing to compare: the feed is unchanged, or too empty to trust.
   public var entries: [Entry]?

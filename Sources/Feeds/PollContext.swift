@@ -35,11 +35,11 @@ public struct PollContext {
   }
 
   func expand(_ template: Template) throws(FeedError) -> String {
-    do {
-      return try secrets.expand(template)
-    } catch {
-      throw FeedError(error.description, kind: .misconfigured)
-    }
+    try withSecrets { secrets throws(Failure) in try secrets.expand(template) }
+  }
+
+  func request(to endpoint: Endpoint) throws(FeedError) -> HTTPRequest {
+    try withSecrets { secrets throws(Failure) in try HTTPRequest(endpoint, secrets: secrets) }
   }
 
   /// A request for `path` under a service's base address.
@@ -72,6 +72,14 @@ public struct PollContext {
   /// The source's memo. One that another release wrote differently counts as none.
   func recall<Memo: Decodable>(_ type: Memo.Type) -> Memo? {
     memo.flatMap { try? JSON.decode(type, from: Array($0.utf8)) }
+  }
+
+  private func withSecrets<Value>(_ use: (Secrets) throws(Failure) -> Value) throws(FeedError) -> Value {
+    do {
+      return try use(secrets)
+    } catch {
+      throw FeedError(error.description, kind: .misconfigured)
+    }
   }
 }
 

@@ -5,6 +5,9 @@ import Text
 public struct Link: Equatable, Sendable {
   public static let hackerNewsSite: String = "news.ycombinator.com"
 
+  private static let longestAddress: Int = 8_192
+  /// A base is repeated in every link that is resolved against it.
+  private static let longestBase: Int = 512
   private static let trackingParameters: Set<Substring> = [
     "fbclid", "gclid", "gclsrc", "dclid", "gbraid", "wbraid", "msclkid", "yclid", "twclid", "ttclid",
     "igshid", "mc_cid", "mc_eid", "mkt_tok", "_ga", "_gl", "_hsenc", "_hsmi", "ref_src", "ref_url",
@@ -57,22 +60,32 @@ public struct Link: Equatable, Sendable {
 
   /// The text without stray spaces and control characters, if it is an http or https address.
   public static func webAddress(_ text: String) -> String? {
-    var native: String = text
-    let isTidy: Bool = native.withUTF8 { bytes in bytes.allSatisfy { $0 > 0x20 && $0 < 0x7F } }
-    let address: String = isTidy ? text : text.oneLine.trimmed.replacing(" ", with: "%20")
+    guard text.utf8.count <= longestAddress else { return nil }
+    let address: String = tidied(text)
     let isWeb: Bool = address.starts(withAnyCase: "https://") || address.starts(withAnyCase: "http://")
-    return isWeb && address.utf8.count <= 8_192 ? address : nil
+    return isWeb && address.utf8.count <= longestAddress ? address : nil
   }
 
   /// The address that `reference` means on a page at `base`.
   public static func resolve(_ reference: String, against base: String?) -> String? {
     if let absolute = webAddress(reference) { return absolute }
-    let relative: String = reference.oneLine.trimmed.replacing(" ", with: "%20")
-    guard let base, !relative.isEmpty else { return nil }
+    guard let base, base.utf8.count <= longestBase, reference.utf8.count <= longestAddress,
+      let relative = tidied(reference).nonEmpty
+    else { return nil }
     // Before version 8, libcurl drops the base's file name when the reference is only a fragment.
     if relative.hasPrefix("#") { return webAddress(base.prefix { $0 != "#" } + relative) }
     guard let parser = URLParser(base), parser.follow(relative) else { return nil }
     return parser[CURLUPART_URL].flatMap(webAddress)
+  }
+
+  private static func tidied(_ text: String) -> String {
+    var native: String = text
+    guard !native.withUTF8({ bytes in bytes.allSatisfy { $0 > 0x20 && $0 < 0x7F } }) else { return text }
+    var bytes: [UInt8] = []
+    for byte in text.oneLine.trimmed.utf8 {
+      if byte == 0x20 { bytes += "%20".utf8 } else { bytes.append(byte) }
+    }
+    return String(decoding: bytes, as: UTF8.self)
   }
 
   /// The site that a person means by "Example.org", "www.example.org" or a whole link.

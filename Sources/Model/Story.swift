@@ -7,6 +7,9 @@ public struct Story: Equatable, Sendable {
     case story, ask, show, job, poll, comment, article
   }
 
+  /// In bytes.
+  public static let textLimit: Int = 65_536
+
   public let id: StoryID
   public let kind: Kind
   /// For a comment, its story's title.
@@ -28,14 +31,14 @@ public struct Story: Equatable, Sendable {
   ) {
     self.id = id
     self.kind = kind
-    self.title = title?.oneLine.shortened(toBytes: 2_000).nonEmpty
+    self.title = title?.shortened(toBytes: 2_000).oneLine.nonEmpty
     self.discussion = discussion.flatMap(Link.webAddress)
     self.url = url.flatMap(Link.webAddress) ?? self.discussion
-    self.author = author?.oneLine.shortened(toBytes: 200).nonEmpty
+    self.author = author?.shortened(toBytes: 200).oneLine.nonEmpty
     self.time = time
     self.score = score
     self.comments = comments
-    self.text = text?.plainLines.shortened(toBytes: 65_536).nonEmpty
+    self.text = text?.shortened(toBytes: Self.textLimit).plainLines.nonEmpty
     self.image = image.flatMap(Link.webAddress)
   }
 

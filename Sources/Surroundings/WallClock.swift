@@ -1,18 +1,6 @@
 import FoundationEssentials
 import Model
 
-/// Keeps a timer, watch or subscription going until it is released.
-@EventLoop
-public final class Registration {
-  private let cancel: @EventLoop () -> Void
-
-  public init(cancel: @escaping @EventLoop () -> Void) {
-    self.cancel = cancel
-  }
-
-  deinit { EventLoop.assumeIsolated(cancel) }
-}
-
 @EventLoop
 public protocol WallClock: AnyObject, Sendable {
   var now: Date { get }

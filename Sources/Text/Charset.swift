@@ -76,7 +76,8 @@ extension [UInt8] {
 
   /// Whether well-formed sequences outnumber stray bytes, as in UTF-8 with a few cuts or pastes.
   fileprivate var isMostlyUTF8: Bool {
-    String(decoding: self, as: UTF8.self).unicodeScalars.reduce(0) { balance, scalar in
+    String(decoding: drop { $0 < 0x80 }.prefix(1 << 20), as: UTF8.self).unicodeScalars.reduce(0) {
+      balance, scalar in
       balance + (scalar.isASCII ? 0 : scalar == "\u{FFFD}" ? -1 : 1)
     } > 0
   }
@@ -95,6 +96,8 @@ private final class Converter {
 
   func convert(_ bytes: [UInt8], replacement: [UInt8]) -> [UInt8] {
     var result: [UInt8] = []
+    // Room that is never written to costs no memory, and growing would copy.
+    result.reserveCapacity(bytes.count * 3)
     var input: [CChar] = bytes.map(CChar.init(truncatingIfNeeded:))
     var chunk: [CChar] = Array(repeating: 0, count: 16_384)
     input.withUnsafeMutableBufferPointer { input in

@@ -115,12 +115,3 @@ public enum File {
     return current
   }
 }
-
-extension String {
-  /// Copies and frees a string that GLib allocated.
-  public init?(taking pointer: UnsafeMutablePointer<CChar>?) {
-    guard let pointer else { return nil }
-    self.init(cString: pointer)
-    g_free(pointer)
-  }
-}

@@ -2,7 +2,9 @@ import FoundationEssentials
 
 /// JSON as it comes from outside, and as newsbell writes it.
 public enum JSON {
-  public static let nestingLimit: Int = 256
+  private static let nestingLimit: Int = 256
+  /// JSONDecoder spends tens of bytes on each value, however short.
+  private static let valueLimit: Int = 1_000_000
 
   private static let decoder: JSONDecoder = JSONDecoder()
   private static let encoder: JSONEncoder = {
@@ -45,10 +47,11 @@ public enum JSON {
     }
   }
 
-  /// Enforces the nesting limit, and replaces raw control characters and halves of surrogate pairs.
+  /// Enforces the limits, and replaces raw control characters and halves of surrogate pairs.
   private static func mend(_ original: [UInt8]) throws(Failure) -> [UInt8] {
     var bytes: [UInt8] = original
     var depth: Int = 0
+    var values: Int = 0
     var isInString: Bool = false
     var index: Int = 0
     while index < original.count {
@@ -66,13 +69,18 @@ public enum JSON {
       case (0..<0x20, true): bytes[index] = 0x20
       case (UInt8(ascii: "["), false), (UInt8(ascii: "{"), false):
         depth += 1
+        values += 1
         guard depth <= nestingLimit else {
-          throw Failure("its JSON nests deeper than \(nestingLimit) levels")
+          throw Failure("its JSON passes the limit of \(nestingLimit) levels of nesting")
         }
       case (UInt8(ascii: "]"), false), (UInt8(ascii: "}"), false): depth -= 1
+      case (UInt8(ascii: ","), false): values += 1
       default: break
       }
       index += 1
+    }
+    guard values <= valueLimit else {
+      throw Failure("its JSON passes the limit of \(valueLimit.grouped) values")
     }
     return bytes
   }

@@ -1,8 +1,10 @@
 extension StringProtocol {
   public var trimmed: String {
-    guard let start = firstIndex(where: { !$0.isWhitespace }),
-      let end = lastIndex(where: { !$0.isWhitespace })
-    else { return "" }
+    // Asking Unicode is slow, and seldom needed.
+    func isInk(_ character: Character) -> Bool {
+      !(character.asciiValue?.isASCIISpace ?? character.isWhitespace)
+    }
+    guard let start = firstIndex(where: isInk), let end = lastIndex(where: isInk) else { return "" }
     return String(self[start...end])
   }
 
@@ -55,17 +57,6 @@ extension String {
   }
 
   public var capitalizedFirst: String { prefix(1).uppercased() + dropFirst() }
-}
-
-extension UInt8 {
-  @inlinable public var isASCIILetter: Bool { (self | 0x20) &- 0x61 < 26 }
-  @inlinable public var isASCIIDigit: Bool { self &- 0x30 < 10 }
-  @inlinable public var isASCIISpace: Bool { self == 0x20 || self &- 0x09 < 5 }
-  @inlinable public var asciiLowercased: UInt8 { isASCIILetter ? self | 0x20 : self }
-}
-
-extension Character {
-  public var isASCIIDigit: Bool { asciiValue?.isASCIIDigit ?? false }
 }
 
 extension Substring {

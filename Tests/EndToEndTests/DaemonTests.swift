@@ -5,7 +5,7 @@ import Testing
 
 struct DaemonTests {
   @Test func runOncePrintsEachNewStoryOnceOverReusedConnections() throws {
-    let sandbox = try Sandbox(config: Sandbox.onlyNew)
+    let sandbox = try Sandbox(config: onlyNew)
     #expect(try sandbox.run("run", "--once", "--json").status == 0)
     for id in 1...40 { sandbox.internet.post(Item(id, "Story \(id)", time: 1_000)) }
     let lines = try sandbox.run("--json", "run", "--once").lines
@@ -26,7 +26,7 @@ struct DaemonTests {
 
   @Test func commandsSteerTheDaemonWithNoBus() throws {
     let sandbox = try Sandbox(
-      config: Sandbox.onlyNew
+      config: onlyNew
         + "[desktop]\nenabled = false\n[outputs.hook]\ntype = 'webhook'\nurl = 'BASE/hook'")
     sandbox.internet["/hook"] = Reply()
     var daemon = try sandbox.startDaemon()
@@ -52,7 +52,7 @@ struct DaemonTests {
   }
 
   @Test func savesReloadAndABadOneLeavesTheOldConfigRunning() throws {
-    let sandbox = try Sandbox(config: "keywords = 'old'\n" + Sandbox.onlyNew)
+    let sandbox = try Sandbox(config: "keywords = 'old'\n" + onlyNew)
     let desktop = try DesktopSession(in: sandbox)
     try desktop.startMock()
     try sandbox.shell("cd ~; mv \(sandbox.configPath) real.toml; ln -s ~/real.toml \(sandbox.configPath)")
@@ -69,7 +69,7 @@ struct DaemonTests {
   }
 
   @Test func aLiveStreamAnnouncesAndSIGTERMEndsIt() throws {
-    let sandbox = try Sandbox(config: Sandbox.onlyNew + "[feeds.new]\nevery = 'live'")
+    let sandbox = try Sandbox(config: onlyNew + "[feeds.new]\nevery = 'live'")
     let daemon = try sandbox.startDaemon("--json")
     for id in 1...2 {
       try eventually("the stream is open") { sandbox.server.streamCount == 1 }
@@ -85,7 +85,7 @@ struct DaemonTests {
   }
 
   @Test func aDamagedStateIsKeptAsideAndANewerOneUntouched() throws {
-    let sandbox = try Sandbox(config: Sandbox.onlyNew)
+    let sandbox = try Sandbox(config: onlyNew)
     try sandbox.write(String(repeating: "garbage ", count: 200), to: sandbox.statePath)
     let fresh = try sandbox.run("run", "--once")
     #expect(fresh.status == 0 && fresh.errors.contains("damaged"))
@@ -98,13 +98,16 @@ struct DaemonTests {
     #expect(try sandbox.shell("cksum \(sandbox.statePath)").output == before)
   }
 
-  @Test func aDiskThatTakesNoMoreLosesNothing() throws {
-    let sandbox = try Sandbox(config: Sandbox.onlyNew)
-    try sandbox.run("run", "--once")
-    for id in 1...200 { sandbox.internet.post(Item(id, "Story \(id)")) }
-    let full = try sandbox.shell("ulimit -f 40; $newsbell run --once --json")
-    #expect(full.status == 1 && full.errors.contains("free some space"))
-    #expect(try sandbox.run("run", "--once", "--json").lines.count == 200)
+  @Test(arguments: [DiskTrial.Fault.fileSizeLimit, .readOnlyFolder, .readOnlyFile])
+  func aStateThatCannotBeWrittenLosesNothing(fault: DiskTrial.Fault) throws {
+    #expect(try DiskTrial(fault).faults == [])
+  }
+
+  @Test func linesForTheJournalCarryTheirPriority() throws {
+    let sandbox = try Sandbox(config: onlyNew + "[feeds.gone]\nurl = 'BASE/gone'")
+    try sandbox.shell("cd ~; touch log; JOURNAL_STREAM=$(stat -c %d:%i log) $newsbell run --once 2>log")
+    #expect(
+      sandbox.read("log").split(separator: "\n").map { $0.prefix(7) }.sorted() == ["<3>gone", "<6>new:"])
   }
 
   @Test func killsAtRandomMomentsLoseNothing() throws {

@@ -12,7 +12,7 @@ final class DesktopTests {
     desktop = try DesktopSession(in: sandbox)
     let browser = try sandbox.script("browser", #"echo "$1 $XDG_ACTIVATION_TOKEN" >>~/opened"#)
     try sandbox.configure(
-      "keywords = 'news'\n" + Sandbox.onlyNew
+      "keywords = 'news'\n" + onlyNew
         + "[desktop]\nbrowser = '\(browser)'\nper_hour = 0\n[feeds.blog]\nurl = 'BASE/blog'")
     sandbox.internet["/blog"] = RSSFeed.reply(titles: ["Old"])
   }
@@ -87,6 +87,17 @@ final class DesktopTests {
     #expect(popup["actions"] as? [String] == actions)
     let hints = try #require(popup["hints"] as? [String: Any])
     #expect(hints["desktop-entry"] as? String == "newsbell" && hints["sound-name"] != nil)
+  }
+
+  @Test func aSoundCommandPlaysInPlaceOfTheHint() throws {
+    try sandbox.configure(onlyNew + "[desktop]\nsound_command = ['touch', '\(sandbox.folder)/played']")
+    try desktop.startMock()
+    let daemon = try sandbox.startDaemon()
+    try announce(1)
+    try eventually("it plays: \(daemon.errors)") {
+      FileManager.default.fileExists(atPath: sandbox.folder + "/played")
+    }
+    #expect((desktop.popups.last?["hints"] as? [String: Any])?["suppress-sound"] != nil)
   }
 
   @Test func muteTakesEffectAtOnceAndOffersUndo() throws {

@@ -34,14 +34,14 @@ struct NetworkTests {
     ]
     let outputs =
       "[desktop]\nenabled = false\n[outputs.hang]\ntype = 'command'\nrun = ['sleep', '600']\n[outputs.hook]\ntype = 'webhook'\nurl = 'BASE/hook'\n"
-    try sandbox.configure(Sandbox.onlyNew + outputs)
+    try sandbox.configure(onlyNew + outputs)
     try sandbox.run("run", "--once")
     try sandbox.configure(
-      Sandbox.onlyNew + outputs + faults.map { "[feeds.\($0.name)]\nurl = 'BASE/\($0.name)'\n" }.joined())
+      onlyNew + outputs + faults.map { "[feeds.\($0.name)]\nurl = 'BASE/\($0.name)'\n" }.joined())
     for fault in faults { sandbox.internet["/" + fault.name] = fault.reply }
     sandbox.internet["/hook"] = Reply()
     sandbox.internet.post(Item(1, "Served"))
-    let run = try sandbox.start(["run", "--once"])
+    let run = try sandbox.startCapped(["run", "--once"], seconds: 60)
     try eventually("the good feed is served") { sandbox.posts(to: "/hook").count == 1 }
     #expect(!run.errors.contains("timed out"))
     let outcome = try run.wait(within: 100)
@@ -56,7 +56,7 @@ struct NetworkTests {
 
   @Test func secretsReachTheirServerAndNothingElse() throws {
     let sandbox = try Sandbox(
-      config: Sandbox.noLists
+      config: noLists
         + "[feeds.a]\nurl = 'BASE/a?k=${TOKEN}'\nheaders = { X-Key = '${TOKEN}' }\n[feeds.b]\nurl = 'BASE/${UNSET}'"
     )
     let other = try LoopbackServer(host: 2)
@@ -77,7 +77,7 @@ struct NetworkTests {
   @Test func ntfyWebhookAndCommandEachGetTheStoryAsText() throws {
     let sandbox = try Sandbox()
     try sandbox.configure(
-      Sandbox.onlyNew + """
+      onlyNew + """
         [desktop]
         enabled = false
         [outputs]

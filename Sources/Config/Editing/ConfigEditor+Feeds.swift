@@ -1,43 +1,6 @@
 import Model
 import Text
 
-/// A web feed to write into the config.
-public struct NewFeed: Equatable, Sendable {
-  public let name: String
-  public let url: String
-  public let notify: FeedSettings.Notify?
-  public var tags: [String]
-
-  public init(name: String, url: String, notify: FeedSettings.Notify? = nil, tags: [String] = []) {
-    self.name = name
-    self.url = url
-    self.notify = notify
-    self.tags = tags
-  }
-
-  /// A short lower-case name from a feed's title or else its site, and none of those `taken`.
-  public static func name(title: String?, url: String, avoiding taken: Set<String>) -> String {
-    let words: [[Substring]] = [title, Link(url)?.site].map { text in
-      (text ?? "").lowercased().filter { $0 != "'" && $0 != "’" }.split { !$0.isLetter && !$0.isNumber }
-    }
-    let stem: String =
-      words.first { !$0.isEmpty }?.prefix(4).map { $0.prefix(24) }.joined(separator: "-") ?? "feed"
-    var name: String = stem
-    var number: Int = 1
-    while taken.contains(name) {
-      number += 1
-      name = "\(stem)-\(number)"
-    }
-    return name
-  }
-
-  fileprivate var lines: [String] {
-    ["[feeds.\(name.tomlKey)]", "url = \(url.tomlQuoted)"]
-      + (notify.map { ["notify = \($0.rawValue.tomlQuoted)"] } ?? [])
-      + (tags.isEmpty ? [] : ["tags = [\(tags.map(\.tomlQuoted).joined(separator: ", "))]"])
-  }
-}
-
 extension ConfigEditor {
   /// Appends a table for each feed.
   public mutating func add(_ feeds: [NewFeed]) throws(Failure) {

@@ -46,7 +46,7 @@ struct TOML {
   subscript(key: String) -> TOML? { children.first { $0.key == key } }
 
   static func parse(_ text: String, reportingTo problems: Problems) throws(ConfigError) -> TOML {
-    if let position = SyntaxAdvice.overlongKey(in: text) {
+    if let position = DottedKeys.firstOverlong(in: text) {
       problems.add("this key has too many dotted parts; no setting needs more than four", at: position)
       throw problems.error
     }

@@ -13,8 +13,11 @@ struct HackerNewsAPI {
 
   func ids(in list: HackerNewsList) async throws(FeedError) -> [Int] {
     let reply: JSONNode = try await context.json(request(for: list))
-    guard let ids = reply.integers, !ids.isEmpty || reply.array?.isEmpty == true else {
+    guard let ids = reply.integers, !ids.isEmpty || reply.array?.count == 0 else {
       throw FeedError(unreadable: "it is not a list of story ids")
+    }
+    guard ids.count <= Listing.entryLimit else {
+      throw FeedError(unreadable: "it passes the limit of \(Listing.entryLimit.grouped) ids")
     }
     return ids
   }

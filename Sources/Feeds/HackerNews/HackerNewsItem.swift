@@ -30,14 +30,15 @@ public struct HackerNewsItem: Sendable {
     score = object.integer("score")
     comments = object.integer("descendants")
     parent = object.integer("parent")
-    kids = object["kids"]?.integers ?? []
+    kids = Array(object["kids"]?.integers?.prefix(Listing.entryLimit) ?? [])
     isGone = object.isTrue("dead") || object.isTrue("deleted") || html == "[dead]" || html == "[flagged]"
   }
 
   /// The stories in one line of JSON: an item, an array of them, or the API's `null`.
   public static func stories(inLine line: [UInt8]) throws(Failure) -> [Story] {
     let node: JSONNode = try JSON.node(from: line)
-    guard let objects = node.object.map({ [$0] }) ?? node.objects ?? (node.isNull ? [] : nil),
+    guard
+      let objects = node.object.map({ [$0] }) ?? node.array?.objects(limit: .max) ?? (node.isNull ? [] : nil),
       !objects.isEmpty || node.isNull
     else {
       throw Failure("it is not a JSON object")

@@ -37,7 +37,9 @@ struct DottedPath {
   private func follow(from root: JSONNode) -> (node: JSONNode, taken: Int) {
     var node: JSONNode = root
     for (index, step) in steps.enumerated() {
-      guard let next = node.object?[step] ?? UInt16(step).flatMap({ node.array?.dropFirst(Int($0)).first })
+      guard
+        let next = node.object?[step]
+          ?? UInt16(step).flatMap({ node.array?.dropFirst(Int($0)).first { _ in true } })
       else {
         return (node, index)
       }

@@ -20,7 +20,8 @@ final class JSONSource: Source {
     let document: Document = try await Document(
       fetching: endpoint, accept: "application/json", context: context)
     guard let response = document.response else { return document.listing }
-    let items: [JSONNode] = try items(in: response.json())
+    let all: JSONArray = try items(in: response.json())
+    let items: [JSONNode] = all.prefix(Listing.entryLimit).map(\.opened)
     try checkPaths(against: items)
 
     let stories: [Story] = items.compactMap { story(from: $0, base: document.base) }
@@ -35,10 +36,11 @@ final class JSONSource: Source {
         "skipped \((items.count - stories.count).counting("item")) without an id or anything to show"
       ]
     }
+    if all.count > items.count { listing.warnings.append(Listing.cutWarning) }
     return listing
   }
 
-  private func items(in root: JSONNode) throws(FeedError) -> [JSONNode] {
+  private func items(in root: JSONNode) throws(FeedError) -> JSONArray {
     let path: DottedPath = DottedPath(mapping.items ?? "")
     guard let node = path.node(in: root) else {
       throw FeedError("`items`: \(path.explainMiss(in: root))")

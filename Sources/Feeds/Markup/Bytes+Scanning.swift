@@ -1,5 +1,7 @@
+import Glibc
 import Text
 
+/// Finding one's way in markup that may not parse.
 extension [UInt8] {
   /// Whether `literal` stands at `index`. Capitals in the bytes match lower case in `literal`.
   func has(_ literal: StaticString, at index: Int) -> Bool {
@@ -9,39 +11,53 @@ extension [UInt8] {
     }
   }
 
-  /// The index just past the next `literal` from `start` on.
+  /// The index of the next `byte` from `start` on.
+  func index(of byte: UInt8, from start: Int) -> Int? {
+    withUnsafeBytes { bytes in
+      guard let base = bytes.baseAddress, bytes.indices.contains(start) else { return nil }
+      return memchr(base + start, Int32(byte), bytes.count - start).map { UnsafeRawPointer($0) - base }
+    }
+  }
+
+  /// The index just past the next `literal` from `start` on. Its first letter, if it is one, has this very case.
   func index(past literal: StaticString, from start: Int) -> Int? {
     let first: UInt8 = literal.withUTF8Buffer { $0[0] }
-    var index: Int = start
-    while index < count {
-      if self[index] == first, has(literal, at: index) { return index + literal.utf8CodeUnitCount }
-      index += 1
+    var next: Int = start
+    while let found = index(of: first, from: next) {
+      if has(literal, at: found) { return found + literal.utf8CodeUnitCount }
+      next = found + 1
     }
     return nil
   }
 
-  /// The index just past the `>` of the tag that starts at `start`, minding quoted attribute values.
-  func endOfTag(from start: Int) -> Int? {
+  /// The tag that starts at `start`: the index just past its `>`, and how many quoted values it has.
+  func tag(at start: Int, before limit: Int? = nil) -> (end: Int?, values: Int) {
     var quote: UInt8?
     var previous: UInt8 = 0
-    for index in start..<count {
+    var values: Int = 0
+    for index in start..<(limit ?? count) {
       let byte: UInt8 = self[index]
       if let open = quote {
         if byte == open { quote = nil }
       } else if byte == UInt8(ascii: ">") {
-        return index + 1
+        return (index + 1, values)
       } else if previous == UInt8(ascii: "="), byte == UInt8(ascii: "\"") || byte == UInt8(ascii: "'") {
         quote = byte
+        values += 1
       }
       if !byte.isASCIISpace { previous = byte }
     }
-    return nil
+    return (nil, values)
   }
 
-  /// The name of a tag, which starts at `start`.
-  func tagName(at start: Int) -> ArraySlice<UInt8> {
-    self[start...].prefix(64).prefix {
-      !$0.isASCIISpace && $0 != UInt8(ascii: ">") && $0 != UInt8(ascii: "/")
+  /// Where the name of a tag stands, which starts at `start`.
+  func tagName(at start: Int) -> Range<Int> {
+    var end: Int = start
+    while end < count, end - start < 64, !self[end].isASCIISpace, self[end] != UInt8(ascii: ">"),
+      self[end] != UInt8(ascii: "/")
+    {
+      end += 1
     }
+    return start..<end
   }
 }

@@ -8,6 +8,7 @@ extension Date {
   /// Reads ISO 8601 in any precision, or RFC 822. A date with no zone is in UTC.
   init?(published text: String) {
     let date: String = text.collapsingSpaces
+    guard date.utf8.count <= 80 else { return nil }
     let isISO: Bool =
       date.utf8.prefix(4).allSatisfy(\.isASCIIDigit) && date.utf8.dropFirst(4).first == UInt8(ascii: "-")
     guard let seconds = isISO ? Self.iso8601(date) : Self.rfc822(date) else { return nil }

@@ -11,6 +11,12 @@ struct Entity {
     "sol": "/", "equals": "=", "commat": "@", "lsqb": "[", "rsqb": "]", "lowbar": "_", "vert": "|",
     "hyphen": "‐", "dash": "‐", "check": "✓", "star": "☆",
   ]
+  /// libxml2 would go through its whole table for each name.
+  private static let named: [String: Unicode.Scalar] = (UInt32(0)..<0x2700).reduce(into: newer) {
+    named, value in
+    guard let name = htmlEntityValueLookup(value)?.pointee.name else { return }
+    named[String(cString: name)] = Unicode.Scalar(value)
+  }
   /// Publishers number these as Windows-1252 does, and browsers oblige.
   private static let windowsRange: [Unicode.Scalar] = Array(
     String(decoding: Charset.western.toUTF8(Array(0x80...0x9F)), as: UTF8.self).unicodeScalars)
@@ -52,14 +58,14 @@ struct Entity {
 
   /// Nil for an unknown name.
   var scalar: Unicode.Scalar? {
-    let text: String = String(decoding: name, as: UTF8.self)
     guard name.first == UInt8(ascii: "#") else {
+      let text: String = String(decoding: name, as: UTF8.self)
       switch text {
       case "amp": return "&"
       case "lt": return "<"
       case "gt": return ">"
       case "quot": return "\""
-      default: return htmlEntityLookup(text).flatMap { Unicode.Scalar($0.pointee.value) } ?? Self.newer[text]
+      default: return Self.named[text]
       }
     }
     guard let number = Self.number(in: name) else { return nil }

@@ -1,38 +1,19 @@
+import Model
 import Text
 
 /// Gets the text out of a fragment of HTML.
 public enum HTML {
-  private static let blocks: Set<String> = [
+  private static let blocks: [TagName] = [
     "p", "br", "div", "li", "ul", "ol", "dt", "dd", "tr", "table", "pre", "blockquote", "hr", "h1", "h2",
-    "h3", "h4",
-    "h5", "h6", "section", "article", "header", "footer", "figure", "figcaption",
+    "h3", "h4", "h5", "h6", "section", "article", "header", "footer", "figure", "figcaption",
   ]
+  /// How much is read of a text that may or may not be HTML.
+  private static let longestDoubtful: Int = 256 << 10
 
   /// Without tags, scripts and styles, with entities decoded, and with a line for each paragraph.
+  /// It stops a little past what a story can hold.
   public static func text(_ html: String) -> String {
-    let bytes: [UInt8] = Array(html.utf8)
-    var writer: ProseWriter = ProseWriter(capacity: bytes.count)
-    var index: Int = 0
-    // Once one tag never ends, none after it does; looking again each time would be quadratic.
-    var tagsCanEnd: Bool = true
-    while index < bytes.count {
-      if bytes[index] == UInt8(ascii: "<"), tagsCanEnd, startsTag(bytes, at: index) {
-        if let end = skipTag(in: bytes, at: index, writer: &writer) {
-          index = end
-          continue
-        }
-        tagsCanEnd = false
-      } else if bytes[index] == UInt8(ascii: "&"), let entity = Entity(in: bytes, at: index),
-        let scalar = entity.scalar
-      {
-        for byte in scalar.utf8 { writer.write(byte) }
-        index = entity.end
-        continue
-      }
-      writer.write(bytes[index])
-      index += 1
-    }
-    return String(decoding: writer.bytes, as: UTF8.self)
+    text(of: Array(html.utf8)) { _ in true }
   }
 
   /// Decodes well-formed entities and leaves all else, `<` included, as it is.
@@ -57,75 +38,89 @@ public enum HTML {
 
   /// One line from a title that may or may not be HTML. A tag that is closed again is markup. One that is
   /// not, as in "<b> vs <strong>", is the subject.
-  public static func title(_ text: String) -> String {
-    guard text.utf8.contains(UInt8(ascii: "<")) else { return decodingEntities(text).collapsingSpaces }
-    let bytes: [UInt8] = Array(text.utf8)
-    let markup: Set<Int> = markupStarts(in: bytes)
-    let escaped: [UInt8] = bytes.indices.flatMap { index in
-      bytes[index] == UInt8(ascii: "<") && !markup.contains(index) ? Array("&lt;".utf8) : [bytes[index]]
-    }
-    return self.text(String(decoding: escaped, as: UTF8.self)).collapsingSpaces
+  public static func title(_ whole: String) -> String {
+    let title: String = whole.shortened(toBytes: longestDoubtful)
+    guard title.utf8.contains(UInt8(ascii: "<")) else { return decodingEntities(title).collapsingSpaces }
+    let bytes: [UInt8] = Array(title.utf8)
+    let isMarkup: [Bool] = markupStarts(in: bytes)
+    return text(of: bytes) { isMarkup[$0] }.collapsingSpaces
   }
 
-  static func isMarkup(_ text: String) -> Bool { !markupStarts(in: Array(text.utf8)).isEmpty }
+  static func isMarkup(_ text: String) -> Bool {
+    markupStarts(in: Array(text.utf8.prefix(longestDoubtful))).contains(true)
+  }
 
-  /// Where the tags start that are paired, or that plainly stand alone.
-  private static func markupStarts(in bytes: [UInt8]) -> Set<Int> {
-    var starts: Set<Int> = []
-    var open: [[UInt8]: [Int]] = [:]
-    for index in bytes.indices where bytes[index] == UInt8(ascii: "<") {
+  private static func text(of bytes: [UInt8], isMarkup: (Int) -> Bool) -> String {
+    var writer: ProseWriter = ProseWriter(capacity: min(bytes.count, Story.textLimit))
+    var index: Int = 0
+    // Once one tag never ends, none after it does; looking again each time would be quadratic.
+    var tagsCanEnd: Bool = true
+    while index < bytes.count, writer.bytes.count <= Story.textLimit + 4 {
+      if bytes[index] == UInt8(ascii: "<"), tagsCanEnd, startsTag(bytes, at: index), isMarkup(index) {
+        if let end = skipTag(in: bytes, at: index, writer: &writer) {
+          index = end
+          continue
+        }
+        tagsCanEnd = false
+      } else if bytes[index] == UInt8(ascii: "&"), let entity = Entity(in: bytes, at: index),
+        let scalar = entity.scalar
+      {
+        for byte in scalar.utf8 { writer.write(byte) }
+        index = entity.end
+        continue
+      }
+      writer.write(bytes[index])
+      index += 1
+    }
+    return String(decoding: writer.bytes, as: UTF8.self)
+  }
+
+  /// For each byte, whether a tag starts there that is paired, or that plainly stands alone.
+  private static func markupStarts(in bytes: [UInt8]) -> [Bool] {
+    var starts: [Bool] = Array(repeating: false, count: bytes.count)
+    var open: [(name: TagName, start: Int)] = []
+    for index in bytes.indices where bytes[index] == UInt8(ascii: "<") && startsTag(bytes, at: index) {
       if bytes.has("<br/>", at: index) || bytes.has("<br />", at: index) || bytes.has("<img ", at: index) {
-        starts.insert(index)
+        starts[index] = true
       } else if bytes.has("</", at: index) {
-        let name: [UInt8] = bytes.tagName(at: index + 2).map(\.asciiLowercased)
-        if let opening = open[name]?.popLast() { starts.formUnion([opening, index]) }
-      } else if startsTag(bytes, at: index) {
-        open[bytes.tagName(at: index + 1).map(\.asciiLowercased), default: []].append(index)
+        let name: TagName = TagName(bytes.tagName(at: index + 2), of: bytes)
+        // Only the latest few are searched, or this would be quadratic.
+        guard let place = open.suffix(64).lastIndex(where: { $0.name == name }) else { continue }
+        starts[open.remove(at: place).start] = true
+        starts[index] = true
+      } else {
+        open.append((TagName(bytes.tagName(at: index + 1), of: bytes), index))
       }
     }
     return starts
   }
 
   private static func startsTag(_ bytes: [UInt8], at index: Int) -> Bool {
-    index + 1 < bytes.count && (bytes[index + 1].isASCIILetter || "/!?".utf8.contains(bytes[index + 1]))
+    guard index + 1 < bytes.count else { return false }
+    return switch bytes[index + 1] {
+    case UInt8(ascii: "/"), UInt8(ascii: "!"), UInt8(ascii: "?"): true
+    case let next: next.isASCIILetter
+    }
   }
 
   private static func skipTag(in bytes: [UInt8], at start: Int, writer: inout ProseWriter) -> Int? {
     if bytes.has("<!--", at: start) { return bytes.index(past: "-->", from: start + 4) }
-    guard let end = bytes.endOfTag(from: start) else { return nil }
+    guard let end = bytes.tag(at: start).end else { return nil }
     let isClosing: Bool = bytes[start + 1] == UInt8(ascii: "/")
-    let name: String = String(decoding: bytes.tagName(at: start + (isClosing ? 2 : 1)), as: UTF8.self)
-      .lowercased()
+    let name: TagName = TagName(bytes.tagName(at: start + (isClosing ? 2 : 1)), of: bytes)
     switch name {
-    case "script" where !isClosing: return bytes.index(past: "</script>", from: end) ?? bytes.count
-    case "style" where !isClosing: return bytes.index(past: "</style>", from: end) ?? bytes.count
-    case "td", "th": writer.write(0x20)
+    case .script where !isClosing: return bytes.index(past: "</script>", from: end) ?? bytes.count
+    case .style where !isClosing: return bytes.index(past: "</style>", from: end) ?? bytes.count
+    case .cell, .headingCell: writer.write(0x20)
     default: if blocks.contains(name) { writer.breakLine() }
     }
     return end
   }
 }
 
-/// Writes text with white space as a browser shows it: collapsed, and absent at the ends.
-private struct ProseWriter {
-  private(set) var bytes: [UInt8] = []
-  private var separator: UInt8?
-
-  init(capacity: Int) {
-    bytes.reserveCapacity(capacity)
-  }
-
-  mutating func write(_ byte: UInt8) {
-    guard !byte.isASCIISpace else {
-      separator = separator ?? 0x20
-      return
-    }
-    if let separator, !bytes.isEmpty { bytes.append(separator) }
-    separator = nil
-    bytes.append(byte)
-  }
-
-  mutating func breakLine() {
-    separator = 0x0A
-  }
+extension TagName {
+  fileprivate static let script: TagName = "script"
+  fileprivate static let style: TagName = "style"
+  fileprivate static let cell: TagName = "td"
+  fileprivate static let headingCell: TagName = "th"
 }

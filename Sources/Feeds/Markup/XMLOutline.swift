@@ -21,12 +21,12 @@ struct XMLOutline {
     var first: Root?
     var index: Int = 0
     while let start = nextTag(from: index), start < Self.prologLimit || first == nil,
-      let end = bytes.endOfTag(from: start)
+      let end = bytes.tag(at: start).end
     {
       index = end
       guard bytes[start + 1].isASCIILetter else { continue }
       let candidate: Root = Root(
-        name: String(decoding: bytes.tagName(at: start + 1), as: UTF8.self), tag: start..<end)
+        name: String(decoding: bytes[bytes.tagName(at: start + 1)], as: UTF8.self), tag: start..<end)
       if Self.rootNames.contains(candidate.localName) { return candidate }
       first = first ?? candidate
     }
@@ -36,10 +36,11 @@ struct XMLOutline {
   var looksLikePage: Bool { ["html", "head", "body", "link", "meta", "title"].contains(root?.localName) }
 
   func isClosed(_ root: Root) -> Bool {
+    let name: TagName = TagName(stringLiteral: root.name)
     var index: Int = root.tag.upperBound
     while let start = nextTag(from: index) {
-      if bytes.has("</", at: start), bytes.tagName(at: start + 2).elementsEqual(root.name.utf8) {
-        return bytes.endOfTag(from: start) != nil
+      if bytes.has("</", at: start), TagName(bytes.tagName(at: start + 2), of: bytes) == name {
+        return bytes.tag(at: start).end != nil
       }
       index = start + 1
     }
@@ -47,25 +48,39 @@ struct XMLOutline {
   }
 
   /// Each element called `name`, up to its end tag or else the next one's start.
-  func spans(of name: String) -> [Range<Int>] {
+  func spans(of name: TagName) -> [Range<Int>] {
     var spans: [Range<Int>] = []
     var open: Int?
     var index: Int = 0
     while let start = nextTag(from: index) {
       index = start + 1
       let isClosing: Bool = bytes.has("</", at: start)
-      let found: ArraySlice<UInt8> = bytes.tagName(at: start + (isClosing ? 2 : 1))
-      guard found.lazy.map(\.asciiLowercased).elementsEqual(name.utf8) else { continue }
+      let found: Range<Int> = bytes.tagName(at: start + (isClosing ? 2 : 1))
+      guard TagName(found, of: bytes) == name else { continue }
       if let open { spans.append(open..<(isClosing ? min(bytes.count, found.endIndex + 1) : start)) }
       open = isClosing ? nil : start
     }
     return spans + (open.map { [$0..<bytes.count] } ?? [])
   }
 
+  /// The first thousand start tags with these names, one after another: all of a web page that needs parsing,
+  /// and little enough to be quick whatever is in them.
+  func tags(named names: [TagName]) -> [UInt8] {
+    var tags: [ArraySlice<UInt8>] = []
+    var index: Int = 0
+    while tags.count < 1_000, let start = nextTag(from: index) {
+      index = start + 1
+      guard names.contains(TagName(bytes.tagName(at: index), of: bytes)) else { continue }
+      index = bytes.tag(at: start, before: min(bytes.count, start + 4_096)).end ?? index
+      tags.append(index > start + 1 ? bytes[start..<index] : [])
+    }
+    return Array(tags.joined())
+  }
+
   /// The next `<` that is outside CDATA sections and comments, and not the last byte.
   private func nextTag(from start: Int) -> Int? {
     var index: Int = start
-    while let found = bytes[index...].dropLast().firstIndex(of: UInt8(ascii: "<")) {
+    while let found = bytes.index(of: UInt8(ascii: "<"), from: index), found + 1 < bytes.count {
       let isCDATA: Bool = bytes.has("<![cdata[", at: found)
       guard isCDATA || bytes.has("<!--", at: found) else { return found }
       index = bytes.index(past: isCDATA ? "]]>" : "-->", from: found) ?? bytes.count

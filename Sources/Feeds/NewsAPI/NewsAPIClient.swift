@@ -39,10 +39,10 @@ public struct NewsAPIClient {
 
   public func publishers(_ filters: [(name: String, value: String)]) async throws(FeedError) -> [Publisher] {
     let reply: JSONNode = try await get("top-headlines/sources", query: filters)
-    guard let sources = reply.object?["sources"]?.objects ?? reply.objects else {
+    guard let sources = reply.object?["sources"]?.array ?? reply.array else {
       throw FeedError(unreadable: "it has no list of sources")
     }
-    return sources.compactMap { source in
+    return sources.objects(limit: Listing.entryLimit).compactMap { source in
       func text(_ key: String) -> String? { source.string(key)?.oneLine.nonEmpty }
       guard let id = text("id") else { return nil }
       return Publisher(

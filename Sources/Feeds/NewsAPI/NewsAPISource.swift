@@ -20,7 +20,7 @@ final class NewsAPISource: Source {
       settings.wantsHeadlines ? "top-headlines" : "everything",
       query: settings.parameters + [("pageSize", "100")]
         + (settings.wantsHeadlines ? [] : [("sortBy", "publishedAt")]))
-    guard let articles = reply.object?["articles"]?.objects else {
+    guard let articles = reply.object?["articles"]?.array?.objects(limit: Listing.entryLimit) else {
       throw FeedError(unreadable: "it has no list of articles")
     }
     return Listing(entries: articles.compactMap(Self.story).map(Listing.Entry.story))

@@ -7,6 +7,7 @@ import Text
 @EventLoop
 struct SearchAPI {
   private static let pageLimit: Int = 30
+  private static let hitLimit: Int = 1_000
 
   let context: PollContext
 
@@ -30,7 +31,9 @@ struct SearchAPI {
       let reply: JSONObject? = try await context.json(
         context.request(context.services.hackerNewsSearch, "search_by_date", query: query)
       ).object
-      guard let hits = reply?["hits"]?.objects else { throw FeedError(unreadable: "it has no list of hits") }
+      guard let hits = reply?["hits"]?.array?.objects(limit: Self.hitLimit) else {
+        throw FeedError(unreadable: "it has no list of hits")
+      }
 
       let page: [Story] = hits.compactMap(Story.init(searchHit:)).filter { found.insert($0.id).inserted }
       stories += page
@@ -46,7 +49,7 @@ struct SearchAPI {
 extension Story {
   fileprivate init?(searchHit hit: JSONObject) {
     guard let number = hit.integer("objectID") else { return nil }
-    let tags: [String] = hit["_tags"]?.array?.compactMap(\.string) ?? []
+    let tags: [String] = hit["_tags"]?.array?.prefix(10).compactMap(\.string) ?? []
     let comment: String? = hit.string("comment_text")
     let type: String? = comment != nil ? "comment" : ["comment", "job", "poll"].first(where: tags.contains)
     let isComment: Bool = type == "comment"

@@ -26,12 +26,7 @@ struct Document {
 
   @EventLoop
   init(fetching endpoint: Endpoint, accept: String, context: PollContext) async throws(FeedError) {
-    var request: HTTPRequest
-    do {
-      request = try HTTPRequest(endpoint, secrets: context.secrets)
-    } catch {
-      throw FeedError(error.description, kind: .misconfigured)
-    }
+    var request: HTTPRequest = try context.request(to: endpoint)
     let now: Int = context.now.unixTime
     let known: Validators? = context.recall(Validators.self).flatMap { validators in
       !context.wantsEntries && (0..<Self.validatorLife).contains(now - validators.fetchedAt)
@@ -52,9 +47,22 @@ struct Document {
     guard reply.isSuccess else { throw FeedError(refusal: reply) }
     let validators: Validators = Validators(
       etag: reply.headers["etag"], lastModified: reply.headers["last-modified"],
-      body: Fingerprint(bytes: reply.body).value, fetchedAt: now)
+      body: Self.checksum(of: reply.body), fetchedAt: now)
     response = validators.body == known?.body ? nil : reply
     listing = Listing(memo: JSON.encode(validators), freshFor: freshFor)
+  }
+
+  /// Takes eight bytes a step, where a `Fingerprint` takes one.
+  private static func checksum(of body: [UInt8]) -> Int64 {
+    let tail: Int = body.count - body.count % 8
+    let start: Int64 = Fingerprint(bytes: Array(body[tail...])).value
+    return body.withUnsafeBytes { bytes in
+      stride(from: 0, to: tail, by: 8).reduce(start) { sum, offset in
+        let mixed: Int64 =
+          (sum ^ bytes.loadUnaligned(fromByteOffset: offset, as: Int64.self)) &* 0x2545_F491_4F6C_DD1D
+        return mixed ^ Int64(UInt64(bitPattern: mixed) >> 32)
+      }
+    }
   }
 
   private static func freshness(of reply: HTTPResponse) -> Duration? {

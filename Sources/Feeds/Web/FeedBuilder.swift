@@ -27,21 +27,28 @@ final class FeedBuilder: XMLHandler {
   /// The open elements' names, and the base address inside each.
   private var open: [(name: String, base: String?)] = []
   private let documentBase: String?
+  /// How many more entries are wanted whole. Of the rest, only the guid is read.
+  private var wanted: Int
   private var entry: WebFeed.Entry?
   private var entryDepth: Int = 0
   private var permalink: String?
   private var feedAuthor: String?
   private var capture: Capture?
 
-  init(base: String?) {
+  init(base: String?, wanted: Int = .max) {
     documentBase = base
+    self.wanted = wanted
   }
+
+  var isFull: Bool { feed.entries.count + feed.laterGUIDs.count > Listing.entryLimit }
+  var wantsText: Bool { capture != nil }
 
   private var base: String? { open.last?.base ?? documentBase }
 
   func start(_ element: XMLElement) {
     let parent: String? = open.last?.name
-    open.append((element.name, element["base"].flatMap { Link.resolve($0, against: base) } ?? base))
+    let ownBase: String? = capture == nil ? element["base"].flatMap { Link.resolve($0, against: base) } : nil
+    open.append((element.name, ownBase ?? base))
     if capture != nil { return startMarkup(element) }
     if open.count == 1 { isAtom = element.name == "feed" }
 
@@ -53,8 +60,12 @@ final class FeedBuilder: XMLHandler {
       if describesFeed, element.name == "title" || isAtom && element.name == "author" {
         capture = Capture(element: element, depth: open.count)
       }
+    } else if wanted == 0 {
+      if open.count == entryDepth + 1, element.name == "guid" || element.name == "id" {
+        capture = Capture(element: element, depth: open.count)
+      }
     } else if open.count == entryDepth + 1 || element.name.hasPrefix("media:") {
-      readAttributes(of: element)
+      if !element.attributes.isEmpty { readAttributes(of: element) }
       if Self.capturedNames.contains(element.name) { capture = Capture(element: element, depth: open.count) }
     }
   }
@@ -62,6 +73,8 @@ final class FeedBuilder: XMLHandler {
   func text(_ bytes: [UInt8]) {
     if capture?.element["type"] == "xhtml" {
       capture?.bytes += String(decoding: bytes, as: UTF8.self).markupEscaped.utf8
+    } else if capture?.bytes.isEmpty == true {
+      capture?.bytes = bytes
     } else {
       capture?.bytes += bytes
     }
@@ -81,9 +94,11 @@ final class FeedBuilder: XMLHandler {
 
   func finishEntry() {
     guard var finished = entry.take() else { return }
+    guard wanted > 0 else { return feed.laterGUIDs.append(finished.guid) }
     finished.link = finished.link ?? permalink
     finished.author = finished.author ?? feedAuthor
     feed.entries.append(finished)
+    if !finished.isBlank { wanted -= 1 }
     permalink = nil
   }
 
@@ -106,12 +121,12 @@ final class FeedBuilder: XMLHandler {
 
   private func readAttributes(of element: XMLElement) {
     let isImage: Bool = element["type"]?.hasPrefix("image/") == true || element["medium"] == "image"
-    let address: String? = (element["href"] ?? element["url"]).flatMap { Link.resolve($0, against: base) }
+    var address: String? { (element["href"] ?? element["url"]).flatMap { Link.resolve($0, against: base) } }
     switch (element.name, element["rel"] ?? "alternate") {
     case ("link", "alternate"):
       if entry?.link == nil || element["type"] == "text/html" && isAtom && permalink == nil {
         entry?.link = address
-        if element["type"] == "text/html" { permalink = address }
+        if element["type"] == "text/html" { permalink = entry?.link }
       }
     case ("link", "replies") where element["type"] == "text/html":
       entry?.discussion = address
@@ -140,7 +155,7 @@ final class FeedBuilder: XMLHandler {
     case "link": filled.link = capture.text.trimmed
     case "guid", "id":
       filled.guid = capture.text.trimmed
-      if capture.element["ispermalink"]?.lowercased() != "false" {
+      if wanted > 0, capture.element["ispermalink"]?.lowercased() != "false" {
         permalink = permalink ?? filled.guid.flatMap(Link.webAddress)
       }
     case "content", "content:encoded": filled.content = markup(of: capture)

@@ -66,8 +66,9 @@ public struct FeedFinder {
 
   /// In the page's order, but with feeds of comments last.
   private func advertisedFeeds(in page: HTTPResponse) -> [String] {
-    let collector: ElementCollector = ElementCollector(names: ["link", "base"])
-    XML.readHTML(Charset.normalized(page.body), into: collector)
+    let collector: ElementCollector = ElementCollector()
+    XMLReader().readHTML(
+      XMLOutline(bytes: Charset.normalized(page.body)).tags(named: ["link", "base"])[...], into: collector)
     let base: String? = collector.elements.first { $0.name == "base" }?["href"].flatMap {
       Link.resolve($0, against: page.url)
     }
@@ -84,14 +85,9 @@ public struct FeedFinder {
 }
 
 private final class ElementCollector: XMLHandler {
-  private let names: Set<String>
   private(set) var elements: [XMLElement] = []
 
-  init(names: Set<String>) {
-    self.names = names
-  }
-
   func start(_ element: XMLElement) {
-    if names.contains(element.name) { elements.append(element) }
+    elements.append(element)
   }
 }

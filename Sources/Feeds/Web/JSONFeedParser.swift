@@ -3,13 +3,13 @@ import Text
 /// Reads JSON Feed 1.0 and 1.1.
 enum JSONFeedParser {
   static func parse(_ bytes: [UInt8], base: String?) throws(Failure) -> WebFeed {
-    guard let root = try JSON.node(from: bytes).object, let items = root["items"]?.objects else {
+    guard let root = try JSON.node(from: bytes).object, let items = root["items"]?.array else {
       throw Failure("it is JSON but not a JSON Feed; for other JSON, set source = \"json\"")
     }
     var feed: WebFeed = WebFeed()
     feed.name = root.string("title").map(WebFeed.Markup.plain)
     let feedAuthor: String? = author(of: root)
-    feed.entries = items.map { item in
+    feed.entries = items.objects(limit: Listing.entryLimit + 1).map { item in
       WebFeed.Entry(
         guid: item.string("id")?.nonEmpty, title: item.string("title").map(WebFeed.Markup.unknown),
         link: item.string("url")?.nonEmpty ?? item.string("external_url"),
@@ -23,6 +23,6 @@ enum JSONFeedParser {
   }
 
   private static func author(of object: JSONObject) -> String? {
-    (object["authors"]?.objects?.first ?? object["author"]?.object)?.string("name")
+    (object["authors"]?.array?.objects(limit: 1).first ?? object["author"]?.object)?.string("name")
   }
 }

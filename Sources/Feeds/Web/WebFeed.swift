@@ -20,6 +20,8 @@ public struct WebFeed {
     var enclosure: String?
     /// What its relative links are resolved against.
     var base: String?
+
+    var isBlank: Bool { (title ?? content ?? summary) == nil && (link ?? enclosure) == nil }
   }
 
   enum Markup {
@@ -30,7 +32,7 @@ public struct WebFeed {
 
     var text: String? {
       switch self {
-      case .plain(let text): text.trimmed.nonEmpty
+      case .plain(let text): text.trimmed.shortened(toBytes: Story.textLimit).nonEmpty
       case .html(let html): HTML.text(html).nonEmpty
       case .unknown(let text): HTML.title(text).nonEmpty
       }
@@ -42,36 +44,45 @@ public struct WebFeed {
 
   var name: Markup?
   var entries: [Entry] = []
+  /// One for each entry past those that were wanted.
+  var laterGUIDs: [String?] = []
   var warnings: [String] = []
+  private var limit: Int = .max
 
   init() {}
 
-  /// Tells the format by the content, since servers label feeds as anything.
-  public init(_ bytes: [UInt8], charset: String? = nil, base: String?) throws(Failure) {
-    let text: [UInt8] = XML.decode(bytes, charset: charset)
+  /// Tells the format by the content, since servers label feeds as anything. `limit` is how many stories are wanted.
+  public init(_ bytes: [UInt8], charset: String? = nil, base: String?, limit: Int? = nil) throws(Failure) {
+    let text: [UInt8] = Charset.normalized(xml: bytes, label: charset)
     switch text.first(where: { !$0.isASCIISpace }) {
     case nil: throw Failure("it is empty")
     case UInt8(ascii: "{"): self = try JSONFeedParser.parse(text, base: base)
-    default: self = try XMLFeedParser.parse(text, base: base)
+    default: self = try XMLFeedParser.parse(text, base: base, wanted: limit ?? .max)
+    }
+    self.limit = limit ?? .max
+    if entries.count > Listing.entryLimit {
+      entries.removeLast(entries.count - Listing.entryLimit)
+      warnings.append(Listing.cutWarning)
     }
   }
 
-  init(_ response: HTTPResponse, base: String?) throws(FeedError) {
+  init(_ response: HTTPResponse, base: String?, limit: Int? = nil) throws(FeedError) {
     do {
-      try self.init(response.body, charset: response.directive("charset", in: "content-type"), base: base)
+      try self.init(
+        response.body, charset: response.directive("charset", in: "content-type"), base: base, limit: limit)
     } catch {
       throw FeedError(unreadable: error)
     }
   }
 
-  public var title: String? { name?.text?.oneLine.collapsingSpaces }
+  public var title: String? { name?.text?.shortened(toBytes: 2_000).oneLine.collapsingSpaces }
 
-  /// The first `limit` entries that have anything to show.
-  public func stories(at address: Template, limit: Int? = nil) -> [Story] {
+  /// The wanted entries that have anything to show.
+  public func stories(at address: Template) -> [Story] {
     var uses: [String: Int] = [:]
-    for case let guid? in entries.lazy.map(\.guid) { uses[guid, default: 0] += 1 }
+    for case let guid? in entries.map(\.guid) + laterGUIDs { uses[guid, default: 0] += 1 }
     var stories: [Story] = []
-    for entry in entries where stories.count < limit ?? .max {
+    for entry in entries where stories.count < limit {
       // A guid that several entries share identifies none of them.
       if let story = entry.story(at: address, guid: entry.guid.flatMap { uses[$0] == 1 ? $0 : nil }) {
         stories.append(story)
@@ -90,7 +101,7 @@ extension WebFeed.Entry {
     let key: String = guid ?? Story.likeness(url: url, wording: title ?? text).description
     return Story(
       id: .entry(key, at: address), kind: .article, title: title, url: url, discussion: resolve(discussion),
-      author: author.map(Self.name),
+      author: author.map { Self.name(of: $0.shortened(toBytes: 400)) },
       time: published.flatMap(Date.init(published:)) ?? updated.flatMap(Date.init(published:)),
       text: text, image: resolve(image))
   }

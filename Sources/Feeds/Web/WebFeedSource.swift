@@ -16,8 +16,8 @@ final class WebFeedSource: Source {
     let document: Document = try await Document(
       fetching: endpoint, accept: WebFeed.mediaTypes, context: context)
     guard let response = document.response else { return document.listing }
-    let feed: WebFeed = try WebFeed(response, base: document.base)
-    let stories: [Story] = feed.stories(at: endpoint.url, limit: context.limit)
+    let feed: WebFeed = try WebFeed(response, base: document.base, limit: context.limit)
+    let stories: [Story] = feed.stories(at: endpoint.url)
     var listing: Listing = document.listing
     // Broken sites serve an empty feed now and then, so one says nothing about what is new.
     listing.entries = stories.isEmpty ? nil : stories.map(Listing.Entry.story)

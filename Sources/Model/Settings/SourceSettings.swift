@@ -21,6 +21,18 @@ public enum SourceSettings: Equatable, Sendable {
     }
   }
 
+  public var isNewsAPI: Bool {
+    if case .newsAPI = self { true } else { false }
+  }
+
+  /// Nil for a source that asks one of the services.
+  public var endpoint: Endpoint? {
+    switch self {
+    case .web(let endpoint), .json(let endpoint, _): endpoint
+    default: nil
+    }
+  }
+
   public var defaultInterval: Duration {
     switch self {
     case .hackerNews(.new): .minutes(1)
@@ -45,11 +57,7 @@ public enum SourceSettings: Equatable, Sendable {
 
   /// Everything that a request to this source expands.
   public func templates(in services: Services) -> [Template] {
-    switch self {
-    case .newsAPI: [services.newsAPI, services.newsAPIKey]
-    case .web(let endpoint), .json(let endpoint, _): endpoint.templates
-    default: [address(in: services)]
-    }
+    endpoint?.templates ?? [address(in: services)] + (isNewsAPI ? [services.newsAPIKey] : [])
   }
 
   /// What decides which stories are listed. State files hold its hash, so the recipe can never change.

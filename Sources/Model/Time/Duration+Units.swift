@@ -34,6 +34,12 @@ extension Duration {
   }
 
   public var ago: String { self < .minutes(1) ? "just now" : "\(rough) ago" }
+
+  /// "in 6 h", to the nearest unit: a wait of 5 h 59 min is not "in 5 h".
+  public var ahead: String {
+    let unit: Duration = [.days(1), .hours(1), .minutes(1)].first { $0 <= self } ?? .zero
+    return "in \((self + unit / 2).rough)"
+  }
 }
 
 extension Date {

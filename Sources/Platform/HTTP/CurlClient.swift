@@ -12,6 +12,9 @@ public final class CurlClient: HTTPClient {
   private var hosts: [String: Gate] = [:]
   private let connections: Gate = Gate(capacity: 128)
 
+  /// Where large replies that had to make way are fetched again, so that memory stays bounded.
+  private let largeReplies: Gate = Gate(capacity: 4)
+
   public init() {}
 
   /// Redirects are followed here because libcurl would take custom headers along to any host.
@@ -45,14 +48,35 @@ public final class CurlClient: HTTPClient {
   private func exchange(_ request: HTTPRequest, with link: Link, after spent: Duration)
     async throws(HTTPError) -> Transfer.Reply
   {
-    func perform() async throws(HTTPError) -> Transfer.Reply {
-      try await multi.perform(Transfer(request, host: link.host, timeSpent: spent))
+    func transfer(makesWay: Bool) -> Transfer {
+      Transfer(request, host: link.host, timeSpent: spent, makesWay: makesWay)
     }
     // A stream would keep its place for good.
-    guard request.stream == nil else { return try await perform() }
+    guard request.stream == nil else { return try await multi.perform(transfer(makesWay: false)) }
+    let reply: Transfer.Reply? = try await connect(to: link) { () async throws(HTTPError) in
+      // A POST must not be sent twice.
+      let first: Transfer = transfer(makesWay: request.body == nil)
+      do throws(HTTPError) {
+        return try await multi.perform(first)
+      } catch {
+        if first.hasMadeWay { return nil } else { throw error }
+      }
+    }
+    if let reply { return reply }
+    return try await largeReplies.pass { () async throws(HTTPError) in
+      try await connect(to: link) { () async throws(HTTPError) in
+        try await multi.perform(transfer(makesWay: false))
+      }
+    }
+  }
+
+  /// Runs `body` once there is a connection to spare.
+  private func connect<Value>(to link: Link, _ body: @EventLoop () async throws(HTTPError) -> Value)
+    async throws(HTTPError) -> Value
+  {
     let host: Gate = hosts[link.authority] ?? Gate(capacity: Self.connectionsPerHost)
     hosts[link.authority] = host
     defer { if host.isEmpty { hosts[link.authority] = nil } }
-    return try await host.pass { () async throws(HTTPError) in try await connections.pass(perform) }
+    return try await host.pass { () async throws(HTTPError) in try await connections.pass(body) }
   }
 }

@@ -15,20 +15,31 @@ final class Transfer {
     let duration: Duration
   }
 
+  /// Bodies up to this size never have to make way.
+  private static let smallBody: Int = 256 << 10
+  /// How much room is set aside on a server's word alone.
+  private static let trustedLength: Int = 8 << 20
+  private static let roomForBodies: Int = 64 << 20
+  /// The bytes of body that all transfers hold between them.
+  private static var held: Int = 0
   private static let headerLimit: Int = 256 << 10
   private static let connectLimit: Duration = .seconds(15)
 
   nonisolated(unsafe) let handle: UnsafeMutableRawPointer? = curl_easy_init()
   nonisolated(unsafe) private var headerList: UnsafeMutablePointer<curl_slist>?
+  /// Whether it ended because too many large replies were arriving at once.
+  private(set) var hasMadeWay: Bool = false
   private let request: HTTPRequest
+  private let makesWay: Bool
   private var headers: [String: String] = [:]
   private var headerBytes: Int = 0
   private var body: [UInt8] = []
   /// Why newsbell itself ended the transfer.
   private var refusal: String?
 
-  init(_ request: HTTPRequest, host: String, timeSpent: Duration) {
+  init(_ request: HTTPRequest, host: String, timeSpent: Duration, makesWay: Bool) {
     self.request = request
+    self.makesWay = makesWay
     curl_set_text(handle, CURLOPT_URL, request.url)
     curl_set_text(handle, CURLOPT_USERAGENT, "newsbell/\(version)")
     curl_set_text(handle, CURLOPT_ACCEPT_ENCODING, "")
@@ -51,6 +62,7 @@ final class Transfer {
   }
 
   func reply(after code: CURLcode) throws(HTTPError) -> Reply {
+    defer { dropBody() }
     guard code == CURLE_OK else { throw refusal.map { HTTPError($0) } ?? error(for: code) }
     let wait: Int = curl_get_offset(handle, CURLINFO_RETRY_AFTER)
     let response: HTTPResponse = HTTPResponse(
@@ -118,11 +130,19 @@ final class Transfer {
   private func receiveBody(_ bytes: [UInt8]) -> Bool {
     if let stream = request.stream, (200..<300).contains(status) {
       stream(bytes)
-    } else if body.count + bytes.count <= request.sizeLimit {
-      body += bytes
-    } else {
+      return true
+    }
+    guard body.count + bytes.count <= request.sizeLimit else {
       return refuse("the reply is larger than the limit of \(request.sizeLimit >> 20) MiB")
     }
+    hasMadeWay = makesWay && body.count > Self.smallBody && Self.held > Self.roomForBodies
+    guard !hasMadeWay else { return refuse("too many large replies are arriving at once") }
+    if body.isEmpty {
+      body.reserveCapacity(
+        min(headers["content-length"].map { Int(UInt32($0) ?? 0) } ?? 0, Self.trustedLength))
+    }
+    body += bytes
+    Self.held += bytes.count
     return true
   }
 
@@ -141,8 +161,13 @@ final class Transfer {
 
   private func refuse(_ reason: String) -> Bool {
     refusal = reason
-    body = []
+    dropBody()
     return false
+  }
+
+  private func dropBody() {
+    Self.held -= body.count
+    body = []
   }
 
   /// libcurl's detailed messages hold the address and the time taken, so only its general ones are used.

@@ -27,11 +27,3 @@ public enum Process {
     String(taking: g_find_program_in_path(program))
   }
 }
-
-extension Failure {
-  /// Takes over and frees a GLib error.
-  init(taking error: UnsafeMutablePointer<GError>?) {
-    self.init(error?.pointee.message.map { String(cString: $0) } ?? "unknown error")
-    if let error { g_error_free(error) }
-  }
-}

@@ -10,14 +10,19 @@ public indirect enum Expression<Words: Equatable & Sendable>: Equatable, Sendabl
   case words(Words, in: Field)
   case term(Term)
 
+  /// Its leaves other than words.
+  public var terms: [Term] {
+    switch self {
+    case .all(let parts), .any(let parts): parts.flatMap(\.terms)
+    case .not(let part): part.terms
+    case .term(let term): [term]
+    case .words: []
+    }
+  }
+
   /// The measures that the expression compares.
   public var measures: Set<Measure> {
-    switch self {
-    case .all(let parts), .any(let parts): parts.reduce(into: []) { $0.formUnion($1.measures) }
-    case .not(let part): part.measures
-    case .term(.comparison(let comparison)): [comparison.measure]
-    case .words, .term: []
-    }
+    Set(terms.compactMap { if case .comparison(let comparison) = $0 { comparison.measure } else { nil } })
   }
 
   func mapWords<Other>(_ transform: (Words) -> Other) -> Expression<Other> {

@@ -15,6 +15,10 @@ final class Database {
     self.path = path
     self.handle = handle
     try check(status)
+    // Reading on would leave side files as read-only as this one, which would outlast its mending.
+    guard sqlite3_db_readonly(handle, "main") == 0 else {
+      throw StoreError("the state file \(path) is read-only; make it writable, or give --state another file")
+    }
     sqlite3_busy_timeout(handle, 5_000)
   }
 

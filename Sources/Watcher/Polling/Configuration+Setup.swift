@@ -17,7 +17,7 @@ extension Configuration {
     if case .json(_, let mapping) = feed.source {
       parts += JSONMapping.Field.allCases.map { mapping.fields[$0] ?? "" }
     }
-    if case .newsAPI = feed.source { parts.append(String(services.newsAPIRequestsPerDay)) }
+    if feed.source.isNewsAPI { parts.append(String(services.newsAPIRequestsPerDay)) }
     return Fingerprint(parts)
   }
 }

@@ -38,9 +38,9 @@ extension Command {
     let url: String = found.url == address.text ? found.url : Template(literalAddress: found.url).text
     let (name, isNew): (String, Bool) = try context.configFile.edit { editor in
       if let known = editor.configuration.webFeedNames[Template(url).feedIdentity] { return (known, false) }
-      let taken: Set<String> = Set(editor.configuration.allFeeds.map(\.name))
-      let name: String = chosenName ?? NewFeed.name(title: found.title, url: url, avoiding: taken)
-      guard !taken.contains(name) else {
+      var namer: FeedNamer = FeedNamer(for: editor.configuration)
+      let name: String = chosenName ?? namer.name(title: found.title, url: url)
+      guard editor.configuration.feed(named: name) == nil else {
         throw Failure("there is a feed called `\(name)` already; choose another --name")
       }
       try editor.add([NewFeed(name: name, url: url, notify: notify)])
@@ -52,28 +52,6 @@ extension Command {
         ? "Added \(name): \(shown) (\(found.entryCount.counting("entry", "entries")) now; new ones will be announced)."
         : "Already there as \(name): \(shown)",
       json: FeedChange(feed: name, url: shown, changed: isNew))
-    return .success
-  }
-
-  static let remove: Command = Command(
-    name: "remove", operands: Operands(synopsis: "NAME", count: 1...1, completion: .feeds),
-    summary: "remove a feed",
-    details:
-      "Takes a feed's table out of the config. What it has seen is kept for as long as the history is.",
-    examples: ["remove lwn"], writesConfig: true
-  ) { context in
-    let name: String = context.arguments.operands[0]
-    try context.configFile.edit { editor in
-      if case .hackerNews(let list) = editor.configuration.feed(named: name)?.source, list.isOnByDefault {
-        throw Failure("`\(name)` is built in; to turn it off, put enabled = false under [feeds.\(name)]")
-      }
-      guard try editor.removeFeed(named: name) else {
-        throw Failure(
-          "there is no feed `\(name)` in the config; \(name.suggestion(among: editor.configuration.feeds.map(\.name)))"
-        )
-      }
-    }
-    context.say("Removed \(name).", json: FeedChange(feed: name, url: nil, changed: true))
     return .success
   }
 }

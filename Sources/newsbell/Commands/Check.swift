@@ -83,10 +83,9 @@ private struct ConfigSummary: Encodable {
   init(_ configuration: Configuration, path: String) {
     config = path
     feeds = configuration.feeds.map { feed in
-      let hasOwnAddress: Bool = ["web", "json"].contains(feed.source.name)
-      return Feed(
+      Feed(
         name: feed.name, source: feed.source.name,
-        url: hasOwnAddress ? feed.source.address(in: configuration.services).description : nil,
+        url: feed.source.endpoint?.url.description,
         schedule: feed.schedule.description, notify: feed.notify.rawValue, requests: feed.requestsPerDay)
     }
     rules = configuration.rules.rules.map {

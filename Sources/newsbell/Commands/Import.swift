@@ -26,7 +26,7 @@ extension Command {
 
     let added: [NewFeed] = try context.configFile.edit { editor in
       let known: [String: String] = editor.configuration.webFeedNames
-      var taken: Set<String> = Set(editor.configuration.allFeeds.map(\.name))
+      var namer: FeedNamer = FeedNamer(for: editor.configuration)
       var feeds: [NewFeed] = []
       var places: [String: Int] = [:]
       for (index, subscription) in subscriptions.enumerated() {
@@ -41,8 +41,7 @@ extension Command {
           // Readers list a feed once in each of its folders.
           feeds[place].tags += subscription.tags.filter { !feeds[place].tags.contains($0) }
         } else if known[address.feedIdentity] == nil, known[typed.feedIdentity] == nil {
-          let name: String = NewFeed.name(title: subscription.title, url: address.text, avoiding: taken)
-          taken.insert(name)
+          let name: String = namer.name(title: subscription.title, url: address.text)
           places[address.feedIdentity] = feeds.count
           feeds.append(NewFeed(name: name, url: address.text, notify: notify, tags: subscription.tags))
         }
@@ -58,24 +57,6 @@ extension Command {
     if !context.wantsJSON {
       context.console.print(
         "Imported \(added.count.counting("feed"))" + (skipped > 0 ? "; skipped \(skipped)." : "."))
-    }
-    return .success
-  }
-
-  static let export: Command = Command(
-    name: "export", summary: "write the web feeds as OPML",
-    details:
-      "Writes the config's web feeds to standard output as OPML, with tags as folders. Headers are left out, and ${NAME} is not expanded.",
-    examples: ["export > subscriptions.opml"]
-  ) { context in
-    let subscriptions: [OPML.Subscription] = try context.configFile.load().allFeeds.compactMap { feed in
-      guard case .web(let endpoint) = feed.source else { return nil }
-      return OPML.Subscription(title: feed.name, url: endpoint.url.text, tags: feed.tags)
-    }
-    if context.wantsJSON {
-      for subscription in subscriptions { context.console.print(JSON.encode(subscription)) }
-    } else {
-      context.console.print(OPML.document(for: subscriptions))
     }
     return .success
   }

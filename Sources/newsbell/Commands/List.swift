@@ -48,62 +48,6 @@ extension Command {
   }
 }
 
-@EventLoop
-private struct Lister {
-  let feed: FeedSettings
-  let filter: RuleBook?
-  let context: Context
-
-  /// Fetches no more items than it takes to reach `limit`.
-  func stories(limit: Int, under configuration: Configuration) async throws -> (
-    stories: [Examination], isComplete: Bool
-  ) {
-    var poll: PollContext = context.pollContext(configuration)
-    poll.limit = filter == nil ? limit : nil
-    let source: any Source = feed.source.source(in: poll)
-    defer { context.console.progress(nil) }
-    context.console.progress("Fetching \(feed.name)…")
-    let listing: Listing
-    do {
-      listing = try await source.list()
-    } catch {
-      throw Failure("\(feed.name): \(error)")
-    }
-    for warning in listing.warnings { context.log.warning("\(feed.name): \(warning)") }
-
-    let book: RuleBook = filter ?? RuleBook([])
-    let entries: [Listing.Entry] = listing.entries ?? []
-    var rest: ArraySlice<Listing.Entry> = entries.prefix(
-      filter == nil ? .max : max(limit, feed.limit ?? .max))
-    var found: [Examination] = []
-    var failures: [FeedError] = []
-    while !rest.isEmpty, found.count < limit, failures.count < 10 {
-      let batch: ArraySlice<Listing.Entry> = rest.prefix(filter == nil ? limit - found.count : 30)
-      rest = rest.dropFirst(batch.count)
-      context.console.progress("Fetching \(feed.name): \(batch.startIndex) of \(entries.count)…")
-      for (index, lookup) in zip(batch.indices, await load(batch, from: source)) {
-        if case .failed(let error) = lookup { failures.append(error) }
-        guard case .found(let story) = lookup else { continue }
-        let examination: Examination = Examination(
-          story, against: book, feedLabels: feed.labels, rank: feed.source.traits.givesRank ? index + 1 : nil,
-          now: poll.now)
-        if book.entries.allSatisfy(examination.matches) { found.append(examination) }
-        context.warnOnce(ofRunawaysIn: examination)
-      }
-    }
-    if let first = failures.first {
-      context.log.error("\(feed.name): \(failures.count.stories) did not load: \(first)")
-    }
-    return (Array(found.prefix(limit)), failures.isEmpty)
-  }
-
-  private func load(_ entries: ArraySlice<Listing.Entry>, from source: any Source) async -> [Lookup] {
-    let given: [Lookup] = entries.compactMap { $0.story.map(Lookup.found) }
-    return given.count == entries.count
-      ? given : await entries.concurrentMap(width: 6) { await source.load($0.id) }
-  }
-}
-
 extension Configuration {
   fileprivate func feed(namedOrAt text: String) throws(UsageError) -> FeedSettings {
     if let feed = feed(named: text) ?? feed(named: text.lowercased()) { return feed }

@@ -53,7 +53,7 @@ extension Command {
         rows: report.feeds.map { feed in
           [
             StyledText(feed.name, .bold), StyledText(feed.lastPoll.map { (now - $0).ago } ?? "never"),
-            StyledText(feed.nextPoll.map { $0 <= now ? "due" : "in \(($0 - now).rough)" }),
+            StyledText(feed.nextPoll.map { $0 <= now ? "due" : ($0 - now).ahead }),
             feed.error != nil
               ? StyledText("failing", .bad) : StyledText(feed.lastPoll == nil ? "new" : "ok", .good),
             StyledText(feed.schedule),

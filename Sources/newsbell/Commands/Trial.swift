@@ -68,7 +68,7 @@ final class Trial {
   /// Nil if there were no stories.
   var conclusion: String? {
     guard total > 0 else { return nil }
-    let count: String = "\(matches) of \(total.stories) match"
+    let count: String = "\(matches) of \(total.stories) \(total == 1 ? "matches" : "match")"
     // A baseline reaches back for weeks, so once there are enough arrivals, they give the truer rate.
     let tally: Tally = byArrival.duration >= .hours(1) ? byArrival : byPublication
     guard tally.duration >= .minutes(1) else {

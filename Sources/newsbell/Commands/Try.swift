@@ -25,7 +25,7 @@ extension Command {
     let query: RuleBook? = try context.arguments.query()
     let configuration: Configuration = try context.configFile.load()
     let book: RuleBook = query ?? configuration.rules
-    guard book.rules.contains(where: { $0.action == .notify }) else {
+    guard !book.notifyRules.isEmpty else {
       throw UsageError(
         "the config has no keywords or rules to try; give a query, as in: newsbell try 'rust score>=50'")
     }

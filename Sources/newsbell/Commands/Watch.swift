@@ -55,7 +55,7 @@ extension Command {
         context.console.report(Failure("`\(phrase)` is not one of the keywords; \(advice)"))
       }
     }
-    if removed.contains(true), !after.rules.rules.contains(where: { $0.action == .notify }) {
+    if removed.contains(true), after.rules.notifyRules.isEmpty {
       context.console.remark("With no keywords or rules left, every Hacker News story is announced again.")
     }
     return removed.contains(false) ? .failure : .success

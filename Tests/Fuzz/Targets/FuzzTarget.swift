@@ -18,7 +18,7 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
     case .events: ["event: put\r\ndata: {}\r\n\r\n: hello\n\n"]
     case .feed:
       [
-        #"<?xml encoding="koi8-r"?><!DOCTYPE rss [<!ENTITY a "b">]><rss><channel><item><title>&a;&nbsp;<![CDATA[<b>x</b>]]></title><link>/a?b&c</link><pubDate>1 Mar 2026 08:00 +01:00</pubDate></item></channel></rss>"#,
+        #"<?xml encoding="koi8-r"?><!DOCTYPE rss [<!ENTITY a "b">]><rss><channel><item><title>&a;&nbsp;<![CDATA[<b>x</b>]]></title><link>/a?b&c</link><pubDate>1 Mar 2026 08:00 +01:00</pubDate><guid>g</guid></item><item><guid>g</guid><description>&lt;p>y</description></item></channel></rss>"#,
         #"<feed xmlns="http://www.w3.org/2005/Atom"><entry><author><name>A</name></author><link href="x"/><content type="xhtml"><p>a</p></content><updated>2026-03-01T08:00Z</updated></entry></feed>"#,
         #"{"items":[{"id":1,"title":"\ud83d a","content_html":"<p>b","date_published":"2026-03-01"}]}"#,
         #"<opml><body><outline text="a"><outline xmlUrl="http://a.example" category="b/c"/></outline></body></opml>"#,
@@ -44,12 +44,17 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
       var (whole, piecemeal) = (EventStreamParser(), EventStreamParser())
       precondition(whole.eventNames(in: bytes) == bytes.flatMap { piecemeal.eventNames(in: [$0]) })
     case .feed:
-      _ = (try? WebFeed(bytes, base: "http://a.example/b"))?.stories(at: Template("a"))
+      let (all, first) = (Self.stories(in: bytes, limit: nil), Self.stories(in: bytes, limit: 1))
+      precondition(all.starts(with: first), "a limit changed a story")
       _ = try? OPML.parse(bytes)
       _ = try? HackerNewsItem.stories(inLine: bytes)
     case .html: _ = (HTML.text(text), HTML.title(text).shortened(toBytes: 20).fitted(to: 9))
     case .edit: edit(text)
     }
+  }
+
+  private static func stories(in bytes: [UInt8], limit: Int?) -> [Story] {
+    (try? WebFeed(bytes, base: "http://a.example/b", limit: limit))?.stories(at: Template("a")) ?? []
   }
 
   private func judge(_ text: String) {

@@ -3,9 +3,6 @@ import StandIn
 
 /// A throwaway home for the real binary, with a loopback server for its services and no bus of the user's.
 public final class Sandbox {
-  /// Turns off the lists that are on by default, all but `new`.
-  public static let onlyNew = "[feeds.top]\nenabled = false\n[feeds.best]\nenabled = false\n"
-  public static let noLists = onlyNew + "[feeds.new]\nenabled = false\n"
 
   /// A program that was built beside the running one.
   public static func product(_ name: String) -> String {
@@ -63,6 +60,15 @@ public final class Sandbox {
 
   public func start(_ arguments: [String], input: String = "") throws -> Child {
     try Child([Self.binary] + arguments, environment: environment, input: Data(input.utf8))
+  }
+
+  /// Starts the binary with no more memory than its unit allows, and with so many seconds of CPU.
+  public func startCapped(_ arguments: [String], seconds: Int) throws -> Child {
+    // AddressSanitizer maps terabytes, and is given a cap of its own.
+    let memory = environment["ASAN_OPTIONS"] == nil ? ["--data=\(512 << 20)"] : []
+    return try Child(
+      ["prlimit", "--core=0", "--cpu=\(seconds)"] + memory + [Self.binary] + arguments,
+      environment: environment)
   }
 
   @discardableResult

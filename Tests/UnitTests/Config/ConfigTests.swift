@@ -40,6 +40,19 @@ struct ConfigTests {
     #expect(error?.description.contains(expected) == true, "\(error?.description ?? "")")
   }
 
+  @Test func aRuleForAFeedThatIsNotThereIsWarnedOf() throws {
+    let text = "[feeds.top]\ntags = 'Front'\n[[rule]]\nwhen = 'feed:front OR feed:new OR -feed:nope'"
+    #expect(try Configuration(parsing: text).warnings.map { $0.prefix(25) } == ["a rule asks for feed:nope"])
+  }
+
+  @Test func feedsOfOneTitleAreNumbered() throws {
+    var namer = FeedNamer(for: try Configuration(parsing: ""))
+    #expect(
+      ["Top", "Top 3", "top!", ""].map { namer.name(title: $0, url: "http://a.org") } == [
+        "top-2", "top-3", "top-4", "a-org",
+      ])
+  }
+
   @Test func allErrorsAreListedAtOnce() {
     let error = #expect(throws: ConfigError.self) {
       try Configuration(parsing: "x = 1\n[feeds.top]\nlimit = 0\nnotify = 'some'")

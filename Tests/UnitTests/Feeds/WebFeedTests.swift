@@ -58,6 +58,16 @@ struct WebFeedTests {
     #expect(HTML.title("<b>Vec<T></b> &#xD83D;&#xDE00; a<b<br/>c") == "Vec<T> 😀 a<b c")
   }
 
+  @Test func aLimitChangesNoStorysID() throws {
+    let bytes = Array(
+      rss(
+        "", "<guid>1</guid><title>A</title>", "<guid>2</guid><title>B</title>",
+        "<guid>1</guid><title>C</title>"
+      ).utf8)
+    let first = try WebFeed(bytes, base: nil, limit: 2).stories(at: Template("feed"))
+    #expect(first == Array(try stories(bytes).prefix(2)) && first.map(\.title) == ["A", "B"])
+  }
+
   @Test func oneBrokenEntryCostsNoOther() throws {
     let found = try stories(
       rss("<title>A</title>", "<title>B</title><description><br></description>", "<title>C &amp; D</title>")

@@ -74,6 +74,13 @@ struct TimeTests {
     #expect(polls.dropFirst().prefix(3).map(berlin.stamp) == expected)
   }
 
+  @Test func waitsAreGivenToTheNearestUnit() {
+    #expect(
+      [40, 3_590, 21_540, 19_000].map { Duration.seconds($0).ahead } == [
+        "in 40 s", "in 1 h", "in 6 h", "in 5 h",
+      ])
+  }
+
   @Test func quietHoursBelongToTheDayThatTheyStartOn() throws {
     let saturdayAtOne = Date(timeIntervalSince1970: 1_774_656_000)
     #expect(

@@ -58,6 +58,22 @@ struct AttentionTests {
     }
   }
 
+  @Test func anOutputsRetryAfterOutlastsAResumeAndAReload() async throws {
+    try await simulate { rig in
+      try await rig.start(onlyNew + phone)
+      rig.output("phone").failure = DeliveryError("slow down", kind: .unavailable, retryAfter: .hours(1))
+      rig.internet.post(Item(1, "Story"))
+      await rig.run(for: .minutes(2))
+      rig.output("phone").failure = nil
+      rig.watcher?.refresh()
+      try await rig.reload(onlyNew + phone + "# edited")
+      await rig.run(for: .minutes(55))
+      #expect(rig.output("phone").attempts == 1)
+      await rig.run(for: .minutes(5))
+      #expect(rig.output("phone").titles == ["Story"])
+    }
+  }
+
   @Test func aStoryThatACommandKeepsRejectingDelaysNoOther() async throws {
     try await simulate { rig in
       try await rig.start(onlyNew + phone)

@@ -2,9 +2,6 @@ import Simulation
 import StandIn
 import Surroundings
 
-let onlyNew = "[feeds.top]\nenabled = false\n[feeds.best]\nenabled = false\n"
-let onlyTop = "[feeds.new]\nenabled = false\n[feeds.best]\nenabled = false\n"
-let noLists = onlyNew + "[feeds.new]\nenabled = false\n"
 let unpaced = "[desktop]\nburst = 0\nper_hour = 0\ndigest_every = 0\n"
 let blog = "[feeds.blog]\nurl = 'BASE/blog'\n"
 let phone = "[outputs.phone]\ntype = 'webhook'\nurl = 'BASE/unused'\n"

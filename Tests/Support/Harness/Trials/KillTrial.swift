@@ -12,7 +12,7 @@ public struct KillTrial {
   public init(kills: Int, seed: Int) throws {
     let outputs = ["/first", "/second"]
     let sandbox = try Sandbox(
-      config: Sandbox.onlyNew + "[desktop]\nenabled = false\n"
+      config: onlyNew + "[desktop]\nenabled = false\n"
         + outputs.map { "[outputs.\($0.dropFirst())]\ntype = 'webhook'\nurl = 'BASE\($0)'\n" }.joined())
     var random = SeededRandom(seed: seed)
     var received = Dictionary(uniqueKeysWithValues: outputs.map { ($0, Set<String>()) })

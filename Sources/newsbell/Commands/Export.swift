@@ -1,0 +1,24 @@
+import Config
+import Feeds
+import Model
+import Text
+
+extension Command {
+  static let export: Command = Command(
+    name: "export", summary: "write the web feeds as OPML",
+    details:
+      "Writes the config's web feeds to standard output as OPML, with tags as folders. Headers are left out, and ${NAME} is not expanded.",
+    examples: ["export > subscriptions.opml"]
+  ) { context in
+    let subscriptions: [OPML.Subscription] = try context.configFile.load().allFeeds.compactMap { feed in
+      guard case .web(let endpoint) = feed.source else { return nil }
+      return OPML.Subscription(title: feed.name, url: endpoint.url.text, tags: feed.tags)
+    }
+    if context.wantsJSON {
+      for subscription in subscriptions { context.console.print(JSON.encode(subscription)) }
+    } else {
+      context.console.print(OPML.document(for: subscriptions))
+    }
+    return .success
+  }
+}

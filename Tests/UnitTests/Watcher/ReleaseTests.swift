@@ -1,0 +1,48 @@
+import Config
+import Foundation
+import Model
+import Simulation
+import Store
+import Surroundings
+import Testing
+
+private let fixtures = URL(fileURLWithPath: #filePath).appendingPathComponent("../../../Fixtures")
+  .standardized.path
+
+struct ReleaseTests {
+  @Test func thisReleaseHasItsFixture() {
+    #expect(FileManager.default.fileExists(atPath: "\(fixtures)/\(version)/state.db"))
+  }
+
+  @Test(arguments: try FileManager.default.contentsOfDirectory(atPath: fixtures))
+  func workGoesOnFromEachReleasesFiles(release: String) async throws {
+    let copy = NSTemporaryDirectory() + "newsbell-" + UUID().uuidString
+    defer { for suffix in ["", "-wal", "-shm"] { unlink(copy + suffix) } }
+    try await onLoop {
+      let rig = try await ReleaseFixture(folder: "\(fixtures)/\(release)").resume(copyingTo: copy)
+      @EventLoop func words(at output: String) -> [String] {
+        rig.output(output).announcements.map { $0.story.text ?? $0.story.headline }.sorted()
+      }
+      await rig.run(for: .hours(1))
+      #expect(words(at: "desktop") == ["Rising"], "the pause holds all but the critical rule")
+      #expect(try rig.account(of: 110).contains("delivered to desktop"))
+      try rig.store.setPause(nil)
+      #expect(try rig.store.unpark() == 1)
+      await rig.poll()
+      let everyFeed = ["Article", "Comment", "Job", "Release", "Reply", "Swift", "newsbell"]
+      let (queued, fresh) = (everyFeed.map { $0 + " 1" }, everyFeed.map { $0 + " 2" } + ["Swift, late"])
+      #expect(words(at: "desktop") == (fresh + ["Entry 2", "Rising"]).sorted())
+      #expect(words(at: "hook") == (queued + fresh).sorted())
+      #expect(words(at: "phone") == ["Entry 1", "Entry 2"])
+      #expect(rig.desktop.notices.isEmpty && rig.complaints.isEmpty)
+      #expect(try rig.store.newsAPIRequests(at: rig.clock.now).first == SimulatedClock.start)
+    }
+  }
+
+  @Test func thisReleasesFixtureHasEveryKey() throws {
+    let words = try String(contentsOfFile: "\(fixtures)/\(version)/config.toml", encoding: .utf8).split {
+      !$0.isLetter && $0 != "_"
+    }
+    #expect(Section.all.flatMap(\.keys).filter { !words.contains($0[...]) } == [])
+  }
+}
