@@ -54,7 +54,7 @@ test-vm: deb
 	Tests/VM/run .build/deb/newsbell_$(VERSION)_amd64.deb
 
 bench: build
-	@$(NEED) dbus-daemon dunst fonts-dejavu-core libglib2.0-bin newsboat ripgrep sfeed time xvfb
+	@$(NEED) dbus-daemon dunst fonts-dejavu-core libglib2.0-bin newsboat openssl ripgrep sfeed socat time xvfb
 	$(RELEASE) --product bench
 	.build/release/bench $(ARGS)
 

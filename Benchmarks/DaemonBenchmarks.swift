@@ -13,8 +13,29 @@ private func hackerNews(_ config: String = "") throws -> Sandbox {
   return sandbox
 }
 
+/// Puts TLS in front of the sandbox's server, for as long as the result is kept.
+private func serveOverTLS(_ sandbox: Sandbox) throws -> Child {
+  try sandbox.shell(
+    "mkdir ~/trust; cd ~/trust; openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=x -addext subjectAltName=IP:127.0.0.1 -keyout ../key -out cert.pem; openssl rehash ."
+  )
+  let front = try Child([
+    "socat", "-d", "-d", "OPENSSL-LISTEN:0,bind=127.0.0.1,fork,verify=0,key=\(sandbox.folder)/key,cert=\(sandbox.folder)/trust/cert.pem",
+    "TCP:" + sandbox.base.trimmingPrefix("http://"),
+  ])
+  try eventually("TLS is up: \(front.errors)") { front.errors.contains(/127.0.0.1:\d+\n/) }
+  let address = front.errors.firstMatch(of: /127.0.0.1:\d+/)?.0 ?? ""
+  try sandbox.write(contents(of: sandbox.configPath).replacing(sandbox.base, with: "https://" + address), to: sandbox.configPath)
+  sandbox.environment["SSL_CERT_DIR"] = sandbox.folder + "/trust"
+  return front
+}
+
 func idle() throws {
+  try idle(in: hackerNews(), labelled: "")
   let sandbox = try hackerNews()
+  try withExtendedLifetime(serveOverTLS(sandbox)) { try idle(in: sandbox, labelled: "over TLS: ") }
+}
+
+private func idle(in sandbox: Sandbox, labelled label: String) throws {
   let desktop = try DesktopSession(in: sandbox)
   try desktop.startDunst()
   let daemon = try sandbox.startDaemon()
@@ -24,9 +45,9 @@ func idle() throws {
   Thread.sleep(forTimeInterval: 6)
   let before = try daemon.wakeUps
   Thread.sleep(forTimeInterval: 30)
-  report("RssAnon after a popup", daemon.anonymousMiB, "MiB")
-  report("threads", Double(daemon.statistic("Threads")), "")
-  report("wake-ups in 30 s between polls", Double(try daemon.wakeUps - before), "")
+  report(label + "RssAnon after a popup", daemon.anonymousMiB, "MiB")
+  report(label + "threads", Double(daemon.statistic("Threads")), "")
+  report(label + "wake-ups in 30 s between polls", Double(try daemon.wakeUps - before), "")
 }
 
 func day() throws {

@@ -108,7 +108,7 @@ private final class Converter {
           var target: UnsafeMutablePointer<CChar>? = chunk.baseAddress
           var room: gsize = gsize(chunk.count)
           let failed: Bool = g_iconv(handle, &source, &unread, &target, &room) == .max && errno != E2BIG
-          result += UnsafeRawBufferPointer(chunk).dropLast(Int(room))
+          result += UnsafeRawBufferPointer(chunk)[..<(chunk.count - Int(room))]
           return failed
         }
         if isStuck, unread > 0 {

@@ -26,8 +26,7 @@ final class Database {
 
   /// Any use after this throws.
   func close() {
-    for statement in statements.values { sqlite3_finalize(statement) }
-    statements = [:]
+    forgetStatements()
     sqlite3_close(handle.take())
   }
 
@@ -93,7 +92,13 @@ final class Database {
   }
 
   func releaseMemory() {
+    forgetStatements()
     sqlite3_db_release_memory(handle)
+  }
+
+  private func forgetStatements() {
+    for statement in statements.values { sqlite3_finalize(statement) }
+    statements = [:]
   }
 
   private func prepared(_ text: String) throws(StoreError) -> OpaquePointer? {

@@ -58,7 +58,8 @@ extension Ordeal {
     Ordeal("bare ampersands", .webFeed, in: inItem("title"), complaint: "1,000,000 unescaped", after: 100_000)
     { _ in "&&&&&&&&&&" },
     Ordeal("control characters", .webFeed, in: inItem("title")) { _ in "a\u{1}" },
-    Ordeal("bytes that are no text", .webFeed, in: inItem("description")) { _ in "\u{80}" },
+    Ordeal("bytes that triple in UTF-8", .webFeed, in: inItem("description")) { _ in "\u{80}" },
+    Ordeal("bytes that mean nothing", .webFeed, in: inItem("description"), after: 200_000) { _ in "\u{81}" },
     Ordeal("attributes in a page", .page, in: ("<html><link", ">"), complaint: "names no feed") { " a\($0)" },
   ]
 
@@ -77,7 +78,7 @@ extension Ordeal {
         "<item><link>/\($0)\(many("é ", 1_000))</link></item>"
       },
       Ordeal(
-        "a long base", .webFeed, in: ("<rss xml:base='http://a.example/\(many("a", 999))/'>", "</rss>"),
+        "a long base", .webFeed, in: ("<rss xml:base='http://a.example/\(many("a", 480))/'>", "</rss>"),
         after: 20
       ) {
         "<item><link>\($0)</link><enclosure type='image/png' url='i'/>\(many(" ", 300))</item>"

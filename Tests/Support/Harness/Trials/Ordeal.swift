@@ -31,14 +31,14 @@ public struct Ordeal: Sendable, CustomStringConvertible {
     self.unit = unit
   }
 
-  /// As large as its route allows, or only as large as it takes. U+0080 stands for a byte that is not UTF-8.
+  /// As large as its route allows, or only as large as it takes. U+0080 and U+0081 stand for those bytes.
   func bytes(isFullSize: Bool) -> Data {
     var bytes = Array(frame.0.utf8)
     let room = route.sizeLimit - frame.1.utf8.count - 1_000
     for index in 0..<(isFullSize ? .max : needs + 1) {
       let next = unit(index)
       guard bytes.count + next.utf8.count <= room else { break }
-      if next == "\u{80}" { bytes.append(0x80) } else { bytes += next.utf8 }
+      bytes += next.utf8.dropFirst(next == "\u{80}" || next == "\u{81}" ? 1 : 0)
     }
     return Data(bytes + frame.1.utf8)
   }
