@@ -19,12 +19,15 @@ private func serveOverTLS(_ sandbox: Sandbox) throws -> Child {
     "mkdir ~/trust; cd ~/trust; openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=x -addext subjectAltName=IP:127.0.0.1 -keyout ../key -out cert.pem; openssl rehash ."
   )
   let front = try Child([
-    "socat", "-d", "-d", "OPENSSL-LISTEN:0,bind=127.0.0.1,fork,verify=0,key=\(sandbox.folder)/key,cert=\(sandbox.folder)/trust/cert.pem",
+    "socat", "-d", "-d",
+    "OPENSSL-LISTEN:0,bind=127.0.0.1,fork,verify=0,key=\(sandbox.folder)/key,cert=\(sandbox.folder)/trust/cert.pem",
     "TCP:" + sandbox.base.trimmingPrefix("http://"),
   ])
   try eventually("TLS is up: \(front.errors)") { front.errors.contains(/127.0.0.1:\d+\n/) }
   let address = front.errors.firstMatch(of: /127.0.0.1:\d+/)?.0 ?? ""
-  try sandbox.write(contents(of: sandbox.configPath).replacing(sandbox.base, with: "https://" + address), to: sandbox.configPath)
+  try sandbox.write(
+    contents(of: sandbox.configPath).replacing(sandbox.base, with: "https://" + address),
+    to: sandbox.configPath)
   sandbox.environment["SSL_CERT_DIR"] = sandbox.folder + "/trust"
   return front
 }

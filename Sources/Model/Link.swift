@@ -69,7 +69,12 @@ public struct Link: Equatable, Sendable {
   /// The address that `reference` means on a page at `base`.
   public static func resolve(_ reference: String, against base: String?) -> String? {
     if let absolute = webAddress(reference) { return absolute }
-    guard let base, base.utf8.count <= longestBase, reference.utf8.count <= longestAddress,
+    // A query is no part of what other addresses are relative to, and may be long with tracking.
+    guard let whole = base?.utf8 else { return nil }
+    let base: String = String(
+      decoding: whole.count > longestBase ? whole.prefix { $0 != UInt8(ascii: "?") } : whole[...],
+      as: UTF8.self)
+    guard base.utf8.count <= longestBase, reference.utf8.count <= longestAddress,
       let relative = tidied(reference).nonEmpty
     else { return nil }
     // Before version 8, libcurl drops the base's file name when the reference is only a fragment.

@@ -33,6 +33,9 @@ public final class Store {
     File.exists(path) ? try Store(path: path) : try inMemory()
   }
 
+  /// Whether the file was deleted or moved. Nobody else would then see what is written, so transactions fail.
+  public var hasMoved: Bool { database.hasMoved }
+
   public func transaction<Value>(_ body: () throws(StoreError) -> Value) throws(StoreError) -> Value {
     try database.transaction(body)
   }

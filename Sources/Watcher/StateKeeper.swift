@@ -46,7 +46,9 @@ final class StateKeeper {
   }
 
   private func log(fault: String) {
-    if fault != lastFault { environment.log.error("\(fault); nothing is lost, and it will be tried again") }
+    if fault != lastFault {
+      environment.log.error(fault + (store.hasMoved ? "" : "; nothing is lost, and it will be tried again"))
+    }
     lastFault = fault
   }
 }

@@ -32,6 +32,19 @@ struct CommandTests {
     #expect(!FileManager.default.fileExists(atPath: sandbox.statePath))
   }
 
+  @Test func addSeesPastScriptsPreloadsAndALongQuery() throws {
+    let sandbox = try Sandbox()
+    sandbox.internet["/blog/"] = Reply(
+      "<html><script>'<!--'; '<![CDATA['</script><!-- <link rel=feed type=application/rss+xml href=no> -->"
+        + String(repeating: "<link rel=modulepreload href=a.js>", count: 1_100)
+        + "<link rel=alternate type=application/rss+xml href=rss>")
+    sandbox.internet["/blog/rss"] = RSSFeed.reply(titles: ["One"])
+    #expect(
+      try sandbox.run("add", sandbox.base + "/blog/?t=" + String(repeating: "x", count: 900)).output.contains(
+        "/blog/rss"))
+    #expect(sandbox.internet.takePaths() == ["/blog/", "/blog/rss"])
+  }
+
   @Test func tryReadsOnPastABadLine() throws {
     let input = [Item(1, "Rust", time: 86_400).json, "{oops", "", Item(2, "Trust", time: 86_400 * 3).json]
       .joined(separator: "\r\n")

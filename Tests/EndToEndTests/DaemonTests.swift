@@ -103,6 +103,17 @@ struct DaemonTests {
     #expect(try DiskTrial(fault).faults == [])
   }
 
+  @Test func aDaemonWhoseStateIsDeletedStopsBeforeItCanRepeatAnothersWork() throws {
+    let sandbox = try Sandbox(config: onlyNew + "[feeds.new]\nevery = '1s'")
+    let first = try sandbox.startDaemon("--json")
+    try sandbox.shell("rm -r ~/.local/state")
+    let second = try sandbox.startDaemon("--json")
+    sandbox.internet.post(Item(1, "Once"))
+    let outcome = try first.wait()
+    #expect(outcome.status == 1 && outcome.errors.contains("state file is gone") && outcome.titles.isEmpty)
+    #expect(try sandbox.run("poll").status == 0 && second.titles == ["Once"])
+  }
+
   @Test func linesForTheJournalCarryTheirPriority() throws {
     let sandbox = try Sandbox(config: onlyNew + "[feeds.gone]\nurl = 'BASE/gone'")
     try sandbox.shell("cd ~; touch log; JOURNAL_STREAM=$(stat -c %d:%i log) $newsbell run --once 2>log")

@@ -50,6 +50,23 @@ public enum HTML {
     markupStarts(in: Array(text.utf8.prefix(longestDoubtful))).contains(true)
   }
 
+  /// A page's tags of these names, one after another: all of it that needs parsing, and little enough to be
+  /// quick whatever is in them.
+  static func tags(named names: [TagName], in page: [UInt8]) -> [UInt8] {
+    var tags: [UInt8] = []
+    var unused: ProseWriter = ProseWriter(capacity: 0)
+    var next: Int = 0
+    while tags.count < 1 << 20, let start = page.index(of: UInt8(ascii: "<"), from: next) {
+      guard let end = startsTag(page, at: start) ? skipTag(in: page, at: start, writer: &unused) : start + 1
+      else { break }
+      if end - start <= 4_096, names.contains(TagName(page.tagName(at: start + 1), of: page)) {
+        tags += page[start..<end]
+      }
+      next = end
+    }
+    return tags
+  }
+
   private static func text(of bytes: [UInt8], isMarkup: (Int) -> Bool) -> String {
     var writer: ProseWriter = ProseWriter(capacity: min(bytes.count, Story.textLimit))
     var index: Int = 0
@@ -116,11 +133,4 @@ public enum HTML {
     }
     return end
   }
-}
-
-extension TagName {
-  fileprivate static let script: TagName = "script"
-  fileprivate static let style: TagName = "style"
-  fileprivate static let cell: TagName = "td"
-  fileprivate static let headingCell: TagName = "th"
 }

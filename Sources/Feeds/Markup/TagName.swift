@@ -2,6 +2,11 @@ import Text
 
 /// A tag's name in any letter case, hashed, since a page has too many tags to make a string of each.
 struct TagName: Hashable, ExpressibleByStringLiteral {
+  static let script: TagName = "script"
+  static let style: TagName = "style"
+  static let cell: TagName = "td"
+  static let headingCell: TagName = "th"
+
   private var hash: UInt64 = 0
 
   init(stringLiteral name: String) {

@@ -20,7 +20,8 @@ enum XMLLimit: CustomStringConvertible {
     case .depth, .namespaces: 256
     case .attributes: 500
     case .names, .declaredEntities: 10_000
-    case .parts, .strayCharacters: 1_000_000
+    case .strayCharacters: 1_000_000
+    case .parts: 2_000_000
     }
   }
 

@@ -26,7 +26,8 @@ struct XMLMender {
     var next: Int? = bytes.index(of: UInt8(ascii: "<"), from: 0)
     while let start = next {
       next = bytes.index(of: UInt8(ascii: "<"), from: start + 1)
-      guard (next ?? bytes.count) - start > XMLLimit.attributes.most else { continue }
+      guard (next ?? bytes.count) - start > XMLLimit.attributes.most, !"!?".utf8.contains(bytes[start + 1])
+      else { continue }
       try XMLLimit.attributes.check(bytes.tag(at: start, before: next).values)
     }
   }

@@ -63,22 +63,8 @@ struct XMLOutline {
     return spans + (open.map { [$0..<bytes.count] } ?? [])
   }
 
-  /// The first thousand start tags with these names, one after another: all of a web page that needs parsing,
-  /// and little enough to be quick whatever is in them.
-  func tags(named names: [TagName]) -> [UInt8] {
-    var tags: [ArraySlice<UInt8>] = []
-    var index: Int = 0
-    while tags.count < 1_000, let start = nextTag(from: index) {
-      index = start + 1
-      guard names.contains(TagName(bytes.tagName(at: index), of: bytes)) else { continue }
-      index = bytes.tag(at: start, before: min(bytes.count, start + 4_096)).end ?? index
-      tags.append(index > start + 1 ? bytes[start..<index] : [])
-    }
-    return Array(tags.joined())
-  }
-
   /// The next `<` that is outside CDATA sections and comments, and not the last byte.
-  private func nextTag(from start: Int) -> Int? {
+  func nextTag(from start: Int) -> Int? {
     var index: Int = start
     while let found = bytes.index(of: UInt8(ascii: "<"), from: index), found + 1 < bytes.count {
       let isCDATA: Bool = bytes.has("<![cdata[", at: found)

@@ -37,7 +37,8 @@ final class FeedBuilder: XMLHandler {
 
   init(base: String?, wanted: Int = .max) {
     documentBase = base
-    self.wanted = wanted
+    // Some entries prove to have nothing to show only once their markup is worked out.
+    self.wanted = min(wanted, Listing.entryLimit) + 50
   }
 
   var isFull: Bool { feed.entries.count + feed.laterGUIDs.count > Listing.entryLimit }

@@ -2,9 +2,6 @@ import Text
 
 /// Reads RSS 0.9x, 1.0 and 2.0, and Atom 0.3 and 1.0.
 enum XMLFeedParser {
-  /// Each salvaged entry takes a parser of its own, which reads the root's tag again.
-  private static let salvageLimit: (entries: Int, rootBytes: Int) = (5_000, 4_096)
-
   static func parse(_ bytes: [UInt8], base: String?, wanted: Int) throws(Failure) -> WebFeed {
     let outline: XMLOutline = XMLOutline(bytes: try XMLMender.mend(bytes))
     guard let root = outline.root, ["rss", "rdf", "feed", "channel"].contains(root.localName) else {
@@ -15,41 +12,32 @@ enum XMLFeedParser {
           : "it is not an RSS, Atom or JSON feed")
     }
     do {
+      return try read(outline, from: root, base: base, wanted: wanted)
+    } catch .over(let limit) {
+      throw Failure("\(limit); ask its publisher for a smaller or simpler feed")
+    } catch {
+      throw Failure(
+        outline.isClosed(root)
+          ? error.description : "it is cut short: its <\(root.localName)> is never closed")
+    }
+  }
+
+  private static func read(_ outline: XMLOutline, from root: XMLOutline.Root, base: String?, wanted: Int)
+    throws(XMLReader.ReadError) -> WebFeed
+  {
+    do {
       let builder: FeedBuilder = FeedBuilder(base: base, wanted: wanted)
       try XMLReader().read(outline.bytes[root.tag.lowerBound...], into: builder)
       return builder.feed
     } catch {
-      guard case .malformed = error else { throw Failure(error.description) }
-      guard outline.isClosed(root) else {
-        throw Failure("it is cut short: its <\(root.localName)> is never closed")
-      }
-      var feed: WebFeed = try salvage(outline, root: root, base: base)
-      guard !feed.entries.isEmpty else { throw Failure(error.description) }
-      feed.warnings = ["\(error), so its entries were read one by one"]
+      guard case .malformed = error, outline.isClosed(root) else { throw error }
+      var feed: WebFeed = WebFeed()
+      feed.entries = try FeedSalvager(outline: outline, root: root).entries(base: base)
+      guard !feed.entries.isEmpty else { throw error }
+      let which: String =
+        feed.entries.count < FeedSalvager.entryLimit ? "" : "first \(FeedSalvager.entryLimit.grouped) "
+      feed.warnings = ["\(error), so its \(which)entries were read one by one"]
       return feed
     }
-  }
-
-  /// Reads each entry as a document of its own, so that one's broken markup cannot swallow the next.
-  private static func salvage(_ outline: XMLOutline, root: XMLOutline.Root, base: String?) throws(Failure)
-    -> WebFeed
-  {
-    var feed: WebFeed = WebFeed()
-    let spans: [Range<Int>] = outline.spans(of: root.localName == "feed" ? "entry" : "item")
-    guard spans.count <= salvageLimit.entries, root.tag.count <= salvageLimit.rootBytes else { return feed }
-    let reader: XMLReader = XMLReader()
-    for span in spans {
-      let builder: FeedBuilder = FeedBuilder(base: base)
-      do {
-        try reader.read(
-          outline.bytes[root.tag] + outline.bytes[span] + "</\(root.name)>".utf8, into: builder,
-          recovering: true)
-      } catch {
-        throw Failure(error.description)
-      }
-      builder.finishEntry()
-      feed.entries += builder.feed.entries.prefix(1)
-    }
-    return feed
   }
 }

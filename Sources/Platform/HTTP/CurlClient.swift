@@ -12,6 +12,7 @@ public final class CurlClient: HTTPClient {
   private var hosts: [String: Gate] = [:]
   private let connections: Gate = Gate(capacity: 128)
 
+  private let room: BodyRoom = BodyRoom()
   /// Where large replies that had to make way are fetched again, so that memory stays bounded.
   private let largeReplies: Gate = Gate(capacity: 4)
 
@@ -49,7 +50,7 @@ public final class CurlClient: HTTPClient {
     async throws(HTTPError) -> Transfer.Reply
   {
     func transfer(makesWay: Bool) -> Transfer {
-      Transfer(request, host: link.host, timeSpent: spent, makesWay: makesWay)
+      Transfer(request, host: link.host, timeSpent: spent, sharing: makesWay ? room : nil)
     }
     // A stream would keep its place for good.
     guard request.stream == nil else { return try await multi.perform(transfer(makesWay: false)) }

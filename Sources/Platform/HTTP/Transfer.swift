@@ -15,13 +15,8 @@ final class Transfer {
     let duration: Duration
   }
 
-  /// Bodies up to this size never have to make way.
-  private static let smallBody: Int = 256 << 10
-  /// How much room is set aside on a server's word alone.
+  /// How much memory is set aside on a server's word alone.
   private static let trustedLength: Int = 8 << 20
-  private static let roomForBodies: Int = 64 << 20
-  /// The bytes of body that all transfers hold between them.
-  private static var held: Int = 0
   private static let headerLimit: Int = 256 << 10
   private static let connectLimit: Duration = .seconds(15)
 
@@ -30,16 +25,17 @@ final class Transfer {
   /// Whether it ended because too many large replies were arriving at once.
   private(set) var hasMadeWay: Bool = false
   private let request: HTTPRequest
-  private let makesWay: Bool
+  /// Nil for a transfer that never makes way.
+  private let room: BodyRoom?
   private var headers: [String: String] = [:]
   private var headerBytes: Int = 0
   private var body: [UInt8] = []
   /// Why newsbell itself ended the transfer.
   private var refusal: String?
 
-  init(_ request: HTTPRequest, host: String, timeSpent: Duration, makesWay: Bool) {
+  init(_ request: HTTPRequest, host: String, timeSpent: Duration, sharing room: BodyRoom?) {
     self.request = request
-    self.makesWay = makesWay
+    self.room = room
     curl_set_text(handle, CURLOPT_URL, request.url)
     curl_set_text(handle, CURLOPT_USERAGENT, "newsbell/\(version)")
     curl_set_text(handle, CURLOPT_ACCEPT_ENCODING, "")
@@ -135,14 +131,14 @@ final class Transfer {
     guard body.count + bytes.count <= request.sizeLimit else {
       return refuse("the reply is larger than the limit of \(request.sizeLimit >> 20) MiB")
     }
-    hasMadeWay = makesWay && body.count > Self.smallBody && Self.held > Self.roomForBodies
+    hasMadeWay = room?.isCrowded(by: body.count) == true
     guard !hasMadeWay else { return refuse("too many large replies are arriving at once") }
     if body.isEmpty {
       body.reserveCapacity(
         min(headers["content-length"].map { Int(UInt32($0) ?? 0) } ?? 0, Self.trustedLength))
     }
+    room?.resize(from: body.count, to: body.count + bytes.count)
     body += bytes
-    Self.held += bytes.count
     return true
   }
 
@@ -166,7 +162,7 @@ final class Transfer {
   }
 
   private func dropBody() {
-    Self.held -= body.count
+    room?.resize(from: body.count, to: 0)
     body = []
   }
 

@@ -33,6 +33,13 @@ final class Database {
   /// How many rows the last statement changed.
   var changes: Int { Int(sqlite3_changes(handle)) }
 
+  /// Whether `path` no longer leads to the file that is open.
+  var hasMoved: Bool {
+    var hasMoved: Int32 = 0
+    if handle != nil { sqlite3_file_control(handle, "main", SQLITE_FCNTL_HAS_MOVED, &hasMoved) }
+    return hasMoved != 0
+  }
+
   /// Runs statements that take no values.
   func execute(script: String) throws(StoreError) {
     try check(sqlite3_exec(handle, script, nil, nil, nil))
@@ -79,6 +86,7 @@ final class Database {
   /// All of `body`'s writes happen, or none. Inside another transaction it joins that one.
   func transaction<Value>(_ body: () throws(StoreError) -> Value) throws(StoreError) -> Value {
     guard handle == nil || sqlite3_get_autocommit(handle) != 0 else { return try body() }
+    guard !hasMoved else { throw StoreError("the state file \(path) was deleted or moved while in use") }
     try run("BEGIN IMMEDIATE")
     do {
       let value: Value = try body()

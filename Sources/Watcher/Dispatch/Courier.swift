@@ -28,7 +28,9 @@ final class Courier {
     didSet {
       let isSameServer: Bool =
         assignment.settings.kind == oldValue.settings.kind
-        && assignment.configuration.secrets == oldValue.configuration.secrets
+        && assignment.settings.templates.flatMap(\.names).allSatisfy {
+          assignment.configuration.secrets[$0] == oldValue.configuration.secrets[$0]
+        }
       if !(isSameServer && retry.isRestRequested) { retry = RetryState() }
     }
   }
@@ -209,7 +211,8 @@ final class Courier {
   private func rest(after error: DeliveryError) {
     let (delay, isNews): (Duration, Bool) = retry.failed(error, now: now, chance: environment.chance())
     if isNews {
-      environment.log.warning("\(name): \(error); announcements stay queued and will be tried again")
+      let when: String = retry.isRestRequested ? " \(delay.ahead), as it asks" : ""
+      environment.log.warning("\(name): \(error); announcements stay queued and will be tried again\(when)")
     }
     watch = assignment.output.watch { [self] in refresh() }
     wake(after: delay)

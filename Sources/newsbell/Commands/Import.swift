@@ -56,7 +56,7 @@ extension Command {
     let skipped: Int = subscriptions.count - added.count
     if !context.wantsJSON {
       context.console.print(
-        "Imported \(added.count.counting("feed"))" + (skipped > 0 ? "; skipped \(skipped)." : "."))
+        "Imported \(added.count.counting("feed"))" + (skipped > 0 ? "; skipped \(skipped.grouped)." : "."))
     }
     return .success
   }

@@ -32,14 +32,12 @@ extension Command {
         Double.random(in: 0...1)
       })
     @EventLoop func finish() {
-
       withExtendedLifetime(lock) { store.close() }
     }
-
+    defer { finish() }
     guard isOnce else {
-      await Daemon(context: context, watcher: watcher).serve(signals: signals, store: store)
-      context.spawner.endAll()
-      finish()
+      defer { context.spawner.endAll() }
+      try await Daemon(context: context, watcher: watcher).serve(signals: signals, store: store)
       return .success
     }
     EventLoop.spawn { () -> Void in
@@ -50,7 +48,6 @@ extension Command {
       exit(ExitCode.success.rawValue)
     }
     let report: PollReport = await watcher.pollNow(configuration.feeds)
-    finish()
     return report.isSuccess ? .success : .failure
   }
 }

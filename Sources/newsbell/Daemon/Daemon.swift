@@ -19,8 +19,8 @@ final class Daemon {
     self.watcher = watcher
   }
 
-  /// Returns once `signals` has asked it to stop.
-  func serve(signals: Signals, store: Store) async {
+  /// Returns once `signals` has asked it to stop, and throws if the state file is taken away.
+  func serve(signals: Signals, store: Store) async throws(Failure) {
     let files: FileWatch = FileWatch(
       paths: [context.configFile.path, context.configFile.secretsPath], log: context.log
     ) { [self] in reload() }
@@ -33,6 +33,7 @@ final class Daemon {
     }
     watcher.didSettle = { [self] in
       systemd.report(status: status)
+      if store.hasMoved { signals.onTermination() }
       store.releaseMemory()
       Process.trimMemory()
     }
@@ -46,9 +47,13 @@ final class Daemon {
 
     await signals.termination()
     systemd.stopping()
-    control?.close()
+    // The socket's name may be another newsbell's by now.
+    if !store.hasMoved { control?.close() }
     await watcher.stop()
     withExtendedLifetime((files, jumps)) {}
+    if store.hasMoved {
+      throw Failure("stopping, as its state file is gone; start it again to go on with a new one")
+    }
   }
 
   private var status: String {

@@ -43,17 +43,20 @@ public final class Sandbox {
   }
 
   @discardableResult
-  public func write(_ text: String, to path: String, mode: Int = 0o644) throws -> String {
+  public func write(_ text: String, to path: String) throws -> String {
     let url = URL(fileURLWithPath: path.hasPrefix("/") ? path : "\(folder)/\(path)")
     try FileManager.default.createDirectory(
       at: url.deletingLastPathComponent(), withIntermediateDirectories: true)
     try Data(text.utf8).write(to: url, options: .atomic)
-    try FileManager.default.setAttributes([.posixPermissions: mode], ofItemAtPath: url.path)
     return url.path
   }
 
+  /// Another process writes it: a child started meanwhile would hold this one's descriptor, and the script
+  /// could not be run ("text file busy").
   public func script(_ name: String, _ body: String) throws -> String {
-    try write("#!/bin/sh\n\(body)\n", to: name, mode: 0o755)
+    let path = "\(folder)/\(name)"
+    try Child(["install", "-D", "/dev/stdin", path], input: Data("#!/bin/sh\n\(body)\n".utf8)).wait()
+    return path
   }
 
   public func read(_ name: String) -> String { contents(of: "\(folder)/\(name)") }

@@ -58,14 +58,28 @@ struct WebFeedTests {
     #expect(HTML.title("<b>Vec<T></b> &#xD83D;&#xDE00; a<b<br/>c") == "Vec<T> 😀 a<b c")
   }
 
-  @Test func aLimitChangesNoStorysID() throws {
-    let bytes = Array(
-      rss(
-        "", "<guid>1</guid><title>A</title>", "<guid>2</guid><title>B</title>",
-        "<guid>1</guid><title>C</title>"
-      ).utf8)
+  @Test func aLimitChangesNoStory() throws {
+    let blank = "<description>&lt;img src=x></description>"
+    let entries = (0..<99).map { "<item><guid>\($0 % 98)</guid><title>\($0)</title></item>" }.joined()
+    let bytes = Array("<rss><item/><item>\(blank)</item>\(entries)</rss>".utf8)
     let first = try WebFeed(bytes, base: nil, limit: 2).stories(at: Template("feed"))
-    #expect(first == Array(try stories(bytes).prefix(2)) && first.map(\.title) == ["A", "B"])
+    #expect(first == Array(try stories(bytes).prefix(2)) && first.map(\.title) == ["0", "1"])
+  }
+
+  @Test func htmlThatIsPastedInCostsAnEntryNeitherItsLinkNorItsID() throws {
+    let found = try ["a<br>b<p align=left>c<img src='d'>", "a<br/>b<p>c</p>"].map {
+      try stories(rss("<title>T</title><description>\($0)</description><link>/p</link><guid>g</guid>").utf8)
+    }
+    #expect(
+      found[0] == found[1] && found[0].map { [$0.text, $0.url] } == [["a\nb\nc", "https://a.example/p"]])
+  }
+
+  @Test func textInCDATAHasNoAttributes() throws {
+    let settings = String(repeating: "KEY=\"v\" ", count: 600)
+    #expect(
+      try stories(rss("<description><![CDATA[\(settings)]]></description>").utf8).map(\.text) == [
+        settings.trimmed
+      ])
   }
 
   @Test func oneBrokenEntryCostsNoOther() throws {

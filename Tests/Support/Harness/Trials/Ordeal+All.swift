@@ -23,8 +23,11 @@ extension Ordeal {
       "<item><a></item>"
     },
     Ordeal("flaws in an entry", .webFeed, in: inItem("title"), complaint: "XML is broken") { _ in "a]]>" },
+    Ordeal("open tags in an entry", .webFeed, in: inItem("description"), complaint: "XML is broken") { _ in
+      "<br>text</p>"
+    },
     Ordeal("deep XML", .webFeed, in: channel, complaint: "256 levels") { _ in "<a>" },
-    Ordeal("elements", .webFeed, in: channel, complaint: "1,000,000 elements", after: 250_000) { _ in
+    Ordeal("elements", .webFeed, in: channel, complaint: "2,000,000 elements", after: 500_000) { _ in
       "<a b='' c='' d=''/>"
     },
     Ordeal("element names", .webFeed, in: channel, complaint: "10,000 different names", after: 10_000) {
