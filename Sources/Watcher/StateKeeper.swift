@@ -2,7 +2,6 @@ import FoundationEssentials
 import Model
 import Store
 import Surroundings
-import Text
 
 /// The store as the daemon's parts share it: its faults are reported once, and damage is recovered from.
 @EventLoop

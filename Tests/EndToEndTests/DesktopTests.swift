@@ -113,7 +113,7 @@ final class DesktopTests {
     #expect(desktop.summaries == ["News 1", "Muted example.org", "News 3"])
   }
 
-  @Test(arguments: ["Inhibited", "Active", "show-banners"])
+  @Test(arguments: ["Inhibited", "Active", "LockedHint", "show-banners"])
   func aHoldEndsInOneDigestWithAPage(hold: String) throws {
     _ = try sandbox.script("bin/gsettings", "test -e ~/dnd && echo false || echo true")
     sandbox.environment["PATH"] = sandbox.folder + "/bin:" + (sandbox.environment["PATH"] ?? "")

@@ -19,6 +19,7 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
     case .feed:
       [
         #"<?xml encoding="koi8-r"?><!DOCTYPE rss [<!ENTITY a "b">]><rss><channel><item><title>&a;&nbsp;<![CDATA[<b>x</b>]]></title><link>/a?b&c</link><pubDate>1 Mar 2026 08:00 +01:00</pubDate><guid>g</guid></item><item><guid>g</guid><description>&lt;p>y</description></item></channel></rss>"#,
+        #"<rss xmlns:m="http://search.yahoo.com/mrss/"><item><description>a<br><p x=1>b<script>c</script></description><m:thumbnail url="i"/></item><item xml:base="/b/"><link>c</link></item></rss>"#,
         #"<feed xmlns="http://www.w3.org/2005/Atom"><entry><author><name>A</name></author><link href="x"/><content type="xhtml"><p>a</p></content><updated>2026-03-01T08:00Z</updated></entry></feed>"#,
         #"{"items":[{"id":1,"title":"\ud83d a","content_html":"<p>b","date_published":"2026-03-01"}]}"#,
         #"<opml><body><outline text="a"><outline xmlUrl="http://a.example" category="b/c"/></outline></body></opml>"#,

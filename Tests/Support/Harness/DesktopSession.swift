@@ -67,7 +67,7 @@ public final class DesktopSession {
     try call("test.Mock.Click", String(id), action)
   }
 
-  /// Sets `Inhibited`, or the screen saver's `Active`.
+  /// Sets `Inhibited`, the screen saver's `Active`, or logind's `LockedHint`.
   public func set(_ name: String, _ value: Bool) throws { try call("test.Mock.Set", name, String(value)) }
 
   @discardableResult

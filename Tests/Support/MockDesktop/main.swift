@@ -22,6 +22,7 @@ let interfaces = """
       <method name="Set"><arg type="s"/><arg type="b"/></method>
     </interface>
     <interface name="org.freedesktop.ScreenSaver"><method name="GetActive"><arg type="b" direction="out"/></method></interface>
+  <interface name="org.freedesktop.login1.Session"><property name="LockedHint" type="b" access="read"/></interface>
   </node>
   """
 
@@ -97,14 +98,16 @@ var table = GDBusInterfaceVTable()
 table.method_call = { _, _, _, _, method, arguments, invocation, _ in
   Mock.handle(method.map { String(cString: $0) } ?? "", Mock.plain(arguments) as? [Any] ?? [], invocation)
 }
-table.get_property = { _, _, _, _, _, _, _ in
-  g_variant_new_boolean(Mock.switches["Inhibited"] == true ? 1 : 0)
+table.get_property = { _, _, _, _, property, _, _ in
+  g_variant_new_boolean(Mock.switches[property.map { String(cString: $0) } ?? ""] == true ? 1 : 0)
 }
 let node = g_dbus_node_info_new_for_xml(interfaces, nil)
-for (index, path) in [Mock.path, Mock.path, "/org/freedesktop/ScreenSaver"].enumerated() {
+for (index, path) in [
+  Mock.path, Mock.path, "/org/freedesktop/ScreenSaver", "/org/freedesktop/login1/session/auto",
+].enumerated() {
   g_dbus_connection_register_object(Mock.bus, path, node?.pointee.interfaces[index], &table, nil, nil, nil)
 }
-for name in ["org.freedesktop.ScreenSaver", "org.freedesktop.Notifications"] {
+for name in ["org.freedesktop.login1", "org.freedesktop.ScreenSaver", "org.freedesktop.Notifications"] {
   g_bus_own_name_on_connection(Mock.bus, name, G_BUS_NAME_OWNER_FLAGS_NONE, nil, nil, nil, nil)
 }
 g_main_loop_run(g_main_loop_new(nil, 0))

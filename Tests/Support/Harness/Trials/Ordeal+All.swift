@@ -24,7 +24,7 @@ extension Ordeal {
     },
     Ordeal("flaws in an entry", .webFeed, in: inItem("title"), complaint: "XML is broken") { _ in "a]]>" },
     Ordeal("open tags in an entry", .webFeed, in: inItem("description"), complaint: "XML is broken") { _ in
-      "<br>text</p>"
+      "<br>some more words</p>"
     },
     Ordeal("deep XML", .webFeed, in: channel, complaint: "256 levels") { _ in "<a>" },
     Ordeal("elements", .webFeed, in: channel, complaint: "2,000,000 elements", after: 500_000) { _ in
