@@ -85,10 +85,11 @@ func bigFeed() throws {
   sandbox.internet["/big"] = reply
   let file = try sandbox.write(String(decoding: reply.body, as: UTF8.self), to: "big.xml")
   report("size", Double(reply.body.count) / 1e6, "MB")
-  report("list", try milliseconds([Sandbox.binary, "list", sandbox.base + "/big"], in: sandbox), "ms")
+  report(
+    "list", try milliseconds([Sandbox.binary, "list", sandbox.base + "/big"], in: sandbox, runs: 21), "ms")
   report(
     "list --limit 7000 --json",
     try milliseconds(
       [Sandbox.binary, "list", sandbox.base + "/big", "--limit", "7000", "--json"], in: sandbox), "ms")
-  report("sfeed", try milliseconds(["sh", "-c", "exec sfeed <\(file)"], in: sandbox), "ms")
+  report("sfeed", try milliseconds(["sh", "-c", "exec sfeed <\(file)"], in: sandbox, runs: 21), "ms")
 }

@@ -21,20 +21,12 @@ public struct JSONObject: Decodable {
 
   /// The field's text; a whole number counts as its digits.
   public func string(_ name: String) -> String? {
-    do {
-      return try fields.decodeIfPresent(String.self, forKey: Key(stringValue: name))
-    } catch {
-      return self[name]?.string
-    }
+    has(name) ? (try? fields.decode(String.self, forKey: Key(stringValue: name))) ?? self[name]?.string : nil
   }
 
   /// The field's number; digits in a string count too.
   public func integer(_ name: String) -> Int? {
-    do {
-      return try fields.decodeIfPresent(Int.self, forKey: Key(stringValue: name))
-    } catch {
-      return self[name]?.integer
-    }
+    has(name) ? (try? fields.decode(Int.self, forKey: Key(stringValue: name))) ?? self[name]?.integer : nil
   }
 
   public func isTrue(_ name: String) -> Bool {

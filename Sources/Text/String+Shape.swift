@@ -1,5 +1,5 @@
 extension StringProtocol {
-  public var trimmed: String {
+  @inlinable public var trimmed: String {
     // Asking Unicode is slow, and seldom needed.
     func isInk(_ character: Character) -> Bool {
       !(character.asciiValue?.isASCIISpace ?? character.isWhitespace)

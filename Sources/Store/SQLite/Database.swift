@@ -1,11 +1,11 @@
 import CSQLite
 import Text
 
-/// Owns a SQLite connection and its prepared statements.
+/// Owns a SQLite connection .
 final class Database {
   let path: String
   private var handle: OpaquePointer?
-  private var statements: [String: OpaquePointer] = [:]
+  private var statements: StatementCache = StatementCache()
   /// Called before each statement that writes. Tests make it throw, to fail each write in turn.
   var beforeWrite: (() throws(StoreError) -> Void)?
 
@@ -26,7 +26,7 @@ final class Database {
 
   /// Any use after this throws.
   func close() {
-    forgetStatements()
+    statements = StatementCache()
     sqlite3_close(handle.take())
   }
 
@@ -65,7 +65,8 @@ final class Database {
 
   /// Visits rows one at a time, for as long as `visit` returns true.
   func scan(_ sql: SQL, _ visit: (inout Row) -> Bool) throws(StoreError) {
-    let statement: OpaquePointer? = try prepared(sql.text)
+    let (statement, preparation): (OpaquePointer?, Int32) = statements.statement(sql.text, on: handle)
+    try check(preparation)
     defer { sqlite3_reset(statement) }
     for (index, value) in zip(Int32(1)..., sql.values) {
       switch value {
@@ -100,21 +101,8 @@ final class Database {
   }
 
   func releaseMemory() {
-    forgetStatements()
+    statements.thin()
     sqlite3_db_release_memory(handle)
-  }
-
-  private func forgetStatements() {
-    for statement in statements.values { sqlite3_finalize(statement) }
-    statements = [:]
-  }
-
-  private func prepared(_ text: String) throws(StoreError) -> OpaquePointer? {
-    if let known = statements[text] { return known }
-    var statement: OpaquePointer?
-    try check(sqlite3_prepare_v3(handle, text, -1, UInt32(SQLITE_PREPARE_PERSISTENT), &statement, nil))
-    statements[text] = statement
-    return statement
   }
 
   private func check(_ status: Int32) throws(StoreError) {

@@ -105,7 +105,10 @@ public final class LoopbackServer: Sendable {
     }
     switch reply.manner {
     case .whole:
-      return send(head("Content-Length: \(reply.body.count)") + reply.body, to: client)
+      // A small reply in two writes would wait for an acknowledgement, and a large one in one costs a copy.
+      let (head, body) = (head("Content-Length: \(reply.body.count)"), reply.body)
+      return body.count < 1 << 20
+        ? send(head + body, to: client) : send(head, to: client) && send(body, to: client)
     case .truncated:
       send(head("Content-Length: \(reply.body.count)") + reply.body.prefix(reply.body.count / 2), to: client)
     case .endless(let pause):
