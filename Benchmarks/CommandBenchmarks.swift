@@ -22,21 +22,25 @@ func matcher() throws {
   )
   .filter { $0.count > 5 && $0.allSatisfy { $0.isASCII && $0.isLetter } }.sorted()
   let keywords = (0..<10_000).map { $0 % 10 == 0 ? String(random.pick(used)) : word() + word() }
-  for count in [10, 10_000] {
-    try sandbox.configure("keywords = \(Array(keywords.prefix(count)))")
-    report(
-      "try --input, \(count) keywords",
-      try milliseconds([Sandbox.binary, "try", "--input", stories], in: sandbox), "ms")
+  func trying(_ count: Int) throws -> [String] {
+    let config = try sandbox.write(
+      "keywords = \(Array(keywords.prefix(count)))\n" + Internet.servicesTable(at: sandbox.base),
+      to: "\(count).toml")
+    return [Sandbox.binary, "try", "--config", config, "--input", stories]
   }
   let list = try sandbox.write(keywords.joined(separator: "\n"), to: "keywords")
-  for peer in ["rg", "grep"] {
-    // GNU grep takes minutes in a UTF-8 locale, so each peer is cut off at 20 s.
-    report(
-      "\(peer) -iwFf, 10000 keywords (cut off at 20 s)",
-      try milliseconds(
-        ["sh", "-c", "timeout 20 \(peer) -iwFf \(list) \(stories) || test $? = 124"], in: sandbox, runs: 1),
-      "ms")
-  }
+  try race(
+    [
+      "try --input, 10 keywords": trying(10), "try --input, 10000 keywords": trying(10_000),
+      "rg -iwFf, 10000 keywords": ["rg", "-iwFf", list, stories],
+    ], in: sandbox, runs: 5)
+  // GNU grep takes minutes in a UTF-8 locale.
+  try race(
+    [
+      "grep -iwFf, cut off at 20 s": [
+        "sh", "-c", "timeout 20 grep -iwFf \(list) \(stories) || test $? = 124",
+      ]
+    ], in: sandbox, runs: 1)
 }
 
 func start() throws {
@@ -45,10 +49,12 @@ func start() throws {
   try sandbox.shell(
     "cd ~ && cc empty.c -o empty -Wl,--no-as-needed $(pkg-config --libs libcurl libnotify sqlite3 libpcre2-8 libxml-2.0 libsystemd)"
   )
-  report("newsbell --version", try milliseconds([Sandbox.binary, "--version"], in: sandbox, runs: 41), "ms")
-  report(
-    "an empty C program with the same libraries",
-    try milliseconds([sandbox.folder + "/empty"], in: sandbox, runs: 41), "ms")
+  try race(
+    [
+      "newsbell --version": [Sandbox.binary, "--version"],
+      "an empty C program with the same libraries": [sandbox.folder + "/empty"],
+    ],
+    in: sandbox, runs: 41)
 }
 
 private func feed(_ name: String, entries: Int) -> Reply {
@@ -85,11 +91,11 @@ func bigFeed() throws {
   sandbox.internet["/big"] = reply
   let file = try sandbox.write(String(decoding: reply.body, as: UTF8.self), to: "big.xml")
   report("size", Double(reply.body.count) / 1e6, "MB")
-  report(
-    "list", try milliseconds([Sandbox.binary, "list", sandbox.base + "/big"], in: sandbox, runs: 21), "ms")
-  report(
-    "list --limit 7000 --json",
-    try milliseconds(
-      [Sandbox.binary, "list", sandbox.base + "/big", "--limit", "7000", "--json"], in: sandbox), "ms")
-  report("sfeed", try milliseconds(["sh", "-c", "exec sfeed <\(file)"], in: sandbox, runs: 21), "ms")
+  let list = [Sandbox.binary, "list", sandbox.base + "/big"]
+  try race(
+    [
+      "list": list, "list --limit 7000 --json": list + ["--limit", "7000", "--json"],
+      "sfeed": ["sh", "-c", "exec sfeed <\(file)"],
+    ],
+    in: sandbox, runs: 21)
 }

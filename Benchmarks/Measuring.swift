@@ -8,16 +8,21 @@ func report(_ label: String, _ value: Double, _ unit: String) {
     "  " + label.padding(toLength: 52, withPad: " ", startingAt: 0) + String(format: "%10.2f ", value) + unit)
 }
 
-/// The median wall time of a command, in milliseconds.
-func milliseconds(_ command: [String], in sandbox: Sandbox, runs: Int = 5) throws -> Double {
-  try (0..<runs).map { _ in
-    let start = Date()
-    let child = try Child(
-      ["sh", "-c", "exec \"$@\" >\(sandbox.folder)/output", "sh"] + command, environment: sandbox.environment)
-    let outcome = try child.wait(within: 600)
-    guard outcome.status == 0 else { throw HarnessError("\(command) failed: \(outcome.errors)") }
-    return Date().timeIntervalSince(start) * 1_000
-  }.sorted()[runs / 2]
+/// Reports each command's median wall time. They take turns, so that a slow spell of the machine hits them all.
+func race(_ commands: KeyValuePairs<String, [String]>, in sandbox: Sandbox, runs: Int) throws {
+  let rounds = try (0..<runs).map { _ in try commands.map { try milliseconds($0.value, in: sandbox) } }
+  for (index, command) in commands.enumerated() {
+    report(command.key, rounds.map { $0[index] }.sorted()[runs / 2], "ms")
+  }
+}
+
+private func milliseconds(_ command: [String], in sandbox: Sandbox) throws -> Double {
+  let start = Date()
+  let child = try Child(
+    ["sh", "-c", "exec \"$@\" >\(sandbox.folder)/output", "sh"] + command, environment: sandbox.environment)
+  let outcome = try child.wait(within: 600)
+  guard outcome.status == 0 else { throw HarnessError("\(command) failed: \(outcome.errors)") }
+  return Date().timeIntervalSince(start) * 1_000
 }
 
 /// A command's CPU seconds and peak resident MiB.
