@@ -11,6 +11,10 @@ let strict: [SwiftSetting] = [
 /// For the modules in which little time is spent.
 let compact: [SwiftSetting] = strict + [.unsafeFlags(["-Osize"], .when(configuration: .release))]
 
+/// Run-time exclusivity checks are dear in per-element callbacks. The tests' debug build still makes them.
+let parsing: [SwiftSetting] =
+  strict + [.unsafeFlags(["-enforce-exclusivity=unchecked"], .when(configuration: .release))]
+
 func system(_ name: String, pkgConfig: String, apt: String) -> Target {
   .systemLibrary(name: name, path: "Sources/System/\(name)", pkgConfig: pkgConfig, providers: [.apt([apt])])
 }
@@ -48,7 +52,7 @@ let package: Package = Package(
     module("Surroundings", ["Text", "Model", "CGLib"]),
     module("Rules", ["Text", "Model", "CGLib", "CPCRE2"]),
     module("Config", ["Text", "Model", "Rules", "CToml"], settings: compact),
-    module("Feeds", ["Text", "Model", "Surroundings", "Rules", "CCurl", "CGLib", "CXML"]),
+    module("Feeds", ["Text", "Model", "Surroundings", "Rules", "CCurl", "CGLib", "CXML"], settings: parsing),
     module("Store", ["Text", "Model", "CSQLite"]),
     .target(
       name: "Delivery", dependencies: ["Text", "Model", "Surroundings"],

@@ -5,6 +5,11 @@ import Text
 ///
 /// It also takes the DOCTYPE out, so that no entity can be loaded or multiplied.
 struct XMLMender {
+  /// For each byte, whether it is never the start of anything to mend.
+  private static let isPlain: [Bool] = (UInt8.min ... .max).map {
+    "\t\r\n".utf8.contains($0) || $0 >= 0x20 && $0 != 0xEF && !"&<".utf8.contains($0)
+  }
+
   private let bytes: [UInt8]
   private var result: [UInt8] = []
   /// `bytes` up to here are in `result` or were dropped.
@@ -64,8 +69,10 @@ struct XMLMender {
   /// Skips plain text, tags, and the `&lt;` and `&gt;` that escaped HTML is full of.
   private func nextSuspect(from start: Int) -> Int? {
     let span: Span<UInt8> = bytes.span
+    let isPlain: [Bool] = Self.isPlain
     var index: Int = start
     while index < span.count {
+      while index + 1 < span.count, isPlain[Int(span[index])] { index += 1 }
       let byte: UInt8 = span[index]
       if byte == UInt8(ascii: "&") {
         guard index + 3 < span.count, span[index + 3] == UInt8(ascii: ";"),
