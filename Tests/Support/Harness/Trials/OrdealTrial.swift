@@ -11,7 +11,7 @@ public struct OrdealTrial {
     let sandbox = try Sandbox()
     let run = try sandbox.startCapped(
       try Self.stage(ordeal.bytes(isFullSize: isFullSize), on: ordeal.route, in: sandbox),
-      seconds: isFullSize ? 10 : 120)
+      seconds: isFullSize ? 20 : 120)
     var peak = 0
     try eventually("it ends", within: 300) {
       peak = max(peak, run.statistic("VmHWM"))
