@@ -17,7 +17,7 @@ final class Problems {
 
   let text: String
   private let path: String
-  private var found: [(position: TOML.Position, message: () -> String)] = []
+  private var found: [(position: TOML.Position, message: () -> String, excerpt: [String])] = []
 
   init(path: String, text: String) {
     self.path = path
@@ -27,19 +27,15 @@ final class Problems {
   /// `excerpt` lines stand indented under the message, which is worded only if it comes to be shown.
   func add(_ message: @autoclosure @escaping () -> String, at position: TOML.Position, excerpt: [String] = [])
   {
-    found.append(
-      (
-        position,
-        {
-          ([message().shortened(toBytes: 600).terminalSafe] + excerpt.map { "    " + $0 }).joined(
-            separator: "\n")
-        }
-      ))
+    found.append((position, message, excerpt))
   }
 
   var error: ConfigError {
     let entries: [String] = found.sorted { $0.position < $1.position }.prefix(Self.shownLimit).map {
-      "\(path):\($0.position.line):\($0.position.column): \($0.message())"
+      position, message, excerpt in
+      let headline: String =
+        "\(path):\(position.line):\(position.column): \(message().shortened(toBytes: 600).terminalSafe)"
+      return ([headline] + excerpt.map { "    " + $0 }).joined(separator: "\n")
     }
     let hidden: Int = found.count - entries.count
     return ConfigError(

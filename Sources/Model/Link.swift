@@ -69,18 +69,20 @@ public struct Link: Equatable, Sendable {
   /// The address that `reference` means on a page at `base`.
   public static func resolve(_ reference: String, against base: String?) -> String? {
     if let absolute = webAddress(reference) { return absolute }
-    // A query is no part of what other addresses are relative to, and may be long with tracking.
-    guard let whole = base?.utf8 else { return nil }
-    let base: String = String(
-      decoding: whole.count > longestBase ? whole.prefix { $0 != UInt8(ascii: "?") } : whole[...],
-      as: UTF8.self)
-    guard base.utf8.count <= longestBase, reference.utf8.count <= longestAddress,
+    guard let base = base.flatMap(shortBase), reference.utf8.count <= longestAddress,
       let relative = tidied(reference).nonEmpty
     else { return nil }
     // Before version 8, libcurl drops the base's file name when the reference is only a fragment.
     if relative.hasPrefix("#") { return webAddress(base.prefix { $0 != "#" } + relative) }
     guard let parser = URLParser(base), parser.follow(relative) else { return nil }
     return parser[CURLUPART_URL].flatMap(webAddress)
+  }
+
+  /// A long base does without its query, which is mostly tracking and no part of what links are relative to.
+  private static func shortBase(_ base: String) -> String? {
+    guard base.utf8.count > longestBase else { return base }
+    let bare: Substring.UTF8View = base.utf8.prefix { $0 != UInt8(ascii: "?") }
+    return bare.count <= longestBase ? String(decoding: bare, as: UTF8.self) : nil
   }
 
   private static func tidied(_ text: String) -> String {

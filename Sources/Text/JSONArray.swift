@@ -18,6 +18,8 @@ public struct JSONArray: Decodable, Sequence, IteratorProtocol {
     return try? (0..<count).map { _ in try rest.decode(Int.self) }
   }
 
+  public subscript(index: Int) -> JSONNode? { enumerated().first { $0.offset == index }?.element }
+
   /// Those of the first `limit` elements that are objects.
   public func objects(limit: Int) -> [JSONObject] { prefix(limit).compactMap(\.object) }
 

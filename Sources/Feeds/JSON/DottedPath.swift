@@ -37,10 +37,7 @@ struct DottedPath {
   private func follow(from root: JSONNode) -> (node: JSONNode, taken: Int) {
     var node: JSONNode = root
     for (index, step) in steps.enumerated() {
-      guard
-        let next = node.object?[step]
-          ?? UInt16(step).flatMap({ node.array?.dropFirst(Int($0)).first { _ in true } })
-      else {
+      guard let next = node.object?[step] ?? UInt16(step).flatMap({ node.array?[Int($0)] }) else {
         return (node, index)
       }
       node = next

@@ -49,15 +49,4 @@ extension [UInt8] {
     }
     return (nil, values)
   }
-
-  /// Where the name of a tag stands, which starts at `start`.
-  func tagName(at start: Int) -> Range<Int> {
-    var end: Int = start
-    while end < count, end - start < 64, !self[end].isASCIISpace, self[end] != UInt8(ascii: ">"),
-      self[end] != UInt8(ascii: "/")
-    {
-      end += 1
-    }
-    return start..<end
-  }
 }

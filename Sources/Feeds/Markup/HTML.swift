@@ -54,14 +54,12 @@ public enum HTML {
   /// quick whatever is in them.
   static func tags(named names: [TagName], in page: [UInt8]) -> [UInt8] {
     var tags: [UInt8] = []
-    var unused: ProseWriter = ProseWriter(capacity: 0)
     var next: Int = 0
     while tags.count < 1 << 20, let start = page.index(of: UInt8(ascii: "<"), from: next) {
-      guard let end = startsTag(page, at: start) ? skipTag(in: page, at: start, writer: &unused) : start + 1
-      else { break }
-      if end - start <= 4_096, names.contains(TagName(page.tagName(at: start + 1), of: page)) {
-        tags += page[start..<end]
-      }
+      next = start + 1
+      guard startsTag(page, at: start) else { continue }
+      guard let (head, end) = markup(in: page, at: start) else { break }
+      if end - start <= 4_096, !head.isClosing, names.contains(head.name) { tags += page[start..<end] }
       next = end
     }
     return tags
@@ -74,7 +72,9 @@ public enum HTML {
     var tagsCanEnd: Bool = true
     while index < bytes.count, writer.bytes.count <= Story.textLimit + 4 {
       if bytes[index] == UInt8(ascii: "<"), tagsCanEnd, startsTag(bytes, at: index), isMarkup(index) {
-        if let end = skipTag(in: bytes, at: index, writer: &writer) {
+        if let (head, end) = markup(in: bytes, at: index) {
+          if head.name == .cell || head.name == .headingCell { writer.write(0x20) }
+          if blocks.contains(head.name) { writer.breakLine() }
           index = end
           continue
         }
@@ -97,16 +97,16 @@ public enum HTML {
     var starts: [Bool] = Array(repeating: false, count: bytes.count)
     var open: [(name: TagName, start: Int)] = []
     for index in bytes.indices where bytes[index] == UInt8(ascii: "<") && startsTag(bytes, at: index) {
+      let head: TagHead = TagHead(in: bytes, at: index)
       if bytes.has("<br/>", at: index) || bytes.has("<br />", at: index) || bytes.has("<img ", at: index) {
         starts[index] = true
-      } else if bytes.has("</", at: index) {
-        let name: TagName = TagName(bytes.tagName(at: index + 2), of: bytes)
+      } else if head.isClosing {
         // Only the latest few are searched, or this would be quadratic.
-        guard let place = open.suffix(64).lastIndex(where: { $0.name == name }) else { continue }
+        guard let place = open.suffix(64).lastIndex(where: { $0.name == head.name }) else { continue }
         starts[open.remove(at: place).start] = true
         starts[index] = true
       } else {
-        open.append((TagName(bytes.tagName(at: index + 1), of: bytes), index))
+        open.append((head.name, index))
       }
     }
     return starts
@@ -120,17 +120,15 @@ public enum HTML {
     }
   }
 
-  private static func skipTag(in bytes: [UInt8], at start: Int, writer: inout ProseWriter) -> Int? {
-    if bytes.has("<!--", at: start) { return bytes.index(past: "-->", from: start + 4) }
+  /// The tag at `start` and where it ends, which for a comment, script or style is past all that it holds.
+  private static func markup(in bytes: [UInt8], at start: Int) -> (head: TagHead, end: Int)? {
+    let head: TagHead = TagHead(in: bytes, at: start)
+    if bytes.has("<!--", at: start) { return bytes.index(past: "-->", from: start + 4).map { (head, $0) } }
     guard let end = bytes.tag(at: start).end else { return nil }
-    let isClosing: Bool = bytes[start + 1] == UInt8(ascii: "/")
-    let name: TagName = TagName(bytes.tagName(at: start + (isClosing ? 2 : 1)), of: bytes)
-    switch name {
-    case .script where !isClosing: return bytes.index(past: "</script>", from: end) ?? bytes.count
-    case .style where !isClosing: return bytes.index(past: "</style>", from: end) ?? bytes.count
-    case .cell, .headingCell: writer.write(0x20)
-    default: if blocks.contains(name) { writer.breakLine() }
+    return switch head.name {
+    case .script where !head.isClosing: (head, bytes.index(past: "</script>", from: end) ?? bytes.count)
+    case .style where !head.isClosing: (head, bytes.index(past: "</style>", from: end) ?? bytes.count)
+    default: (head, end)
     }
-    return end
   }
 }

@@ -26,7 +26,8 @@ struct XMLOutline {
       index = end
       guard bytes[start + 1].isASCIILetter else { continue }
       let candidate: Root = Root(
-        name: String(decoding: bytes[bytes.tagName(at: start + 1)], as: UTF8.self), tag: start..<end)
+        name: String(decoding: bytes[TagHead(in: bytes, at: start).spelling], as: UTF8.self), tag: start..<end
+      )
       if Self.rootNames.contains(candidate.localName) { return candidate }
       first = first ?? candidate
     }
@@ -39,7 +40,8 @@ struct XMLOutline {
     let name: TagName = TagName(stringLiteral: root.name)
     var index: Int = root.tag.upperBound
     while let start = nextTag(from: index) {
-      if bytes.has("</", at: start), TagName(bytes.tagName(at: start + 2), of: bytes) == name {
+      let head: TagHead = TagHead(in: bytes, at: start)
+      if head.isClosing, head.name == name {
         return bytes.tag(at: start).end != nil
       }
       index = start + 1
@@ -54,11 +56,12 @@ struct XMLOutline {
     var index: Int = 0
     while let start = nextTag(from: index) {
       index = start + 1
-      let isClosing: Bool = bytes.has("</", at: start)
-      let found: Range<Int> = bytes.tagName(at: start + (isClosing ? 2 : 1))
-      guard TagName(found, of: bytes) == name else { continue }
-      if let open { spans.append(open..<(isClosing ? min(bytes.count, found.endIndex + 1) : start)) }
-      open = isClosing ? nil : start
+      let head: TagHead = TagHead(in: bytes, at: start)
+      guard head.name == name else { continue }
+      if let open {
+        spans.append(open..<(head.isClosing ? min(bytes.count, head.spelling.endIndex + 1) : start))
+      }
+      open = head.isClosing ? nil : start
     }
     return spans + (open.map { [$0..<bytes.count] } ?? [])
   }

@@ -72,7 +72,7 @@ final class XMLReader {
   }
 
   /// Reports the elements of a web page in UTF-8, however broken it is.
-  func readHTML(_ bytes: ArraySlice<UInt8>, into handler: any XMLHandler) {
+  func readHTML(_ bytes: [UInt8], into handler: any XMLHandler) {
     self.handler = handler
     var callbacks: htmlSAXHandler = htmlSAXHandler()
     callbacks.startElement = { context, name, pairs in
@@ -90,7 +90,7 @@ final class XMLReader {
       HTML_PARSE_NONET, HTML_PARSE_RECOVER, HTML_PARSE_NOERROR, HTML_PARSE_NOWARNING, HTML_PARSE_IGNORE_ENC,
     ]
     htmlCtxtUseOptions(parser, Int32(options.reduce(0) { $0 | $1.rawValue }))
-    Self.feed(bytes) { htmlParseChunk(parser, $0, $1, 1) }
+    Self.feed(bytes[...]) { htmlParseChunk(parser, $0, $1, 1) }
   }
 
   private static var callbacks: xmlSAXHandler {

@@ -68,7 +68,7 @@ public struct FeedFinder {
   private func advertisedFeeds(in page: HTTPResponse) -> [String] {
     let collector: ElementCollector = ElementCollector()
     XMLReader().readHTML(
-      HTML.tags(named: ["link", "base"], in: Charset.normalized(page.body))[...], into: collector)
+      HTML.tags(named: ["link", "base"], in: Charset.normalized(page.body)), into: collector)
     let base: String? = collector.elements.first { $0.name == "base" }?["href"].flatMap {
       Link.resolve($0, against: page.url)
     }

@@ -38,16 +38,18 @@ struct FeedSalvager {
       let end = bytes.tag(at: start, before: span.upperBound).end
     {
       next = end
-      let isClosing: Bool = bytes.has("</", at: start)
-      let spelling: Range<Int> = bytes.tagName(at: start + (isClosing ? 2 : 1))
-      let name: TagName = TagName(spelling, of: bytes)
+      let head: TagHead = TagHead(in: bytes, at: start)
       if inside == nil {
-        if !isClosing, !bytes.has("/>", at: end - 2), Self.prose.contains(name) { inside = name }
-      } else if isClosing, name == inside {
+        if !head.isClosing, !bytes.has("/>", at: end - 2), Self.prose.contains(head.name) {
+          inside = head.name
+        }
+      } else if head.isClosing, head.name == inside {
         inside = nil
-      } else if name != .script, name != .style {
+      } else if head.name != .script, head.name != .style {
         result += bytes[copied..<start]
-        if bytes[spelling.lowerBound].isASCIILetter { result += "<".utf8 + bytes[spelling] + "/>".utf8 }
+        if bytes[head.spelling.lowerBound].isASCIILetter {
+          result += "<".utf8 + bytes[head.spelling] + "/>".utf8
+        }
         copied = end
       }
     }

@@ -23,6 +23,6 @@ enum JSONFeedParser {
   }
 
   private static func author(of object: JSONObject) -> String? {
-    (object["authors"]?.array?.objects(limit: 1).first ?? object["author"]?.object)?.string("name")
+    (object["authors"]?.array?[0]?.object ?? object["author"]?.object)?.string("name")
   }
 }

@@ -11,33 +11,39 @@ enum XMLFeedParser {
           ? "it is a web page, not a feed; `newsbell add URL` finds a page's feed"
           : "it is not an RSS, Atom or JSON feed")
     }
+    let builder: FeedBuilder = FeedBuilder(base: base, wanted: wanted)
     do {
-      return try read(outline, from: root, base: base, wanted: wanted)
-    } catch .over(let limit) {
-      throw Failure("\(limit); ask its publisher for a smaller or simpler feed")
-    } catch {
-      throw Failure(
-        outline.isClosed(root)
-          ? error.description : "it is cut short: its <\(root.localName)> is never closed")
-    }
-  }
-
-  private static func read(_ outline: XMLOutline, from root: XMLOutline.Root, base: String?, wanted: Int)
-    throws(XMLReader.ReadError) -> WebFeed
-  {
-    do {
-      let builder: FeedBuilder = FeedBuilder(base: base, wanted: wanted)
       try XMLReader().read(outline.bytes[root.tag.lowerBound...], into: builder)
       return builder.feed
     } catch {
-      guard case .malformed = error, outline.isClosed(root) else { throw error }
-      var feed: WebFeed = WebFeed()
-      feed.entries = try FeedSalvager(outline: outline, root: root).entries(base: base)
-      guard !feed.entries.isEmpty else { throw error }
-      let which: String =
-        feed.entries.count < FeedSalvager.entryLimit ? "" : "first \(FeedSalvager.entryLimit.grouped) "
-      feed.warnings = ["\(error), so its \(which)entries were read one by one"]
-      return feed
+      guard case .malformed = error else { throw refusal(for: error) }
+      guard outline.isClosed(root) else {
+        throw Failure("it is cut short: its <\(root.localName)> is never closed")
+      }
+      return try salvage(FeedSalvager(outline: outline, root: root), after: error, base: base)
+    }
+  }
+
+  private static func salvage(_ salvager: FeedSalvager, after flaw: XMLReader.ReadError, base: String?)
+    throws(Failure) -> WebFeed
+  {
+    var feed: WebFeed = WebFeed()
+    do {
+      feed.entries = try salvager.entries(base: base)
+    } catch {
+      throw refusal(for: error)
+    }
+    guard !feed.entries.isEmpty else { throw refusal(for: flaw) }
+    let which: String =
+      feed.entries.count < FeedSalvager.entryLimit ? "" : "first \(FeedSalvager.entryLimit.grouped) "
+    feed.warnings = ["\(flaw), so its \(which)entries were read one by one"]
+    return feed
+  }
+
+  private static func refusal(for error: XMLReader.ReadError) -> Failure {
+    switch error {
+    case .malformed: Failure(error.description)
+    case .over: Failure("\(error); ask its publisher for a smaller or simpler feed")
     }
   }
 }

@@ -11,7 +11,6 @@ public final class CurlClient: HTTPClient {
   /// Requests queue here and not in libcurl, where their time limit would run while they waited.
   private var hosts: [String: Gate] = [:]
   private let connections: Gate = Gate(capacity: 128)
-
   private let room: BodyRoom = BodyRoom()
   /// Where large replies that had to make way are fetched again, so that memory stays bounded.
   private let largeReplies: Gate = Gate(capacity: 4)
@@ -49,14 +48,14 @@ public final class CurlClient: HTTPClient {
   private func exchange(_ request: HTTPRequest, with link: Link, after spent: Duration)
     async throws(HTTPError) -> Transfer.Reply
   {
-    func transfer(makesWay: Bool) -> Transfer {
-      Transfer(request, host: link.host, timeSpent: spent, sharing: makesWay ? room : nil)
+    func transfer(sharing room: BodyRoom?) -> Transfer {
+      Transfer(request, host: link.host, timeSpent: spent, sharing: room)
     }
     // A stream would keep its place for good.
-    guard request.stream == nil else { return try await multi.perform(transfer(makesWay: false)) }
+    guard request.stream == nil else { return try await multi.perform(transfer(sharing: nil)) }
     let reply: Transfer.Reply? = try await connect(to: link) { () async throws(HTTPError) in
       // A POST must not be sent twice.
-      let first: Transfer = transfer(makesWay: request.body == nil)
+      let first: Transfer = transfer(sharing: request.body == nil ? room : nil)
       do throws(HTTPError) {
         return try await multi.perform(first)
       } catch {
@@ -66,7 +65,7 @@ public final class CurlClient: HTTPClient {
     if let reply { return reply }
     return try await largeReplies.pass { () async throws(HTTPError) in
       try await connect(to: link) { () async throws(HTTPError) in
-        try await multi.perform(transfer(makesWay: false))
+        try await multi.perform(transfer(sharing: nil))
       }
     }
   }

@@ -1,7 +1,7 @@
 import CSQLite
 import Text
 
-/// Owns a SQLite connection .
+/// Owns a SQLite connection.
 final class Database {
   let path: String
   private var handle: OpaquePointer?

@@ -3,7 +3,6 @@ import StandIn
 
 /// A throwaway home for the real binary, with a loopback server for its services and no bus of the user's.
 public final class Sandbox {
-
   /// A program that was built beside the running one.
   public static func product(_ name: String) -> String {
     URL(fileURLWithPath: "/proc/self/exe").resolvingSymlinksInPath().deletingLastPathComponent()

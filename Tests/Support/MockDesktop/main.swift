@@ -22,7 +22,7 @@ let interfaces = """
       <method name="Set"><arg type="s"/><arg type="b"/></method>
     </interface>
     <interface name="org.freedesktop.ScreenSaver"><method name="GetActive"><arg type="b" direction="out"/></method></interface>
-  <interface name="org.freedesktop.login1.Session"><property name="LockedHint" type="b" access="read"/></interface>
+    <interface name="org.freedesktop.login1.Session"><property name="LockedHint" type="b" access="read"/></interface>
   </node>
   """
 
