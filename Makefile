@@ -61,7 +61,7 @@ bench: build
 soak: build
 	@$(NEED) sqlite3
 	$(RELEASE) --product soak
-	.build/release/soak ordeals
+	.build/release/soak stress
 	.build/release/soak disk
 	.build/release/soak kills 1000
 	.build/release/soak months 1 $(or $(SEEDS),1000)

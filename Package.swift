@@ -34,7 +34,7 @@ func program(_ name: String, _ dependencies: [Target.Dependency], path: String? 
 
 // Each target lists every module that it imports. SwiftPM rebuilds a target only for those, and a release
 // build inlines across modules, so one that is reached only indirectly would go stale.
-let package: Package = Package(
+let package = Package(
   name: "newsbell",
   products: [.executable(name: "newsbell", targets: ["newsbell"])],
   targets: [
@@ -49,23 +49,23 @@ let package: Package = Package(
 
     module("Text", ["CGLib"]),
     module("Model", ["Text", "CCurl"]),
-    module("Surroundings", ["Text", "Model", "CGLib"]),
+    module("Runtime", ["Text", "Model", "CGLib"]),
     module("Rules", ["Text", "Model", "CGLib", "CPCRE2"]),
     module("Config", ["Text", "Model", "Rules", "CToml"], settings: compact),
-    module("Feeds", ["Text", "Model", "Surroundings", "Rules", "CCurl", "CGLib", "CXML"], settings: parsing),
+    module("Feeds", ["Text", "Model", "Runtime", "Rules", "CCurl", "CGLib", "CXML"], settings: parsing),
     module("Store", ["Text", "Model", "CSQLite"]),
     .target(
-      name: "Delivery", dependencies: ["Text", "Model", "Surroundings"],
+      name: "Delivery", dependencies: ["Text", "Model", "Runtime"],
       resources: [.embedInCode("Desktop/newsbell.svg")],
       swiftSettings: compact),
-    module("Watcher", ["Text", "Model", "Surroundings", "Rules", "Config", "Feeds", "Store", "Delivery"]),
+    module("Watcher", ["Text", "Model", "Runtime", "Rules", "Config", "Feeds", "Store", "Delivery"]),
     module(
-      "Platform", ["Text", "Model", "Surroundings", "Delivery", "CCurl", "CGLib", "CNotify", "CSystemd"],
+      "Platform", ["Text", "Model", "Runtime", "Delivery", "CCurl", "CGLib", "CNotify", "CSystemd"],
       settings: compact),
     program(
       "newsbell",
       [
-        "Text", "Model", "Surroundings", "Rules", "Config", "Feeds", "Store", "Delivery", "Watcher",
+        "Text", "Model", "Runtime", "Rules", "Config", "Feeds", "Store", "Delivery", "Watcher",
         "Platform", "CGLib",
       ]),
 
@@ -73,7 +73,7 @@ let package: Package = Package(
     module("StandIn", [], path: "Tests/Support/StandIn"),
     module("Harness", ["StandIn"], path: "Tests/Support/Harness"),
     module(
-      "Simulation", ["Model", "Surroundings", "Config", "Store", "Delivery", "Watcher", "StandIn"],
+      "Simulation", ["Model", "Runtime", "Config", "Store", "Delivery", "Watcher", "StandIn"],
       path: "Tests/Support/Simulation"),
     program("mock-desktop", ["CGLib"], path: "Tests/Support/MockDesktop"),
     program("demo", ["StandIn", "Harness"], path: "Tests/Demo"),
@@ -83,7 +83,7 @@ let package: Package = Package(
     .testTarget(
       name: "UnitTests",
       dependencies: [
-        "Text", "Model", "Surroundings", "Rules", "Config", "Feeds", "Store", "Delivery", "Platform",
+        "Text", "Model", "Runtime", "Rules", "Config", "Feeds", "Store", "Delivery", "Platform",
         "StandIn", "Simulation", "FuzzTargets",
       ], swiftSettings: strict),
     .testTarget(

@@ -33,11 +33,11 @@ final class Problems {
   var error: ConfigError {
     let entries: [String] = found.sorted { $0.position < $1.position }.prefix(Self.shownLimit).map {
       position, message, excerpt in
-      let headline: String =
+      let headline =
         "\(path):\(position.line):\(position.column): \(message().shortened(toBytes: 600).terminalSafe)"
       return ([headline] + excerpt.map { "    " + $0 }).joined(separator: "\n")
     }
-    let hidden: Int = found.count - entries.count
+    let hidden = found.count - entries.count
     return ConfigError(
       entries: entries + (hidden > 0 ? ["\(path): and \(hidden.counting("more error"))"] : []))
   }

@@ -53,8 +53,8 @@ public struct ConfigFile: Sendable {
 
     let bytes: [UInt8] = try readBytes(at: path) ?? []
     let charset: Charset = Charset.detect(in: bytes)
-    let before: String = String(decoding: charset.toUTF8(bytes), as: UTF8.self)
-    var editor: ConfigEditor = try ConfigEditor(before, path: path)
+    let before = String(decoding: charset.toUTF8(bytes), as: UTF8.self)
+    var editor = try ConfigEditor(before, path: path)
     let result: Value = try change(&editor)
     if !editor.text.utf8.elementsEqual(before.utf8) {
       try File.replace(path, with: charset.encode(editor.text) ?? Array(editor.text.utf8))
@@ -64,7 +64,7 @@ public struct ConfigFile: Sendable {
 
   private func parse(_ text: String) throws(ConfigError) -> Configuration {
     // A folder called `env` is somebody's Python environment.
-    let hasSecrets: Bool = !File.exists(secretsPath + "/.")
+    let hasSecrets = !File.exists(secretsPath + "/.")
     let values: [String: String] = try EnvFile.parse(
       hasSecrets ? readText(at: secretsPath) ?? "" : "", path: secretsPath)
     return try Configuration(

@@ -32,7 +32,7 @@ extension Configuration {
         "\(unheard.listed(limit: 3)) will announce only matches, and there are no keywords or rules; add some with `newsbell watch`"
       )
     }
-    let labels: Set<String> = Set(allFeeds.flatMap(\.labels))
+    let labels = Set(allFeeds.flatMap(\.labels))
     for case .feed(let label) in rules.rules.flatMap(\.query.terms) where !labels.contains(label) {
       warnings.append(
         "a rule asks for feed:\(label), but no feed has that name or tag; mend the rule or add the tag")

@@ -26,11 +26,11 @@ public struct Configuration: Sendable {
   public init(parsing text: String, path: String = "config.toml", secrets: Secrets = Secrets())
     throws(ConfigError)
   {
-    let problems: Problems = Problems(path: path, text: text)
-    let root: Table = Table(try TOML.parse(text, reportingTo: problems), section: .top, problems: problems)
+    let problems = Problems(path: path, text: text)
+    let root = Table(try TOML.parse(text, reportingTo: problems), section: .top, problems: problems)
 
-    let outputs: OutputsReader = OutputsReader(root)
-    let rules: RulesReader = RulesReader(root, outputs: outputs)
+    let outputs = OutputsReader(root)
+    let rules = RulesReader(root, outputs: outputs)
     allFeeds = FeedsReader(root, outputs: outputs, hasNotifyRule: rules.hasNotifyRule).feeds
     feeds = allFeeds.filter(\.isEnabled)
     self.outputs = outputs.enabled

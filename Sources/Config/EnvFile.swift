@@ -3,11 +3,11 @@ import Text
 /// `NAME=value` lines, as people write them for a shell or for systemd.
 enum EnvFile {
   static func parse(_ text: String, path: String) throws(ConfigError) -> [String: String] {
-    let problems: Problems = Problems(path: path, text: text)
+    let problems = Problems(path: path, text: text)
     var values: [String: String] = [:]
     for (index, raw) in text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).enumerated()
     {
-      let line: String = raw.trimmed
+      let line = raw.trimmed
       guard !line.isEmpty, line.first != "#", line.first != ";" else { continue }
       if let (name, value) = line.trimmingPrefix("export ").cut(at: "=") {
         values[name.trimmed] = unquoted(value.trimmed)

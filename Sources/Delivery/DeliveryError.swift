@@ -1,6 +1,6 @@
 import Text
 
-/// Why a parcel was not delivered, which decides when it is tried again.
+/// Why a message was not delivered, which decides when it is tried again.
 public struct DeliveryError: Error, Equatable, CustomStringConvertible {
   public enum Kind: Equatable, Sendable {
     /// The desktop is not there, and costs nothing to ask again soon.
@@ -9,7 +9,7 @@ public struct DeliveryError: Error, Equatable, CustomStringConvertible {
     case unreachable
     /// The output is out of order for now, whatever it is sent.
     case unavailable
-    /// This parcel failed, though the next might not.
+    /// This message failed, though the next might not.
     case failed
     /// Trying again would change nothing.
     case refused

@@ -42,7 +42,7 @@ public struct DigestPage {
   }
 
   private func article(_ announcement: Announcement) -> String {
-    let story: Story = announcement.story
+    let story = announcement.story
     let discussion: String? = story.discussion.map {
       Self.link(story.comments?.counting("comment") ?? "comments", to: $0)
     }
@@ -52,7 +52,7 @@ public struct DigestPage {
     ]
     let details: [String] = (facts.map { $0?.attributeEscaped } + [discussion]).compactMap { $0 }
     let tags: [String] =
-      announcement.grounds.rules.map { "<span class=\"rule\">\($0.attributeEscaped)</span>" }
+      announcement.match.rules.map { "<span class=\"rule\">\($0.attributeEscaped)</span>" }
       + (announcement.feed.map { ["<span class=\"feed\">\($0.attributeEscaped)</span>"] } ?? [])
     let excerpt: String? =
       story.title == nil ? nil : story.text?.shortened(toBytes: story.kind == .comment ? 600 : 240)

@@ -1,4 +1,4 @@
-import Surroundings
+import Runtime
 
 /// Somewhere that announcements go.
 @EventLoop
@@ -6,8 +6,8 @@ public protocol Output: AnyObject, Sendable {
   /// Why the user should not be interrupted there now. Throws if the output cannot be reached.
   func hold() async throws(DeliveryError) -> Hold?
 
-  /// Returns once the output has accepted the parcel.
-  func deliver(_ parcel: Parcel) async throws(DeliveryError)
+  /// Returns once the output has accepted the message.
+  func deliver(_ message: Message) async throws(DeliveryError)
 
   /// Calls `action` when a hold may have lifted or the output may be back, if the output can tell.
   func watch(_ action: @escaping @EventLoop () -> Void) -> Registration?

@@ -1,4 +1,4 @@
-import Surroundings
+import Runtime
 
 /// Why a poll failed, which decides when the next one comes.
 public struct FeedError: Error, Equatable, CustomStringConvertible {

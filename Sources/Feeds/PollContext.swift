@@ -1,6 +1,6 @@
 import FoundationEssentials
 import Model
-import Surroundings
+import Runtime
 import Text
 
 /// All that a source may use during one poll.
@@ -47,7 +47,7 @@ public struct PollContext {
     throws(FeedError) -> HTTPRequest
   {
     let root: String = try expand(base)
-    let parameters: String = query.map { "\($0.name)=\($0.value.percentEncoded)" }.joined(separator: "&")
+    let parameters = query.map { "\($0.name)=\($0.value.percentEncoded)" }.joined(separator: "&")
     return HTTPRequest(
       url: root + (root.hasSuffix("/") ? "" : "/") + path + (query.isEmpty ? "" : "?" + parameters),
       headers: ["Accept": "application/json"])

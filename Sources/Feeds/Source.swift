@@ -1,6 +1,6 @@
 import FoundationEssentials
 import Model
-import Surroundings
+import Runtime
 
 /// Turns a service's replies into stories. An instance serves one poll.
 @EventLoop

@@ -4,17 +4,17 @@ import FoundationEssentials
 public struct Announcement: Equatable, Sendable {
   public let story: Story
   public let feed: String?
-  public let grounds: Grounds
+  public let match: MatchInfo
 
-  public init(_ story: Story, feed: String?, grounds: Grounds = Grounds()) {
+  public init(_ story: Story, feed: String?, match: MatchInfo = MatchInfo()) {
     self.story = story
     self.feed = feed
-    self.grounds = grounds
+    self.match = match
   }
 
   /// The rules that matched, or else the feed.
   public var reason: String? {
-    grounds.rules.isEmpty ? feed.map { "from \($0)" } : "matched \(grounds.rules.joined(separator: ", "))"
+    match.rules.isEmpty ? feed.map { "from \($0)" } : "matched \(match.rules.joined(separator: ", "))"
   }
 }
 
@@ -27,7 +27,7 @@ extension Announcement: Encodable {
     var fields: KeyedEncodingContainer<CodingKeys> = encoder.container(keyedBy: CodingKeys.self)
     try fields.encode(story.id.rawValue, forKey: .id)
     try fields.encodeIfPresent(feed, forKey: .feed)
-    try fields.encode(grounds.rules, forKey: .rules)
+    try fields.encode(match.rules, forKey: .rules)
     try fields.encode(story.kind.rawValue, forKey: .type)
     try fields.encodeIfPresent(story.title, forKey: .title)
     try fields.encodeIfPresent(story.url, forKey: .url)

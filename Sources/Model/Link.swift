@@ -62,7 +62,7 @@ public struct Link: Equatable, Sendable {
   public static func webAddress(_ text: String) -> String? {
     guard text.utf8.count <= longestAddress else { return nil }
     let address: String = tidied(text)
-    let isWeb: Bool = address.starts(withAnyCase: "https://") || address.starts(withAnyCase: "http://")
+    let isWeb = address.starts(withAnyCase: "https://") || address.starts(withAnyCase: "http://")
     return isWeb && address.utf8.count <= longestAddress ? address : nil
   }
 
@@ -97,8 +97,8 @@ public struct Link: Equatable, Sendable {
 
   /// The site that a person means by "Example.org", "www.example.org" or a whole link.
   public static func site(from text: String) -> String? {
-    let name: String = text.trimmed
-    let bare: String = String(name.drop { $0 == "*" || $0 == "." })
+    let name = text.trimmed
+    let bare = String(name.drop { $0 == "*" || $0 == "." })
     guard !bare.isEmpty, !bare.contains(where: \.isWhitespace) else { return nil }
     return (Link(name) ?? Link("http://" + bare))?.site
   }

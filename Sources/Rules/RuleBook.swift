@@ -14,10 +14,10 @@ public struct RuleBook: Sendable {
   let lexicon: Lexicon
 
   public init(_ rules: [Rule]) {
-    var lexicon: Lexicon = Lexicon()
+    var lexicon = Lexicon()
     entries = rules.map { rule in
       let condition: Expression<Range<Int>> = rule.query.mapWords { phrases in
-        let first: Int = lexicon.phrases.count
+        let first = lexicon.phrases.count
         for phrase in phrases { lexicon.add(phrase) }
         return first..<lexicon.phrases.count
       }

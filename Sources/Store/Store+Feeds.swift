@@ -45,7 +45,7 @@ extension Store {
       """
     ) { row in
       let name: String = row.next()
-      var record: FeedRecord = FeedRecord()
+      var record = FeedRecord()
       record.baseline = row.optional()
       record.thresholds = row.optional()
       record.setup = row.optional()

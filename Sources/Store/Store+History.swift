@@ -52,7 +52,7 @@ extension Store {
   }
 
   public func stories(linkingTo link: Link) throws(StoreError) -> [StoryID] {
-    let key: Fingerprint = Fingerprint(link.identity)
+    let key = Fingerprint(link.identity)
     return try database.rows(
       "SELECT id FROM stories WHERE link = \(key) UNION SELECT story FROM told WHERE link = \(key)"
     ) {
@@ -87,8 +87,8 @@ extension Store {
       """
     ) { row in
       let record: RecordedStory = row.recordedStory()
-      let announcement: Announcement = Announcement(
-        record.story, feed: row.next(String.self), grounds: Grounds(rules: row.next()))
+      let announcement = Announcement(
+        record.story, feed: row.next(String.self), match: MatchInfo(rules: row.next()))
       return visit(
         PastAnnouncement(announcement: announcement, record: record, time: row.next(), isWaiting: row.next()))
     }
@@ -120,7 +120,7 @@ extension StoryID {
 extension Row {
   fileprivate mutating func recordedStory() -> RecordedStory {
     let id: StoryID = next()
-    let story: Story = Story(
+    let story = Story(
       id: id, kind: next(), title: optional(), url: optional(),
       discussion: optional() ?? id.impliedDiscussion,
       author: optional(), time: optional(), score: optional(), comments: optional(), text: optional(),

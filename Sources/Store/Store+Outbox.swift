@@ -7,7 +7,7 @@ public struct OutboxEntry: Equatable, Sendable {
   public let output: String
   public let story: StoryID
   public let feed: String
-  public let grounds: Grounds
+  public let match: MatchInfo
   public let score: Int?
   public let queuedAt: Date
   /// What held it back, or failed, when it was last tried.
@@ -30,18 +30,18 @@ extension Store {
 
   /// Queues the story for each output. A second call in the same round adds to the same announcement.
   public func announce(
-    _ story: Story, from feed: String, to outputs: [(name: String, grounds: Grounds)], in round: Round,
+    _ story: Story, from feed: String, to outputs: [(name: String, match: MatchInfo)], in round: Round,
     forPrinting: Bool
   ) throws(StoreError) {
-    for (output, grounds) in outputs {
-      let queued: Grounds? = try database.rows(
+    for (output, match) in outputs {
+      let queued: MatchInfo? = try database.rows(
         "SELECT rules, urgency, sound FROM outbox WHERE story = \(story.id) AND round = \(round.id) AND output = \(output)"
-      ) { $0.grounds() }.first
-      let isTold: Bool = try database.hasRows(
+      ) { $0.match() }.first
+      let isTold = try database.hasRows(
         "SELECT 1 FROM told WHERE story = \(story.id) AND output = \(output) AND last_round = \(round.id)")
       // A slow feed may finish after the rest of its round has been delivered.
       if isTold, queued == nil { continue }
-      let merged: Grounds = queued?.merging(grounds) ?? grounds
+      let merged: MatchInfo = queued?.merging(match) ?? match
       try database.run(
         """
         INSERT INTO outbox (output, story, round, feed, rules, urgency, sound, for_printing, queued_at)
@@ -51,10 +51,10 @@ extension Store {
         """)
       try markTold(story, to: output, feed: feed, in: round)
     }
-    let earlier: [Grounds] = try database.rows(
+    let earlier: [MatchInfo] = try database.rows(
       "SELECT rules FROM announcements WHERE story = \(story.id) AND round = \(round.id)"
-    ) { Grounds(rules: $0.next()) }
-    let rules: [String] = (earlier + outputs.map(\.grounds)).reduce(Grounds()) { $0.merging($1) }.rules
+    ) { MatchInfo(rules: $0.next()) }
+    let rules: [String] = (earlier + outputs.map(\.match)).reduce(MatchInfo()) { $0.merging($1) }.rules
     try database.run(
       """
       INSERT INTO announcements VALUES (\(story.id), \(round.id), \(feed), \(rules), \(round.start))
@@ -77,7 +77,7 @@ extension Store {
       }
     return try database.rows(sql) { row in
       OutboxEntry(
-        id: row.next(), output: row.next(), story: row.next(), feed: row.next(), grounds: row.grounds(),
+        id: row.next(), output: row.next(), story: row.next(), feed: row.next(), match: row.match(),
         score: row.optional(), queuedAt: row.next(), waitingFor: row.optional(), isOverBudget: row.next(),
         attempts: row.next(), parkedUnder: row.optional())
     }
@@ -130,7 +130,7 @@ extension Store {
 }
 
 extension Row {
-  fileprivate mutating func grounds() -> Grounds {
-    Grounds(rules: next(), urgency: next(), sound: optional())
+  fileprivate mutating func match() -> MatchInfo {
+    MatchInfo(rules: next(), urgency: next(), sound: optional())
   }
 }

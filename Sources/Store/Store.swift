@@ -66,7 +66,7 @@ public final class Store {
 
   private func startAfresh(at path: String, now: Date) throws(StoreError) -> String {
     let real: String = File.resolvingLinks(path)
-    var aside: String = "\(real).damaged-\(now.unixTime)"
+    var aside = "\(real).damaged-\(now.unixTime)"
     while File.exists(aside) { aside += "+" }
     for suffix in ["", "-wal", "-shm"] where File.exists(real + suffix) {
       guard rename(real + suffix, aside + suffix) == 0 else {
@@ -79,7 +79,7 @@ public final class Store {
 
   private static func open(_ path: String) throws(StoreError) -> Database {
     if path != memoryPath, !File.exists(path) { try create(path) }
-    let database: Database = try Database(path: path)
+    let database = try Database(path: path)
     // Nothing is written before the file is known to be ours.
     if try Migrations.version(of: database) == 0 {
       try database.execute(script: "PRAGMA auto_vacuum = INCREMENTAL")

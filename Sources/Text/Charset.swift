@@ -63,7 +63,7 @@ public struct Charset: Equatable, Sendable {
 
   /// The text in this encoding, or nil if that cannot hold it.
   public func encode(_ text: String) -> [UInt8]? {
-    let bytes: [UInt8] = Array(text.utf8)
+    let bytes = Array(text.utf8)
     let encoded: [UInt8]? = Converter(from: Self.utf8.name, to: name)?.convert(bytes, replacement: [])
     return encoded.flatMap { toUTF8($0) == bytes ? $0 : nil }
   }
@@ -102,12 +102,12 @@ private final class Converter {
     var chunk: [CChar] = Array(repeating: 0, count: 16_384)
     input.withUnsafeMutableBufferPointer { input in
       var source: UnsafeMutablePointer<CChar>? = input.baseAddress
-      var unread: gsize = gsize(input.count)
+      var unread = gsize(input.count)
       while unread > 0 {
-        let isStuck: Bool = chunk.withUnsafeMutableBufferPointer { chunk in
+        let isStuck = chunk.withUnsafeMutableBufferPointer { chunk in
           var target: UnsafeMutablePointer<CChar>? = chunk.baseAddress
-          var room: gsize = gsize(chunk.count)
-          let failed: Bool = g_iconv(handle, &source, &unread, &target, &room) == .max && errno != E2BIG
+          var room = gsize(chunk.count)
+          let failed = g_iconv(handle, &source, &unread, &target, &room) == .max && errno != E2BIG
           result += UnsafeRawBufferPointer(chunk)[..<(chunk.count - Int(room))]
           return failed
         }

@@ -48,11 +48,11 @@ public enum File {
   public static func replace(_ path: String, with bytes: [UInt8]) throws(Failure) {
     let target: String = resolvingLinks(path)
     try makeFolder(folder(of: target))
-    var old: stat = stat()
-    let existed: Bool = stat(target, &old) == 0
+    var old = stat()
+    let existed = stat(target, &old) == 0
     guard !existed || access(target, W_OK) == 0 else { throw Failure("cannot write \(path)", errno: errno) }
 
-    let draft: String = "\(target).\(getpid()).new"
+    let draft = "\(target).\(getpid()).new"
     let descriptor: Int32 = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0o600)
     guard descriptor >= 0 else { throw Failure("cannot write \(path)", errno: errno) }
     defer { close(descriptor) }
@@ -61,7 +61,7 @@ public enum File {
       !existed || fchmod(descriptor, old.st_mode & 0o7777) == 0,
       fsync(descriptor) == 0, rename(draft, target) == 0
     else {
-      let failure: Failure = Failure("cannot write \(path)", errno: errno)
+      let failure = Failure("cannot write \(path)", errno: errno)
       unlink(draft)
       throw failure
     }

@@ -8,7 +8,7 @@ public enum JSON {
 
   private static let decoder: JSONDecoder = JSONDecoder()
   private static let encoder: JSONEncoder = {
-    let encoder: JSONEncoder = JSONEncoder()
+    let encoder = JSONEncoder()
     encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
 
     encoder.dateEncodingStrategy = .custom { date, encoder in
@@ -50,10 +50,10 @@ public enum JSON {
   /// Enforces the limits, and replaces raw control characters and halves of surrogate pairs.
   private static func mend(_ original: [UInt8]) throws(Failure) -> [UInt8] {
     var bytes: [UInt8] = original
-    var depth: Int = 0
-    var values: Int = 0
-    var isInString: Bool = false
-    var index: Int = 0
+    var depth = 0
+    var values = 0
+    var isInString = false
+    var index = 0
     while index < original.count {
       switch (original[index], isInString) {
       case (UInt8(ascii: "\""), _): isInString.toggle()

@@ -24,7 +24,7 @@ public struct JSONArray: Decodable, Sequence, IteratorProtocol {
   public func objects(limit: Int) -> [JSONObject] { prefix(limit).compactMap(\.object) }
 
   public mutating func next() -> JSONNode? {
-    let node: JSONNode = JSONNode(place: ElementPlace(cursor: cursor))
+    let node = JSONNode(place: ElementPlace(cursor: cursor))
     return !cursor.isAtEnd && (try? cursor.decode(Skipped.self)) != nil ? node : nil
   }
 }

@@ -35,7 +35,7 @@ public struct JSONObject: Decodable {
 
   public subscript(name: String) -> JSONNode? {
     guard has(name) else { return nil }
-    let node: JSONNode = JSONNode(place: FieldPlace(fields: fields, key: Key(stringValue: name)))
+    let node = JSONNode(place: FieldPlace(fields: fields, key: Key(stringValue: name)))
     return node.isNull ? nil : node
   }
 }

@@ -20,8 +20,8 @@ public struct LineReader {
     defer { if path != "-" { close(descriptor) } }
 
     var line: [UInt8] = []
-    var number: Int = 1
-    var isAfterReturn: Bool = false
+    var number = 1
+    var isAfterReturn = false
     func finishLine() {
       if !line.allSatisfy(\.isASCIISpace) { visit(number, line) }
       line.removeAll(keepingCapacity: true)

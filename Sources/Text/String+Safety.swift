@@ -30,7 +30,7 @@ extension String {
   }
 
   private func escaped(quotes: Bool) -> String {
-    var result: String = ""
+    var result = ""
     for scalar in unicodeScalars {
       switch scalar {
       case "&": result += "&amp;"
@@ -45,7 +45,7 @@ extension String {
 
   private func removingControls(keepingLines: Bool) -> String {
     guard mayHoldControls(besides: keepingLines ? 0x0A : 0x20) else { return self }
-    var result: String = ""
+    var result = ""
     for scalar in unicodeScalars {
       switch scalar.value {
       case 0x0A where keepingLines: result.unicodeScalars.append(scalar)

@@ -22,7 +22,7 @@ extension String {
   public var collapsingSpaces: String {
     var bytes: [UInt8] = []
     bytes.reserveCapacity(utf8.count)
-    var owesSpace: Bool = false
+    var owesSpace = false
     for byte in utf8 {
       if byte.isASCIISpace {
         owesSpace = !bytes.isEmpty

@@ -5,7 +5,7 @@ extension Character {
   public var width: Int {
     guard !isASCII, let first = unicodeScalars.first else { return 1 }
     if g_unichar_iszerowidth(first.value) != 0 { return 0 }
-    let isEmoji: Bool = first.properties.isEmojiPresentation || unicodeScalars.contains("\u{FE0F}")
+    let isEmoji = first.properties.isEmojiPresentation || unicodeScalars.contains("\u{FE0F}")
     return isEmoji || g_unichar_iswide(first.value) != 0 ? 2 : 1
   }
 }

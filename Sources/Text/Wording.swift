@@ -33,7 +33,7 @@ extension String {
     let scored: [(candidate: String, distance: Int)] = candidates.map { candidate in
       let known: [Character] = Array(candidate.lowercased())
       let distance: Int = editDistance(typed, known)
-      let isAbbreviation: Bool = typed.count >= 3 && known.starts(with: typed)
+      let isAbbreviation = typed.count >= 3 && known.starts(with: typed)
       return (candidate, isAbbreviation ? Swift.min(distance, tolerance) : distance)
     }
     return scored.filter { $0.distance <= tolerance }.min { $0.distance < $1.distance }?.candidate

@@ -9,7 +9,7 @@ extension Notice {
 
   public static func badConfig(_ error: ConfigError) -> Notice {
     let more: Int = error.entries.count - 1
-    let first: String = String(error.entries.first?.prefix { $0 != "\n" } ?? "")
+    let first = String(error.entries.first?.prefix { $0 != "\n" } ?? "")
     return Notice(
       topic: configTopic, title: "newsbell: the config has an error",
       body: "\(first)\n" + (more > 0 ? "`newsbell check` lists \(more) more. " : "")

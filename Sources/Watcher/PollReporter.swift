@@ -1,7 +1,7 @@
 import Feeds
 import Model
 import Rules
-import Surroundings
+import Runtime
 import Text
 
 /// Logs what polls come to: each fault once, not at every retry.
@@ -40,7 +40,7 @@ struct PollReporter {
       case .misconfigured: "will try again when the config changes"
       }
     }
-    let message: String = "\(feed): \(error)" + (next.map { "; \($0)" } ?? "")
+    let message = "\(feed): \(error)" + (next.map { "; \($0)" } ?? "")
     if errors.updateValue(error.description, forKey: feed) == error.description {
       log.debug(message)
     } else {

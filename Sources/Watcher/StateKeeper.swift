@@ -1,7 +1,7 @@
 import FoundationEssentials
 import Model
+import Runtime
 import Store
-import Surroundings
 
 /// The store as the daemon's parts share it: its faults are reported once, and damage is recovered from.
 @EventLoop

@@ -1,8 +1,8 @@
 import Feeds
 import FoundationEssentials
 import Model
+import Runtime
 import Store
-import Surroundings
 import Text
 
 /// Keeps NewsAPI's books in the state file.

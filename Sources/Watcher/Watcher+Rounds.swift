@@ -2,8 +2,8 @@ import Config
 import Feeds
 import FoundationEssentials
 import Model
+import Runtime
 import Store
-import Surroundings
 
 extension Watcher {
   /// How long a round's announcements wait for its slow feeds, after the last poll that finished.
@@ -21,7 +21,7 @@ extension Watcher {
   }
 
   func pollContext(at now: Date) -> PollContext {
-    let store: Store = state.store
+    let store = state.store
     return PollContext(
       http: environment.http, services: configuration.services, secrets: configuration.secrets,
       ledger: StoredLedger(revision: configuration.revision) { store }, now: now)
@@ -29,10 +29,10 @@ extension Watcher {
 
   @discardableResult
   func pollRound(_ feeds: [FeedSettings], isForced: Bool) async -> [PollReport.Feed] {
-    let round: Round = Round(start: now, after: lastRound)
+    let round = Round(start: now, after: lastRound)
     lastRound = round
     let context: PollContext = pollContext(at: round.start)
-    let configuration: Configuration = configuration
+    let configuration = configuration
     var stragglers: Registration?
 
     let reports: [PollReport.Feed] = await feeds.concurrentMap { [self] feed in
@@ -70,7 +70,7 @@ extension Watcher {
   ) async -> PollReport.Feed {
     let before: FeedRecord = timetable.records[feed.name] ?? FeedRecord()
     let isPrinting: Bool = if case .printer = destination { true } else { false }
-    let poll: Poll = Poll(
+    let poll = Poll(
       feed: feed, configuration: configuration, record: before, round: round, store: state.store,
       isForced: isForced, isPrinting: isPrinting)
     do {
@@ -110,7 +110,7 @@ extension Watcher {
     let interval: Duration = min(configuration.history / 2, .hours(12))
     guard lastPrune.map({ $0 > now || now - $0 >= interval }) ?? true else { return }
     lastPrune = now
-    let didPrune: Bool = state.attempt { store throws(StoreError) in
+    let didPrune = state.attempt { store throws(StoreError) in
       try store.prune(
         history: configuration.history, feeds: configuration.feeds.map(\.name),
         outputs: configuration.outputs.map(\.name), now: now)

@@ -3,8 +3,8 @@ import Delivery
 import Feeds
 import FoundationEssentials
 import Model
+import Runtime
 import Store
-import Surroundings
 import Text
 
 /// The daemon without its platform: polls each feed when it is due, and has what that finds delivered.
@@ -146,7 +146,7 @@ public final class Watcher {
   }
 
   private func pollDueFeeds() {
-    let now: Date = now
+    let now = now
     let due: [FeedSettings] = configuration.feeds.filter { feed in
       dueDates[feed.name].map { $0 <= now + timetable.slack(of: feed.name) } ?? false
     }
@@ -196,7 +196,7 @@ public final class Watcher {
       if retired[feed.name]?.address == address {
         streams[feed.name] = retired.removeValue(forKey: feed.name)
       } else {
-        let live: LiveFeed = LiveFeed(
+        let live = LiveFeed(
           name: feed.name, environment: environment,
           stream: { [self] in ListStream(list: list, context: pollContext(at: now)) },
           poll: { [self] in await pollOnCue(feed.name) })

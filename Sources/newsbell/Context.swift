@@ -5,8 +5,8 @@ import Feeds
 import Model
 import Platform
 import Rules
+import Runtime
 import Store
-import Surroundings
 import Text
 import Watcher
 
@@ -49,8 +49,8 @@ final class Context {
     console.print(wantsJSON ? JSON.encode(value) : text().terminalSafe)
   }
 
-  func warnOnce(ofRunawaysIn examination: Examination) {
-    for source in examination.runaways where runaways.insert(source).inserted {
+  func warnOnce(ofRunawaysIn matcher: RuleMatcher) {
+    for source in matcher.runaways where runaways.insert(source).inserted {
       log.warning(Pattern.runawayWarning(for: source))
     }
   }

@@ -2,7 +2,7 @@ import Config
 import Glibc
 import Platform
 import Rules
-import Surroundings
+import Runtime
 
 @main
 enum Newsbell {
@@ -14,13 +14,13 @@ enum Newsbell {
 
   @EventLoop
   private static func execute(_ words: [String]) async -> ExitCode {
-    let console: Console = Console()
+    let console = Console()
     do {
       switch try Invocation(parsing: words) {
       case .version: console.print(Help.versionLine)
       case .help(let command): console.print(Help(width: console.width).text(for: command))
       case .run(let command, let arguments):
-        let context: Context = try Context(arguments: arguments, console: console)
+        let context = try Context(arguments: arguments, console: console)
         let code: ExitCode = try await command.run(context)
         console.flush()
         return code

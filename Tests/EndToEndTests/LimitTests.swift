@@ -6,9 +6,9 @@ import Testing
 /// Every run here has a cap on its memory and time.
 @Suite(.serialized)
 struct LimitTests {
-  @Test(arguments: Ordeal.all)
-  func aCostlyInputIsReadOrRefused(ordeal: Ordeal) throws {
-    #expect(try OrdealTrial(ordeal, isFullSize: false).faults == [])
+  @Test(arguments: StressInput.all)
+  func aCostlyInputIsReadOrRefused(input: StressInput) throws {
+    #expect(try StressTrial(input, isFullSize: false).faults == [])
   }
 
   @Test(arguments: [("check --config", 78), ("import", 1)])

@@ -4,7 +4,7 @@
 //   soak kills COUNT         SIGKILL the real binary that many times
 //   soak disk                the real binary on a full file system
 //   soak fixture FOLDER      write the state file for a release, beside its config.toml
-//   soak ordeals [WORD]      the costliest inputs at full size, or those with WORD in their name
+//   soak stress [WORD]      the costliest inputs at full size, or those with WORD in their name
 
 import Foundation
 import Harness
@@ -42,11 +42,11 @@ case ("kills", 1) where numbers[0] > 0:
   say(
     "\(numbers[0]) kills, \(trial.killsInMidWork) of them in mid-work: \(trial.stories) stories, \(trial.repeats) repeats over two outputs, \(faults.count) faults"
   )
-case ("ordeals", 0):
-  for ordeal in Ordeal.all where words.dropFirst().allSatisfy(ordeal.description.contains) {
-    let trial = try OrdealTrial(ordeal, isFullSize: true)
-    faults += trial.faults.map { "\(ordeal): \($0)" }
-    say(String(format: "%5.2f s %4d MiB  ", trial.cpuSeconds, trial.peakMiB) + ordeal.description)
+case ("stress", 0):
+  for input in StressInput.all where words.dropFirst().allSatisfy(input.description.contains) {
+    let trial = try StressTrial(input, isFullSize: true)
+    faults += trial.faults.map { "\(input): \($0)" }
+    say(String(format: "%5.2f s %4d MiB  ", trial.cpuSeconds, trial.peakMiB) + input.description)
   }
 case ("disk", 0):
   faults = try DiskTrial(.fullDisk).faults
@@ -55,7 +55,7 @@ case ("fixture", 0) where words.count == 2 && !FileManager.default.fileExists(at
   try await onLoop { [words] in try await ReleaseFixture(folder: words[1]).write() }
 default:
   faults = [
-    "usage: soak months FIRST LAST | soak kills COUNT | soak disk | soak fixture FOLDER | soak ordeals [WORD]"
+    "usage: soak months FIRST LAST | soak kills COUNT | soak disk | soak fixture FOLDER | soak stress [WORD]"
   ]
 }
 for fault in faults.prefix(50) { say(fault) }

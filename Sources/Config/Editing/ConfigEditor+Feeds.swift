@@ -4,8 +4,8 @@ extension ConfigEditor {
   /// Appends a table for each feed.
   public mutating func add(_ feeds: [NewFeed]) throws(Failure) {
     guard !feeds.isEmpty else { return }
-    let source: SourceText = SourceText(text)
-    let isBlank: Bool = source.count == source.start(ofLine: 1)
+    let source = SourceText(text)
+    let isBlank = source.count == source.start(ofLine: 1)
     let gap: [String] = isBlank ? [] : source[source.count - 1] == "\n" ? [""] : ["", ""]
     let lines: [String] = gap + feeds.flatMap { $0.lines + [""] }
     try apply([(source.count..<source.count, lines.joined(separator: source.newline))], to: source)
@@ -14,7 +14,7 @@ extension ConfigEditor {
   /// Removes a feed's table, and returns whether it had one. Comments on lines of their own stay.
   public mutating func removeFeed(named name: String) throws(Failure) -> Bool {
     guard let feeds = root["feeds"], let feed = feeds[name] else { return false }
-    let source: SourceText = SourceText(text)
+    let source = SourceText(text)
     guard source[source.offset(of: feeds.start)] != "{" else {
       throw Failure(
         "`feeds` is written as one inline table, which cannot be edited safely; remove `\(name)` by hand")

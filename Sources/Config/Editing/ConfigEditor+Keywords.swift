@@ -4,13 +4,13 @@ import Text
 extension ConfigEditor {
   /// Adds phrases to `keywords`, and returns those that were not there yet.
   public mutating func watch(_ phrases: [Phrase]) throws(Failure) -> [String] {
-    var known: Set<String> = Set(configuration.keywords.map { $0.lowercased() })
+    var known = Set(configuration.keywords.map { $0.lowercased() })
     let fresh: [String] = phrases.map(\.text).filter { known.insert($0.lowercased()).inserted }
     guard !fresh.isEmpty else { return [] }
 
-    let source: SourceText = SourceText(text)
+    let source = SourceText(text)
     let items: [String] = fresh.map(\.tomlQuoted)
-    let inline: String = items.joined(separator: ", ")
+    let inline = items.joined(separator: ", ")
     guard let keywords = root["keywords"] else {
       let start: Int = source.start(ofLine: lineForTopLevelKey(in: source))
       let opening: String = start > source.start(ofLine: 1) && source[start - 1] != "\n" ? source.newline : ""
@@ -31,11 +31,11 @@ extension ConfigEditor {
 
   /// Takes a phrase out of `keywords`, and returns whether it was there.
   public mutating func unwatch(_ phrase: String) throws(Failure) -> Bool {
-    var wasThere: Bool = false
+    var wasThere = false
     while let keywords = root["keywords"],
       let index = configuration.keywords.firstIndex(where: { $0.lowercased() == phrase.trimmed.lowercased() })
     {
-      let source: SourceText = SourceText(text)
+      let source = SourceText(text)
       let start: Int = source.offset(of: keywords.start)
       if source[start] == "[" {
         try apply(removing(at: index, from: keywords.children, of: source).map { ($0, "") }, to: source)
@@ -65,7 +65,7 @@ extension ConfigEditor {
     guard indent.allSatisfy(\.isWhitespace), list.end.line > last.end.line, comma ?? 0 < lineEnd else {
       return [(end..<end, items.map { ", " + $0 }.joined())]
     }
-    let lines: String = items.map { source.newline + indent + $0 }.joined(separator: ",")
+    let lines = items.map { source.newline + indent + $0 }.joined(separator: ",")
     return comma == nil ? [(end..<end, ","), (lineEnd..<lineEnd, lines)] : [(lineEnd..<lineEnd, lines + ",")]
   }
 
@@ -86,7 +86,7 @@ extension ConfigEditor {
       ranges.append(comma..<(source.skippingBlanks(from: comma + 1) == start ? start : comma + 1))
     }
     let lineStart: Int = source.start(ofLine: element.start.line)
-    let isAlone: Bool =
+    let isAlone =
       source.skippingBlanks(from: lineStart) == start
       && source.skippingBlanks(from: end) == source.endOfLine(at: end)
     return ranges + [isAlone ? lineStart..<source.start(ofLine: element.end.line + 1) : start..<end]

@@ -49,8 +49,8 @@ struct SourceText {
 
   /// The text with each range replaced. Ranges may overlap.
   func replacing(_ edits: [(range: Range<Int>, text: String)]) -> String {
-    var result: String = ""
-    var copied: Int = 0
+    var result = ""
+    var copied = 0
     for (range, text) in edits.sorted(by: { $0.range.lowerBound < $1.range.lowerBound }) {
       result += self[copied..<max(copied, range.lowerBound)] + text
       copied = max(copied, range.upperBound)

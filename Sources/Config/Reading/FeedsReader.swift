@@ -8,11 +8,11 @@ struct FeedsReader {
   init(_ root: Table, outputs: OutputsReader, hasNotifyRule: Bool) {
     let tables: [Table] = root.namedTables("feeds")
     func defaults(name: String, source: SourceSettings) -> FeedSettings {
-      var feed: FeedSettings = FeedSettings(name: name, source: source)
+      var feed = FeedSettings(name: name, source: source)
       if case .hackerNews = source, hasNotifyRule { feed.notify = .matches }
       return feed
     }
-    let names: Set<String> = Set(tables.map(\.name))
+    let names = Set(tables.map(\.name))
     let implied: [FeedSettings] = HackerNewsList.allCases.filter { !names.contains($0.rawValue) }.map {
       list in
       var feed: FeedSettings = defaults(name: list.rawValue, source: .hackerNews(list))
@@ -51,7 +51,7 @@ struct FeedsReader {
         }
         return .live(fallback: source.defaultInterval)
       }
-      let interval: Duration = try Duration(parsing: text)
+      let interval = try Duration(parsing: text)
       guard interval >= .seconds(1) else { throw Failure("`every` must be at least 1s; try \"1m\"") }
       return .every(interval)
     }

@@ -43,7 +43,7 @@ struct OutputsReader {
 
   private mutating func add(_ name: String, kind: OutputSettings.Kind?, from table: Table?) {
     // With a stand-in for a faulty kind, the table's other faults are still found.
-    var output: OutputSettings = OutputSettings(name: name, kind: kind ?? .command([]))
+    var output = OutputSettings(name: name, kind: kind ?? .command([]))
     output.attention.burst = table?.integer("burst", atLeast: 0) ?? output.attention.burst
     output.attention.perHour = table?.integer("per_hour", atLeast: 0) ?? output.attention.perHour
     output.attention.digestEvery = table?.duration("digest_every") ?? output.attention.digestEvery

@@ -34,7 +34,7 @@ struct RulesReader {
       return nil
     }
     do {
-      var rule: Rule = try Rule(when: text)
+      var rule = try Rule(when: text)
       rule.name = name ?? rule.name
       rule.action = action ?? rule.action
       rule.urgency = urgency ?? rule.urgency
@@ -53,7 +53,7 @@ struct RulesReader {
     guard node.end.line == node.start.line,
       node.end.column - node.start.column == error.query.unicodeScalars.count + 2
     else { return node.start }
-    let before: Int = error.query.prefix(error.offset).unicodeScalars.count
+    let before = error.query.prefix(error.offset).unicodeScalars.count
     return TOML.Position(line: node.start.line, column: node.start.column + 1 + before)
   }
 }

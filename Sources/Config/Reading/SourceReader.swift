@@ -78,7 +78,7 @@ struct SourceReader {
   }
 
   private func newsAPI() -> NewsAPISettings {
-    var settings: NewsAPISettings = NewsAPISettings()
+    var settings = NewsAPISettings()
     settings.country = code("country", example: "us")
     settings.language = code("language", example: "en")
     settings.category = table.choice("category", among: NewsAPISettings.categories)

@@ -5,9 +5,9 @@ import Text
 extension Table {
   func address(_ key: String) -> Template? {
     parsed(key) { text throws(Failure) in
-      let template: Template = Template(text.trimmed)
+      let template = Template(text.trimmed)
       // What `${NAME}` stands for is checked when it is used.
-      let isSound: Bool =
+      let isSound =
         template.names.isEmpty
         ? Link(template.text) != nil : template.text.hasPrefix("${") || Link.webAddress(template.text) != nil
       guard isSound else {

@@ -10,8 +10,8 @@ enum DottedKeys {
 
   private static func longestDottedRun(in line: some Sequence<UInt8>) -> Int {
     var quote: UInt8?
-    var isEscaped: Bool = false
-    var dots: Int = 0
+    var isEscaped = false
+    var dots = 0
     for byte in line {
       if isEscaped {
         isEscaped = false

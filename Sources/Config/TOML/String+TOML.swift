@@ -11,7 +11,7 @@ extension String {
 
   /// The text as a TOML key, quoted if it has to be.
   var tomlKey: String {
-    let isBare: Bool = utf8.allSatisfy { $0.isASCIILetter || $0.isASCIIDigit || "-_".utf8.contains($0) }
+    let isBare = utf8.allSatisfy { $0.isASCIILetter || $0.isASCIIDigit || "-_".utf8.contains($0) }
     return isBare && !isEmpty ? self : tomlQuoted
   }
 }

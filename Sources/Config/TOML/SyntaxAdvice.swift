@@ -6,13 +6,13 @@ enum SyntaxAdvice {
   static func reword(_ message: String, at position: TOML.Position, in text: String) -> String {
     let lines: [String.UTF8View.SubSequence] = text.utf8.split(
       separator: 0x0A, omittingEmptySubsequences: false)
-    let line: String = String(
+    let line = String(
       decoding: lines.dropFirst(position.line - 1).first ?? "".utf8[...], as: UTF8.self)
-    let rest: String = String(String.UnicodeScalarView(line.unicodeScalars.dropFirst(position.column - 1)))
+    let rest = String(String.UnicodeScalarView(line.unicodeScalars.dropFirst(position.column - 1)))
     let cause: String = message.firstRange(of: ": ").map { String(message[$0.upperBound...]) } ?? message
     let value: String = line.cut(at: "=")?.after.trimmed ?? line.trimmed
     let firstValue: Substring = value.drop { $0 == "[" || $0.isWhitespace }
-    let isInString: Bool = message.contains("string")
+    let isInString = message.contains("string")
 
     if rest.first.map(isCurlyQuote) == true
       || isInString && line.contains(where: isCurlyQuote) && !cause.contains("escape seq")

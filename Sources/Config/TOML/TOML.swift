@@ -50,7 +50,7 @@ struct TOML {
       problems.add("this key has too many dotted parts; no setting needs more than four", at: position)
       throw problems.error
     }
-    let builder: TreeBuilder = TreeBuilder()
+    let builder = TreeBuilder()
     toml_walk(
       text, text.utf8.count,
       { event, context in

@@ -5,20 +5,20 @@ import Model
 public struct Attention {
   public struct Candidate: Equatable, Sendable {
     public let story: StoryID
-    public let grounds: Grounds
+    public let match: MatchInfo
     public let score: Int?
     /// Whether it has had to wait for the hourly budget.
     public let isOverBudget: Bool
 
-    public init(story: StoryID, grounds: Grounds, score: Int? = nil, isOverBudget: Bool = false) {
+    public init(story: StoryID, match: MatchInfo, score: Int? = nil, isOverBudget: Bool = false) {
       self.story = story
-      self.grounds = grounds
+      self.match = match
       self.score = score
       self.isOverBudget = isOverBudget
     }
 
-    var isCritical: Bool { grounds.urgency == .critical }
-    var isMatched: Bool { !grounds.rules.isEmpty }
+    var isCritical: Bool { match.urgency == .critical }
+    var isMatched: Bool { !match.rules.isEmpty }
   }
 
   /// One popup: a story, or a digest of several.
@@ -54,7 +54,7 @@ public struct Attention {
 
   public func plan(for queue: [Candidate], hold: Hold?) -> Plan {
     let ranked: [Candidate] = queue.sorted(by: Self.isBetter)
-    var plan: Plan = Plan(batches: batches(of: ranked.filter(\.isCritical)))
+    var plan = Plan(batches: batches(of: ranked.filter(\.isCritical)))
     let ordinary: [Candidate] = ranked.filter { !$0.isCritical }
     if let hold {
       plan.hold(ordinary, for: hold)
@@ -91,6 +91,6 @@ public struct Attention {
 
   private static func isBetter(_ first: Candidate, _ second: Candidate) -> Bool {
     if first.isMatched != second.isMatched { return first.isMatched }
-    return (first.grounds.urgency, first.score ?? 0) > (second.grounds.urgency, second.score ?? 0)
+    return (first.match.urgency, first.score ?? 0) > (second.match.urgency, second.score ?? 0)
   }
 }

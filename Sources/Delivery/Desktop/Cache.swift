@@ -14,7 +14,7 @@ public struct Cache: Sendable {
   }
 
   func icon() throws(Failure) -> String {
-    let path: String = "\(root)/newsbell.svg"
+    let path = "\(root)/newsbell.svg"
     if try File.read(path) != PackageResources.newsbell_svg {
       try File.replace(path, with: PackageResources.newsbell_svg)
     }
@@ -30,7 +30,7 @@ public struct Cache: Sendable {
   }
 
   func save(_ page: DigestPage) throws(Failure) -> String {
-    let bytes: [UInt8] = Array(page.html.utf8)
+    let bytes = Array(page.html.utf8)
     return try save(
       bytes, named: "\(Fingerprint(bytes: bytes)).html", in: "\(root)/digests", limit: pagesLimit)
   }
@@ -39,7 +39,7 @@ public struct Cache: Sendable {
     -> String
   {
     try File.makeFolder(folder)
-    var room: Int = limit - bytes.count
+    var room = limit - bytes.count
     for file in try files(in: folder).sorted(by: { $0.modified > $1.modified }) {
       room -= file.size
       guard room >= 0 || unlink(file.path) == 0 || errno == ENOENT else {
@@ -52,7 +52,7 @@ public struct Cache: Sendable {
 
   private func files(in folder: String) throws(Failure) -> [(path: String, size: Int, modified: (Int, Int))] {
     try File.names(in: folder).compactMap { name in
-      var status: stat = stat()
+      var status = stat()
       guard lstat("\(folder)/\(name)", &status) == 0, status.st_mode & S_IFMT == S_IFREG else { return nil }
       return ("\(folder)/\(name)", status.st_size, (status.st_mtim.tv_sec, status.st_mtim.tv_nsec))
     }

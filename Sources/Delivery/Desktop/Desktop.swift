@@ -1,5 +1,5 @@
 import Model
-import Surroundings
+import Runtime
 import Text
 
 /// The desktop's notification server.

@@ -1,8 +1,8 @@
 import Model
-import Surroundings
+import Runtime
 import Text
 
-/// Turns parcels into popups, and clicks on them into deeds.
+/// Turns messages into popups, and clicks on them into deeds.
 @EventLoop
 public final class DesktopOutput: Output {
   /// The parts of the desktop that outlast a reload.
@@ -53,30 +53,31 @@ public final class DesktopOutput: Output {
 
   public func watch(_ action: @escaping @EventLoop () -> Void) -> Registration? { parts.server.watch(action) }
 
-  public func deliver(_ parcel: Parcel) async throws(DeliveryError) {
-    let picture: String? = await picture(for: parcel)
-    let wantsSound: Bool = parcel.announcements.contains { $0.grounds.sound ?? settings.sound }
-    try await show(parcel) { popup, server in
+  public func deliver(_ message: Message) async throws(DeliveryError) {
+    let picture: String? = await picture(for: message)
+    let wantsSound = message.announcements.contains { $0.match.sound ?? settings.sound }
+    try await show(message) { popup, server in
       popup.imagePath = picture
       popup.hasSound = wantsSound && settings.soundCommand == nil
-      if server.hasActions { popup.actions = actions(for: parcel) }
+      if server.hasActions { popup.actions = actions(for: message) }
     }
     if wantsSound, let command = settings.soundCommand { playSound(command) }
   }
 
-  private func show(_ parcel: Parcel, adjust: (inout Popup, ServerInfo) -> Void) async throws(DeliveryError) {
+  private func show(_ message: Message, adjust: (inout Popup, ServerInfo) -> Void) async throws(DeliveryError)
+  {
     let server: ServerInfo = try await parts.server.probe()
-    let body: String = parcel.body(titles: Self.digestTitles, at: parts.clock.now)
-    var popup: Popup = Popup(
-      summary: parcel.title, body: server.hasMarkup ? body.markupEscaped : body, icon: icon(),
-      urgency: parcel.urgency,
+    let body: String = message.body(titles: Self.digestTitles, at: parts.clock.now)
+    var popup = Popup(
+      summary: message.title, body: server.hasMarkup ? body.markupEscaped : body, icon: icon(),
+      urgency: message.urgency,
       timeout: settings.timeout)
     adjust(&popup, server)
     try await parts.server.show(popup)
   }
 
-  private func picture(for parcel: Parcel) async -> String? {
-    guard case .story(let announcement) = parcel, let url = announcement.story.image,
+  private func picture(for message: Message) async -> String? {
+    guard case .story(let announcement) = message, let url = announcement.story.image,
       let reach = announcement.feed.flatMap({ pictureReach[$0] })
     else { return nil }
     return await parts.pictures.path(for: url, reach: reach)
@@ -92,10 +93,10 @@ public final class DesktopOutput: Output {
     }
   }
 
-  private func actions(for parcel: Parcel) -> [Popup.Action] {
-    switch parcel {
+  private func actions(for message: Message) -> [Popup.Action] {
+    switch message {
     case .story(let announcement):
-      let story: Story = announcement.story
+      let story = announcement.story
       return [
         story.url.map { opening($0, key: "default", label: "Open") },
         story.discussion.map { opening($0, key: "comments", label: "Comments") },
@@ -103,8 +104,8 @@ public final class DesktopOutput: Output {
       ].compactMap { $0 }
     case .digest(let announcements):
       do {
-        let page: DigestPage = DigestPage(
-          title: parcel.title, announcements: announcements, now: parts.clock.now, zone: parts.clock.zone)
+        let page = DigestPage(
+          title: message.title, announcements: announcements, now: parts.clock.now, zone: parts.clock.zone)
         return [opening(File.url(of: try parts.cache.save(page)), key: "default", label: "Open all")]
       } catch {
         parts.log.warning("the digest has no page: \(error); `newsbell history` lists its stories")
@@ -127,11 +128,11 @@ public final class DesktopOutput: Output {
 
   private func muting(_ site: String) -> Popup.Action {
     Popup.Action(key: "mute", label: "Mute site") { [self] _ in
-      let undo: Popup.Action = Popup.Action(key: "undo", label: "Undo") { [self] _ in
+      let undo = Popup.Action(key: "undo", label: "Undo") { [self] _ in
         _ = setMuted(site, false)
       }
       guard setMuted(site, true) else { return }
-      let notice: Notice = Notice(
+      let notice = Notice(
         topic: "mute", title: "Muted \(site)", body: "To hear from it again: newsbell unmute site:\(site)")
       do {
         try await show(.notice(notice)) { popup, _ in popup.actions = [undo] }
@@ -157,7 +158,7 @@ public final class DesktopOutput: Output {
     guard !isPlayingSound else { return }
     isPlayingSound = true
     EventLoop.spawn { [self] in
-      let program: Program = Program(command)
+      let program = Program(command)
       let complaint: String?
       do {
         complaint = program.complaint(about: try await parts.runner.run(program))

@@ -1,5 +1,5 @@
 import Model
-import Surroundings
+import Runtime
 import Text
 
 /// Fetches the pictures for popups. A picture is a nicety: it gets one short try.
@@ -21,13 +21,13 @@ final class Pictures {
   }
 
   func path(for url: String, reach: HTTPRequest.Reach) async -> String? {
-    let key: Fingerprint = Fingerprint(url)
+    let key = Fingerprint(url)
     guard !failed.contains(key) else { return nil }
     if let cached = Format.allCases.lazy.compactMap({ self.cache.picture(named: "\(key).\($0)") }).first {
       return cached
     }
 
-    var request: HTTPRequest = HTTPRequest(
+    var request = HTTPRequest(
       url: url, headers: ["Accept": "image/png, image/jpeg, image/gif, image/*;q=0.5"])
     request.timeLimit = Self.timeLimit
     request.sizeLimit = Self.sizeLimit

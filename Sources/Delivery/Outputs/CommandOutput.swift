@@ -1,8 +1,8 @@
 import Model
-import Surroundings
+import Runtime
 import Text
 
-/// Runs a program for each parcel, with its JSON on standard input.
+/// Runs a program for each message, with its JSON on standard input.
 @EventLoop
 public final class CommandOutput: Output {
   private let arguments: [String]
@@ -15,9 +15,9 @@ public final class CommandOutput: Output {
     self.runner = runner
   }
 
-  public func deliver(_ parcel: Parcel) async throws(DeliveryError) {
-    var program: Program = Program(arguments)
-    program.input = Array((JSON.encode(parcel) + "\n").utf8)
+  public func deliver(_ message: Message) async throws(DeliveryError) {
+    var program = Program(arguments)
+    program.input = Array((JSON.encode(message) + "\n").utf8)
     program.environment = secrets.fromFile
     let outcome: Program.Outcome
     do {

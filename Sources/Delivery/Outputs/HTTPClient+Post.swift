@@ -1,4 +1,4 @@
-import Surroundings
+import Runtime
 import Text
 
 extension HTTPClient {
@@ -13,7 +13,7 @@ extension HTTPClient {
     } catch {
       throw DeliveryError(error.description, kind: error.isUnreachable ? .unreachable : .unavailable)
     }
-    let answer: String = "the server answered \(response.statusText)"
+    let answer = "the server answered \(response.statusText)"
     switch response.status {
     case 200..<300, 303: return
     case 408, 425, 429, 500...:

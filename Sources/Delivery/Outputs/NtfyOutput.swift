@@ -1,11 +1,11 @@
 import Model
-import Surroundings
+import Runtime
 import Text
 
 /// Publishes to an ntfy topic as JSON, so that no title ever travels in a header.
 @EventLoop
 public final class NtfyOutput: Output {
-  private struct Message: Encodable {
+  private struct Publication: Encodable {
     struct Action: Encodable {
       let action: String = "view"
       let label: String
@@ -38,7 +38,7 @@ public final class NtfyOutput: Output {
     self.clock = clock
   }
 
-  public func deliver(_ parcel: Parcel) async throws(DeliveryError) {
+  public func deliver(_ message: Message) async throws(DeliveryError) {
     let target: NtfyTopic
     var request: HTTPRequest
     do throws(Failure) {
@@ -51,27 +51,27 @@ public final class NtfyOutput: Output {
     } catch {
       throw DeliveryError(setup: error)
     }
-    try await http.post(message(for: parcel, topic: target.name), with: request)
+    try await http.post(publication(for: message, topic: target.name), with: request)
   }
 
-  private func message(for parcel: Parcel, topic: String) -> Message {
-    let best: Story? = parcel.announcements.first?.story
+  private func publication(for message: Message, topic: String) -> Publication {
+    let best: Story? = message.announcements.first?.story
     let priority: Int =
-      switch parcel.urgency {
+      switch message.urgency {
       case .low: 2
       case .normal: 3
       case .critical: 5
       }
-    guard case .digest(let announcements) = parcel else {
+    guard case .digest(let announcements) = message else {
       let comments: String? = best?.discussion == best?.url ? nil : best?.discussion
-      return Message(
-        topic: topic, title: parcel.title.shortened(toBytes: 1_000),
-        message: parcel.body(titles: 0, at: clock.now).nonEmpty ?? parcel.title,
+      return Publication(
+        topic: topic, title: message.title.shortened(toBytes: 1_000),
+        message: message.body(titles: 0, at: clock.now).nonEmpty ?? message.title,
         priority: priority, click: best?.url,
-        actions: comments.map { [Message.Action(label: "Comments", url: $0)] })
+        actions: comments.map { [Publication.Action(label: "Comments", url: $0)] })
     }
-    return Message(
-      topic: topic, title: parcel.title, message: Self.list(announcements.map(\.story)), priority: priority,
+    return Publication(
+      topic: topic, title: message.title, message: Self.list(announcements.map(\.story)), priority: priority,
       click: best?.url, actions: nil)
   }
 
@@ -81,7 +81,7 @@ public final class NtfyOutput: Output {
     let linked: String = zip(titles, stories).map { [$0, $1.url].compactMap { $0 }.joined(separator: "\n") }
       .joined(separator: "\n")
     guard linked.utf8.count > messageLimit else { return linked }
-    var room: Int = messageLimit - "and 1000000 more".utf8.count
+    var room = messageLimit - "and 1000000 more".utf8.count
     let fitting: [String] = titles.prefix { title in
       room -= title.utf8.count + 1
       return room >= 0

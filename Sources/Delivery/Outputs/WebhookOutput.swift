@@ -1,7 +1,7 @@
 import Model
-import Surroundings
+import Runtime
 
-/// POSTs each parcel as JSON.
+/// POSTs each message as JSON.
 @EventLoop
 public final class WebhookOutput: Output {
   private let endpoint: Endpoint
@@ -14,13 +14,13 @@ public final class WebhookOutput: Output {
     self.http = http
   }
 
-  public func deliver(_ parcel: Parcel) async throws(DeliveryError) {
+  public func deliver(_ message: Message) async throws(DeliveryError) {
     let request: HTTPRequest
     do {
       request = try HTTPRequest(endpoint, secrets: secrets)
     } catch {
       throw DeliveryError(setup: error)
     }
-    try await http.post(parcel, with: request)
+    try await http.post(message, with: request)
   }
 }

@@ -29,7 +29,7 @@ public struct EventStreamParser: Sendable {
   private mutating func endLine() -> String? {
     defer { line.removeAll(keepingCapacity: true) }
     guard !line.isEmpty else { return name.take() }
-    let text: String = String(String(decoding: line, as: UTF8.self).trimmingPrefix("\u{FEFF}"))
+    let text = String(String(decoding: line, as: UTF8.self).trimmingPrefix("\u{FEFF}"))
     let (field, value): (String, String) = text.cut(at: ":") ?? (text, "")
     if field == "event" { name = value.trimmed }
     if field == "data", name == nil { name = "message" }

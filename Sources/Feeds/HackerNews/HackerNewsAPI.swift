@@ -1,5 +1,5 @@
 import Model
-import Surroundings
+import Runtime
 import Text
 
 /// The Firebase API of Hacker News.

@@ -1,6 +1,6 @@
 import FoundationEssentials
 import Model
-import Surroundings
+import Runtime
 
 /// One of the six lists of Hacker News.
 @EventLoop
@@ -18,12 +18,12 @@ final class HackerNewsListSource: Source {
 
   func list() async throws(FeedError) -> Listing {
     let ids: [StoryID] = try await api.ids(in: kind).map(StoryID.hackerNews)
-    var listing: Listing = Listing(entries: ids.map(Listing.Entry.reference))
+    var listing = Listing(entries: ids.map(Listing.Entry.reference))
     guard kind == .new, !ids.isEmpty, context.previous.isDisjoint(with: ids),
       let newestKnown = context.previous.compactMap(\.hackerNewsNumber).max()
     else { return listing }
     do {
-      let listed: Set<StoryID> = Set(ids)
+      let listed = Set(ids)
       listing.missed = try await stories(after: newestKnown).filter { !listed.contains($0.id) }
       listing.isGapless = true
     } catch {
@@ -41,7 +41,7 @@ final class HackerNewsListSource: Source {
   /// Searches back until it meets a known story. Ids mark that place more surely than the clock does.
   private func stories(after newestKnown: Int) async throws(FeedError) -> [Story] {
     func isMissed(_ story: Story) -> Bool { story.id.hackerNewsNumber ?? 0 > newestKnown }
-    let earliest: Int = (context.now - Self.catchUpReach).unixTime
+    let earliest = (context.now - Self.catchUpReach).unixTime
     return try await SearchAPI(context: context)
       .newest([("tags", "story")], after: earliest, pageSize: 1_000) { page in page.allSatisfy(isMissed) }
       .filter(isMissed)

@@ -1,4 +1,4 @@
-import Surroundings
+import Runtime
 
 /// The items of one round of polls, so that a story due in two feeds is fetched once.
 @EventLoop

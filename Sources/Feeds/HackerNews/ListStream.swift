@@ -1,5 +1,5 @@
 import Model
-import Surroundings
+import Runtime
 
 /// A Hacker News list as Server-Sent Events.
 ///
@@ -27,7 +27,7 @@ public struct ListStream {
   public func listen(_ report: @escaping @EventLoop (Event) -> Void) async -> FeedError {
     do {
       var request: HTTPRequest = try HackerNewsAPI(context: context).request(for: list)
-      var parser: EventStreamParser = EventStreamParser()
+      var parser = EventStreamParser()
       request.headers["Accept"] = "text/event-stream"
       request.stream = { bytes in
         report(.heartbeat)

@@ -1,6 +1,6 @@
 import FoundationEssentials
 import Model
-import Surroundings
+import Runtime
 import Text
 
 /// Replies to one user's recent posts and comments.
@@ -44,11 +44,11 @@ final class RepliesSource: Source {
   func list() async throws(FeedError) -> Listing {
     let old: Memo = context.recall(Memo.self) ?? Memo()
     let known: [Int: Memo.Post] = Dictionary(old.posts.map { ($0.id, $0) }) { first, _ in first }
-    let now: Int = context.now.unixTime
-    let earliest: Int = (context.now - Self.reach).unixTime
+    let now = context.now.unixTime
+    let earliest = (context.now - Self.reach).unixTime
     let submitted: [Int] = try await api.submissions(of: user)
 
-    var memo: Memo = Memo(
+    var memo = Memo(
       newestExpired: old.posts.filter { $0.time < earliest }.map(\.id).reduce(old.newestExpired, max))
     memo.oldReplies = old.oldReplies
     var due: [Int] = []

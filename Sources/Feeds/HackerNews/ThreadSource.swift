@@ -1,5 +1,5 @@
 import Model
-import Surroundings
+import Runtime
 import Text
 
 /// The top-level comments under one post, such as this month's "Who is hiring?".
@@ -46,7 +46,7 @@ final class ThreadSource: Source {
       let unread: [Int] = try await api.submissions(of: user).prefix(Self.postsSearched).filter {
         $0 > memo.newestRead
       }
-      var isEveryTitleRead: Bool = true
+      var isEveryTitleRead = true
       for number in unread {
         let post: HackerNewsItem? = try await api.item(number)
         if post == nil { isEveryTitleRead = false }

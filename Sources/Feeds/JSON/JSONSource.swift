@@ -1,6 +1,6 @@
 import FoundationEssentials
 import Model
-import Surroundings
+import Runtime
 import Text
 
 /// Any JSON endpoint, mapped to stories by dotted paths.
@@ -17,7 +17,7 @@ final class JSONSource: Source {
   }
 
   func list() async throws(FeedError) -> Listing {
-    let document: Document = try await Document(
+    let document = try await Document(
       fetching: endpoint, accept: "application/json", context: context)
     guard let response = document.response else { return document.listing }
     let all: JSONArray = try items(in: response.json())
@@ -29,7 +29,7 @@ final class JSONSource: Source {
       throw FeedError(
         "no item has an id and a title; map them in `fields` (\(DottedPath.contents(of: first)))")
     }
-    var listing: Listing = document.listing
+    var listing = document.listing
     listing.entries = stories.map(Listing.Entry.story)
     if stories.count < items.count {
       listing.warnings = [
@@ -41,7 +41,7 @@ final class JSONSource: Source {
   }
 
   private func items(in root: JSONNode) throws(FeedError) -> JSONArray {
-    let path: DottedPath = DottedPath(mapping.items ?? "")
+    let path = DottedPath(mapping.items ?? "")
     guard let node = path.node(in: root) else {
       throw FeedError("`items`: \(path.explainMiss(in: root))")
     }

@@ -34,7 +34,7 @@ extension [UInt8] {
   func tag(at start: Int, before limit: Int? = nil) -> (end: Int?, values: Int) {
     var quote: UInt8?
     var previous: UInt8 = 0
-    var values: Int = 0
+    var values = 0
     for index in start..<(limit ?? count) {
       let byte: UInt8 = self[index]
       if let open = quote {

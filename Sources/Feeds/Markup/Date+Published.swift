@@ -9,7 +9,7 @@ extension Date {
   init?(published text: String) {
     let date: String = text.collapsingSpaces
     guard date.utf8.count <= 80 else { return nil }
-    let isISO: Bool =
+    let isISO =
       date.utf8.prefix(4).allSatisfy(\.isASCIIDigit) && date.utf8.dropFirst(4).first == UInt8(ascii: "-")
     guard let seconds = isISO ? Self.iso8601(date) : Self.rfc822(date) else { return nil }
     self.init(unixTime: seconds)

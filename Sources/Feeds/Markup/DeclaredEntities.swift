@@ -11,7 +11,7 @@ struct DeclaredEntities {
 
   /// `subset` is what stands between the DOCTYPE's brackets.
   mutating func read(_ subset: [UInt8]) throws(Failure) {
-    var index: Int = 0
+    var index = 0
     while let start = subset.index(past: "<!entity", from: index) {
       declarations += 1
       try XMLLimit.declaredEntities.check(declarations)
@@ -21,7 +21,7 @@ struct DeclaredEntities {
       guard let quote = rest.first, "\"'".utf8.contains(quote) else { continue }
       let raw: ArraySlice<UInt8> = rest.dropFirst().prefix { $0 != quote }
       index = raw.endIndex
-      let value: [UInt8] = Array(HTML.decodingEntities(String(decoding: raw, as: UTF8.self)).utf8)
+      let value = Array(HTML.decodingEntities(String(decoding: raw, as: UTF8.self)).utf8)
       guard value.count <= Self.longestValue,
         !value.indices.contains(where: { value[$0] == UInt8(ascii: "&") && Entity(in: value, at: $0) != nil })
       else { throw Failure("it declares entities that are long or expand into others, which is refused") }

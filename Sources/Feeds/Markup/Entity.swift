@@ -32,7 +32,7 @@ struct Entity {
     guard let name = Self.name(in: bytes, at: index) else { return nil }
     self.name = name
     // Some generators write an emoji as the two halves of its UTF-16.
-    let isLead: Bool = Self.number(in: name).map { (0xD800...0xDBFF).contains($0) } ?? false
+    let isLead = Self.number(in: name).map { (0xD800...0xDBFF).contains($0) } ?? false
     let next: ArraySlice<UInt8>? =
       isLead && bytes.has("&#", at: name.endIndex + 1) ? Self.name(in: bytes, at: name.endIndex + 1) : nil
     trail = next.flatMap(Self.number).flatMap { (0xDC00...0xDFFF).contains($0) ? $0 : nil }
@@ -41,7 +41,7 @@ struct Entity {
 
   private static func number(in name: ArraySlice<UInt8>) -> UInt32? {
     guard name.first == UInt8(ascii: "#") else { return nil }
-    let isHex: Bool = name.dropFirst().first?.asciiLowercased == UInt8(ascii: "x")
+    let isHex = name.dropFirst().first?.asciiLowercased == UInt8(ascii: "x")
     return UInt32(String(decoding: name.dropFirst(isHex ? 2 : 1), as: UTF8.self), radix: isHex ? 16 : 10)
   }
 
@@ -59,7 +59,7 @@ struct Entity {
   /// Nil for an unknown name.
   var scalar: Unicode.Scalar? {
     guard name.first == UInt8(ascii: "#") else {
-      let text: String = String(decoding: name, as: UTF8.self)
+      let text = String(decoding: name, as: UTF8.self)
       switch text {
       case "amp": return "&"
       case "lt": return "<"

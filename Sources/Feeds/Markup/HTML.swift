@@ -19,9 +19,9 @@ public enum HTML {
   /// Decodes well-formed entities and leaves all else, `<` included, as it is.
   public static func decodingEntities(_ text: String) -> String {
     guard text.utf8.contains(UInt8(ascii: "&")) else { return text }
-    let bytes: [UInt8] = Array(text.utf8)
+    let bytes = Array(text.utf8)
     var result: [UInt8] = []
-    var index: Int = 0
+    var index = 0
     while index < bytes.count {
       if bytes[index] == UInt8(ascii: "&"), let entity = Entity(in: bytes, at: index),
         let scalar = entity.scalar
@@ -41,7 +41,7 @@ public enum HTML {
   public static func title(_ whole: String) -> String {
     let title: String = whole.shortened(toBytes: longestDoubtful)
     guard title.utf8.contains(UInt8(ascii: "<")) else { return decodingEntities(title).collapsingSpaces }
-    let bytes: [UInt8] = Array(title.utf8)
+    let bytes = Array(title.utf8)
     let isMarkup: [Bool] = markupStarts(in: bytes)
     return text(of: bytes) { isMarkup[$0] }.collapsingSpaces
   }
@@ -54,7 +54,7 @@ public enum HTML {
   /// quick whatever is in them.
   static func tags(named names: [TagName], in page: [UInt8]) -> [UInt8] {
     var tags: [UInt8] = []
-    var next: Int = 0
+    var next = 0
     while tags.count < 1 << 20, let start = page.index(of: UInt8(ascii: "<"), from: next) {
       next = start + 1
       guard startsTag(page, at: start) else { continue }
@@ -66,10 +66,10 @@ public enum HTML {
   }
 
   private static func text(of bytes: [UInt8], isMarkup: (Int) -> Bool) -> String {
-    var writer: ProseWriter = ProseWriter(capacity: min(bytes.count, Story.textLimit))
-    var index: Int = 0
+    var writer = ProseWriter(capacity: min(bytes.count, Story.textLimit))
+    var index = 0
     // Once one tag never ends, none after it does; looking again each time would be quadratic.
-    var tagsCanEnd: Bool = true
+    var tagsCanEnd = true
     while index < bytes.count, writer.bytes.count <= Story.textLimit + 4 {
       if bytes[index] == UInt8(ascii: "<"), tagsCanEnd, startsTag(bytes, at: index), isMarkup(index) {
         if let (head, end) = markup(in: bytes, at: index) {
@@ -97,7 +97,7 @@ public enum HTML {
     var starts: [Bool] = Array(repeating: false, count: bytes.count)
     var open: [(name: TagName, start: Int)] = []
     for index in bytes.indices where bytes[index] == UInt8(ascii: "<") && startsTag(bytes, at: index) {
-      let head: TagHead = TagHead(in: bytes, at: index)
+      let head = TagHead(in: bytes, at: index)
       if bytes.has("<br/>", at: index) || bytes.has("<br />", at: index) || bytes.has("<img ", at: index) {
         starts[index] = true
       } else if head.isClosing {
@@ -122,7 +122,7 @@ public enum HTML {
 
   /// The tag at `start` and where it ends, which for a comment, script or style is past all that it holds.
   private static func markup(in bytes: [UInt8], at start: Int) -> (head: TagHead, end: Int)? {
-    let head: TagHead = TagHead(in: bytes, at: start)
+    let head = TagHead(in: bytes, at: start)
     if bytes.has("<!--", at: start) { return bytes.index(past: "-->", from: start + 4).map { (head, $0) } }
     guard let end = bytes.tag(at: start).end else { return nil }
     return switch head.name {

@@ -18,7 +18,7 @@ struct XMLMender {
   private var strays: Int = 0
 
   static func mend(_ bytes: [UInt8]) throws(Failure) -> [UInt8] {
-    var mender: XMLMender = XMLMender(bytes: bytes)
+    var mender = XMLMender(bytes: bytes)
     try mender.run()
     if mender.copied > 0 { mender.replace(bytes.count..<bytes.count, with: []) }
     let mended: [UInt8] = mender.copied > 0 ? mender.result : bytes
@@ -38,9 +38,9 @@ struct XMLMender {
   }
 
   private mutating func run() throws(Failure) {
-    var next: Int = 0
+    var next = 0
     /// The end of the CDATA section or comment that the search is in.
-    var literalEnd: Int = 0
+    var literalEnd = 0
     while let index = nextSuspect(from: next) {
       next = index + 1
       switch bytes[index] {
@@ -124,10 +124,10 @@ struct XMLMender {
   }
 
   private mutating func dropDoctype(at start: Int) throws(Failure) -> Int {
-    var end: Int =
+    var end =
       bytes[start...].firstIndex { $0 == UInt8(ascii: ">") || $0 == UInt8(ascii: "[") } ?? bytes.count
     if end < bytes.count, bytes[end] == UInt8(ascii: "[") {
-      let subsetEnd: Int = bytes.index(past: "]", from: end) ?? bytes.count
+      let subsetEnd = bytes.index(past: "]", from: end) ?? bytes.count
       try declared.read(Array(bytes[end..<subsetEnd]))
       end = bytes.index(of: UInt8(ascii: ">"), from: subsetEnd) ?? bytes.count
     }

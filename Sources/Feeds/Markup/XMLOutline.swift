@@ -19,13 +19,13 @@ struct XMLOutline {
   /// The first element. Some servers print a warning or two before a feed, so a known root is preferred.
   var root: Root? {
     var first: Root?
-    var index: Int = 0
+    var index = 0
     while let start = nextTag(from: index), start < Self.prologLimit || first == nil,
       let end = bytes.tag(at: start).end
     {
       index = end
       guard bytes[start + 1].isASCIILetter else { continue }
-      let candidate: Root = Root(
+      let candidate = Root(
         name: String(decoding: bytes[TagHead(in: bytes, at: start).spelling], as: UTF8.self), tag: start..<end
       )
       if Self.rootNames.contains(candidate.localName) { return candidate }
@@ -37,10 +37,10 @@ struct XMLOutline {
   var looksLikePage: Bool { ["html", "head", "body", "link", "meta", "title"].contains(root?.localName) }
 
   func isClosed(_ root: Root) -> Bool {
-    let name: TagName = TagName(stringLiteral: root.name)
+    let name = TagName(stringLiteral: root.name)
     var index: Int = root.tag.upperBound
     while let start = nextTag(from: index) {
-      let head: TagHead = TagHead(in: bytes, at: start)
+      let head = TagHead(in: bytes, at: start)
       if head.isClosing, head.name == name {
         return bytes.tag(at: start).end != nil
       }
@@ -53,10 +53,10 @@ struct XMLOutline {
   func spans(of name: TagName) -> [Range<Int>] {
     var spans: [Range<Int>] = []
     var open: Int?
-    var index: Int = 0
+    var index = 0
     while let start = nextTag(from: index) {
       index = start + 1
-      let head: TagHead = TagHead(in: bytes, at: start)
+      let head = TagHead(in: bytes, at: start)
       guard head.name == name else { continue }
       if let open {
         spans.append(open..<(head.isClosing ? min(bytes.count, head.spelling.endIndex + 1) : start))
@@ -70,7 +70,7 @@ struct XMLOutline {
   func nextTag(from start: Int) -> Int? {
     var index: Int = start
     while let found = bytes.index(of: UInt8(ascii: "<"), from: index), found + 1 < bytes.count {
-      let isCDATA: Bool = bytes.has("<![cdata[", at: found)
+      let isCDATA = bytes.has("<![cdata[", at: found)
       guard isCDATA || bytes.has("<!--", at: found) else { return found }
       index = bytes.index(past: isCDATA ? "]]>" : "-->", from: found) ?? bytes.count
     }

@@ -74,7 +74,7 @@ final class XMLReader {
   /// Reports the elements of a web page in UTF-8, however broken it is.
   func readHTML(_ bytes: [UInt8], into handler: any XMLHandler) {
     self.handler = handler
-    var callbacks: htmlSAXHandler = htmlSAXHandler()
+    var callbacks = htmlSAXHandler()
     callbacks.startElement = { context, name, pairs in
       var attributes: [(name: String, value: String)] = []
       while let key = pairs?[attributes.count * 2] {
@@ -94,7 +94,7 @@ final class XMLReader {
   }
 
   private static var callbacks: xmlSAXHandler {
-    var callbacks: xmlSAXHandler = xmlSAXHandler()
+    var callbacks = xmlSAXHandler()
     callbacks.initialized = XML_SAX2_MAGIC
     callbacks.startElementNs = {
       context, name, prefix, namespace, declared, declarations, count, _, attributes in
@@ -193,7 +193,7 @@ final class XMLReader {
   private func name(_ interned: Text) -> String {
     guard let interned else { return "" }
     if let known = progress.names[interned] { return known }
-    let name: String = Self.string(interned).shortened(toBytes: 200).lowercased()
+    let name = Self.string(interned).shortened(toBytes: 200).lowercased()
     progress.names[interned] = name
     return name
   }

@@ -1,6 +1,6 @@
 import FoundationEssentials
 import Model
-import Surroundings
+import Runtime
 import Text
 
 /// What all NewsAPI feeds and commands share, across restarts.
@@ -90,7 +90,7 @@ public struct NewsAPIClient {
     let code: String = error.string("code") ?? ""
     switch code {
     case "apiKeyMissing", "apiKeyInvalid", "apiKeyDisabled":
-      let state: String = code.dropFirst("apiKey".count).lowercased()
+      let state = code.dropFirst("apiKey".count).lowercased()
       return FeedError(
         "NewsAPI says that the API key is \(state); set NEWSAPI_KEY to a key from newsapi.org/account",
         kind: .misconfigured, alert: Self.keyAlert)
@@ -100,7 +100,7 @@ public struct NewsAPIClient {
         retryAfter: response.retryAfter ?? .hours(1), alert: Self.quotaAlert)
     default:
       let message: String = (error.string("message") ?? response.statusText).replacing(key, with: "***")
-      let isOurFault: Bool = code.hasPrefix("parameter") || code.hasPrefix("source")
+      let isOurFault = code.hasPrefix("parameter") || code.hasPrefix("source")
       return FeedError(
         "NewsAPI refused the request: \(message.oneLine.shortened(toBytes: 300))",
         retryAfter: response.retryAfter ?? (isOurFault ? .hours(6) : nil))

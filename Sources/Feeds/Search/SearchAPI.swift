@@ -1,6 +1,6 @@
 import FoundationEssentials
 import Model
-import Surroundings
+import Runtime
 import Text
 
 /// Algolia's search over Hacker News.
@@ -37,7 +37,7 @@ struct SearchAPI {
 
       let page: [Story] = hits.compactMap(Story.init(searchHit:)).filter { found.insert($0.id).inserted }
       stories += page
-      let hasMore: Bool = hits.count >= pageSize || reply?.integer("nbHits") ?? 0 > hits.count
+      let hasMore = hits.count >= pageSize || reply?.integer("nbHits") ?? 0 > hits.count
       guard hasMore, wantsMore(page), let oldest = page.compactMap(\.time).min() else { break }
       // Others may share that second.
       ceiling = oldest.unixTime + 1
@@ -52,7 +52,7 @@ extension Story {
     let tags: [String] = hit["_tags"]?.array?.prefix(10).compactMap(\.string) ?? []
     let comment: String? = hit.string("comment_text")
     let type: String? = comment != nil ? "comment" : ["comment", "job", "poll"].first(where: tags.contains)
-    let isComment: Bool = type == "comment"
+    let isComment = type == "comment"
     let title: String? = hit.string(isComment ? "story_title" : "title").map(HTML.decodingEntities)
     guard (isComment ? comment : title) != nil, comment != "[delayed]" else { return nil }
     self.init(

@@ -1,7 +1,7 @@
 import FoundationEssentials
 import Model
 import Rules
-import Surroundings
+import Runtime
 import Text
 
 /// Stories and comments that mention a phrase.
@@ -32,7 +32,7 @@ final class SearchSource: Source {
     for phrase in settings.phrases.compactMap({ Phrase($0) }) {
       let old: Cursor? = cursors[phrase.text]
       let floor: Int? = [old?.floor, old?.newest.map { $0 - Self.backfill }].compactMap { $0 }.max()
-      var hasOlderHits: Bool = false
+      var hasOlderHits = false
       let hits: [Story] = try await SearchAPI(context: context)
         .newest(parameters(for: phrase), after: floor, pageSize: Self.pageSize) { page in
           hasOlderHits = true
@@ -67,10 +67,10 @@ final class SearchSource: Source {
   /// The service also matches near misses, authors and parts of links, so each hit is checked again.
   private func confirmed(_ hits: [Story], mentioning phrase: Phrase) -> [Story] {
     let query: Query = .any([Query(keywords: [phrase]), .words([phrase], in: .text)])
-    let book: RuleBook = RuleBook([Rule(list: "search", query: query)])
+    let book = RuleBook([Rule(list: "search", query: query)])
     return hits.filter { story in
       settings.range != (story.kind == .comment ? .stories : .comments)
-        && book.entries.contains(where: Examination(story, against: book, now: context.now).matches)
+        && book.entries.contains(where: RuleMatcher(story, against: book, now: context.now).matches)
     }
   }
 }

@@ -1,6 +1,6 @@
 import FoundationEssentials
 import Model
-import Surroundings
+import Runtime
 import Text
 
 /// The body of a web feed or JSON endpoint, fetched only if it has changed.
@@ -27,7 +27,7 @@ struct Document {
   @EventLoop
   init(fetching endpoint: Endpoint, accept: String, context: PollContext) async throws(FeedError) {
     var request: HTTPRequest = try context.request(to: endpoint)
-    let now: Int = context.now.unixTime
+    let now = context.now.unixTime
     let known: Validators? = context.recall(Validators.self).flatMap { validators in
       !context.wantsEntries && (0..<Self.validatorLife).contains(now - validators.fetchedAt)
         ? validators : nil
@@ -45,7 +45,7 @@ struct Document {
       return
     }
     guard reply.isSuccess else { throw FeedError(refusal: reply) }
-    let validators: Validators = Validators(
+    let validators = Validators(
       etag: reply.headers["etag"], lastModified: reply.headers["last-modified"],
       body: Self.checksum(of: reply.body), fetchedAt: now)
     response = validators.body == known?.body ? nil : reply

@@ -57,7 +57,7 @@ final class FeedBuilder: XMLHandler {
       entry = WebFeed.Entry(guid: element["about"]?.trimmed.nonEmpty, base: base)
       entryDepth = open.count
     } else if entry == nil {
-      let describesFeed: Bool = parent == "channel" || parent == "feed"
+      let describesFeed = parent == "channel" || parent == "feed"
       if describesFeed, element.name == "title" || isAtom && element.name == "author" {
         capture = Capture(element: element, depth: open.count)
       }
@@ -121,7 +121,7 @@ final class FeedBuilder: XMLHandler {
   }
 
   private func readAttributes(of element: XMLElement) {
-    let isImage: Bool = element["type"]?.hasPrefix("image/") == true || element["medium"] == "image"
+    let isImage = element["type"]?.hasPrefix("image/") == true || element["medium"] == "image"
     var address: String? { (element["href"] ?? element["url"]).flatMap { Link.resolve($0, against: base) } }
     switch (element.name, element["rel"] ?? "alternate") {
     case ("link", "alternate"):
@@ -171,7 +171,7 @@ final class FeedBuilder: XMLHandler {
   }
 
   private func markup(of capture: Capture) -> WebFeed.Markup {
-    let isTitle: Bool = capture.element.localName == "title"
+    let isTitle = capture.element.localName == "title"
     if capture.hasChildren || capture.element["type"]?.contains("html") == true { return .html(capture.text) }
     // Atom promises plain text here, but its bodies hold HTML all the same more often than a literal tag.
     if isAtom {

@@ -1,5 +1,5 @@
 import Model
-import Surroundings
+import Runtime
 import Text
 
 /// Finds the feed at an address, or the feed of the web page there.
@@ -52,7 +52,7 @@ public struct FeedFinder {
   }
 
   private func fetch(_ url: String, reach: HTTPRequest.Reach) async throws(FeedError) -> HTTPResponse {
-    var request: HTTPRequest = HTTPRequest(url: url, headers: ["Accept": WebFeed.mediaTypes])
+    var request = HTTPRequest(url: url, headers: ["Accept": WebFeed.mediaTypes])
     request.reach = reach
     let response: HTTPResponse = try await context.send(request)
     guard response.isSuccess else { throw FeedError(refusal: response) }
@@ -60,13 +60,13 @@ public struct FeedFinder {
   }
 
   private func found(in response: HTTPResponse, url: String) throws(FeedError) -> Found {
-    let feed: WebFeed = try WebFeed(response, base: nil)
+    let feed = try WebFeed(response, base: nil)
     return Found(url: url, title: feed.title, entryCount: feed.entries.count)
   }
 
   /// In the page's order, but with feeds of comments last.
   private func advertisedFeeds(in page: HTTPResponse) -> [String] {
-    let collector: ElementCollector = ElementCollector()
+    let collector = ElementCollector()
     XMLReader().readHTML(
       HTML.tags(named: ["link", "base"], in: Charset.normalized(page.body)), into: collector)
     let base: String? = collector.elements.first { $0.name == "base" }?["href"].flatMap {

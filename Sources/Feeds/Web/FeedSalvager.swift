@@ -15,10 +15,10 @@ struct FeedSalvager {
 
   func entries(base: String?) throws(XMLReader.ReadError) -> [WebFeed.Entry] {
     guard root.tag.count <= Self.longestRoot else { return [] }
-    let reader: XMLReader = XMLReader()
+    let reader = XMLReader()
     var entries: [WebFeed.Entry] = []
     for span in outline.spans(of: root.localName == "feed" ? "entry" : "item").prefix(Self.entryLimit) {
-      let builder: FeedBuilder = FeedBuilder(base: base)
+      let builder = FeedBuilder(base: base)
       try reader.read(
         bytes[root.tag] + flatteningProse(in: span) + "</\(root.name)>".utf8, into: builder, recovering: true)
       builder.finishEntry()
@@ -38,7 +38,7 @@ struct FeedSalvager {
       let end = bytes.tag(at: start, before: span.upperBound).end
     {
       next = end
-      let head: TagHead = TagHead(in: bytes, at: start)
+      let head = TagHead(in: bytes, at: start)
       if inside == nil {
         if !head.isClosing, !bytes.has("/>", at: end - 2), Self.prose.contains(head.name) {
           inside = head.name

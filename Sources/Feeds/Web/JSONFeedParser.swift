@@ -6,7 +6,7 @@ enum JSONFeedParser {
     guard let root = try JSON.node(from: bytes).object, let items = root["items"]?.array else {
       throw Failure("it is JSON but not a JSON Feed; for other JSON, set source = \"json\"")
     }
-    var feed: WebFeed = WebFeed()
+    var feed = WebFeed()
     feed.name = root.string("title").map(WebFeed.Markup.plain)
     let feedAuthor: String? = author(of: root)
     feed.entries = items.objects(limit: Listing.entryLimit + 1).map { item in

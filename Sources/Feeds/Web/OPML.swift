@@ -17,11 +17,11 @@ public enum OPML {
   }
 
   public static func parse(_ bytes: [UInt8]) throws(Failure) -> [Subscription] {
-    let outline: XMLOutline = XMLOutline(bytes: try XMLMender.mend(Charset.normalized(xml: bytes)))
+    let outline = XMLOutline(bytes: try XMLMender.mend(Charset.normalized(xml: bytes)))
     guard let root = outline.root, root.localName == "opml" else {
       throw Failure("it is not OPML; export the subscriptions from your feed reader as OPML")
     }
-    let collector: OutlineCollector = OutlineCollector()
+    let collector = OutlineCollector()
     do {
       let skippedLines: [UInt8] = outline.bytes[..<root.tag.lowerBound].filter { $0 == 0x0A }
       try XMLReader().read(skippedLines[...] + outline.bytes[root.tag.lowerBound...], into: collector)

@@ -1,6 +1,6 @@
 import FoundationEssentials
 import Model
-import Surroundings
+import Runtime
 import Text
 
 /// A parsed feed of any format.

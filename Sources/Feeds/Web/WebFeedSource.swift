@@ -1,5 +1,5 @@
 import Model
-import Surroundings
+import Runtime
 
 /// An RSS, Atom or JSON feed.
 @EventLoop
@@ -13,12 +13,12 @@ final class WebFeedSource: Source {
   }
 
   func list() async throws(FeedError) -> Listing {
-    let document: Document = try await Document(
+    let document = try await Document(
       fetching: endpoint, accept: WebFeed.mediaTypes, context: context)
     guard let response = document.response else { return document.listing }
-    let feed: WebFeed = try WebFeed(response, base: document.base, limit: context.limit)
+    let feed = try WebFeed(response, base: document.base, limit: context.limit)
     let stories: [Story] = feed.stories(at: endpoint.url)
-    var listing: Listing = document.listing
+    var listing = document.listing
     // Broken sites serve an empty feed now and then, so one says nothing about what is new.
     listing.entries = stories.isEmpty ? nil : stories.map(Listing.Entry.story)
     listing.warnings = feed.warnings

@@ -3,15 +3,15 @@ import Text
 /// Reads RSS 0.9x, 1.0 and 2.0, and Atom 0.3 and 1.0.
 enum XMLFeedParser {
   static func parse(_ bytes: [UInt8], base: String?, wanted: Int) throws(Failure) -> WebFeed {
-    let outline: XMLOutline = XMLOutline(bytes: try XMLMender.mend(bytes))
+    let outline = XMLOutline(bytes: try XMLMender.mend(bytes))
     guard let root = outline.root, ["rss", "rdf", "feed", "channel"].contains(root.localName) else {
-      let isPage: Bool = outline.root?.localName == "html"
+      let isPage = outline.root?.localName == "html"
       throw Failure(
         isPage
           ? "it is a web page, not a feed; `newsbell add URL` finds a page's feed"
           : "it is not an RSS, Atom or JSON feed")
     }
-    let builder: FeedBuilder = FeedBuilder(base: base, wanted: wanted)
+    let builder = FeedBuilder(base: base, wanted: wanted)
     do {
       try XMLReader().read(outline.bytes[root.tag.lowerBound...], into: builder)
       return builder.feed
@@ -27,7 +27,7 @@ enum XMLFeedParser {
   private static func salvage(_ salvager: FeedSalvager, after flaw: XMLReader.ReadError, base: String?)
     throws(Failure) -> WebFeed
   {
-    var feed: WebFeed = WebFeed()
+    var feed = WebFeed()
     do {
       feed.entries = try salvager.entries(base: base)
     } catch {

@@ -122,7 +122,7 @@ public struct NewsAPISettings: Equatable, Sendable {
   public var wantsHeadlines: Bool { country != nil || category != nil || !hasSearchFilter }
 
   public var parameters: [(name: String, value: String)] {
-    let hasNoFilter: Bool = category == nil && !hasSearchFilter
+    let hasNoFilter = category == nil && !hasSearchFilter
     let all: KeyValuePairs<String, String?> = [
       "country": country ?? (hasNoFilter ? "us" : nil), "category": category,
       "sources": sources.joined(separator: ",").nonEmpty, "domains": domains.joined(separator: ",").nonEmpty,

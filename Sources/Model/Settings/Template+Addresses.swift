@@ -3,9 +3,9 @@ import Text
 extension Template {
   /// An address as people type or paste it: the scheme may be missing, or be a feed reader's `feed:`.
   public init?(typedAddress typed: String) {
-    let text: String = typed.trimmed
+    let text = typed.trimmed
     let bare: Substring = text.trimmingPrefix("feed://").trimmingPrefix("feed:")
-    let isHostFirst: Bool =
+    let isHostFirst =
       !bare.contains("://") && bare.first != "." && bare.prefix { $0 != "/" }.contains(".")
     guard
       let address = Link.webAddress(isHostFirst ? "https://" + bare : String(bare))

@@ -15,7 +15,7 @@ public struct ClockTime: Hashable, Comparable, Sendable, CustomStringConvertible
     let numbers: [Substring] = rest.take { !$0.isLetter }
       .split(omittingEmptySubsequences: false) { $0 == ":" || $0 == "." }
     let half: String = rest.filter { $0 != "." }
-    let unreadable: Failure = Failure(
+    let unreadable = Failure(
       "`\(text.oneLine.shortened(toBytes: 60))` is not a time of day; write one like \"08:00\" or \"8:30pm\"")
 
     guard numbers.allSatisfy({ $0.allSatisfy(\.isASCIIDigit) }),

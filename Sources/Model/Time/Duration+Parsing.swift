@@ -19,12 +19,12 @@ extension Duration {
 
   /// Reads a duration as people type it: "90s", "5 min", "1h30m", "1.5 Hours", "daily".
   public init(parsing text: String) throws(Failure) {
-    let typed: String = text.trimmed.lowercased()
+    let typed = text.trimmed.lowercased()
     if let named = Self.words[typed] {
       self = named
       return
     }
-    let unreadable: Failure = Failure(
+    let unreadable = Failure(
       "`\(text.oneLine.shortened(toBytes: 60))` is not a duration; write one like \"90s\", \"5m\", \"1h30m\" or \"2d\""
     )
     var rest: Substring = typed[...]
@@ -32,7 +32,7 @@ extension Duration {
     repeat {
       let number: Substring = rest.take { $0.isASCIIDigit || $0 == "." }
       rest = rest.drop(while: \.isWhitespace)
-      let name: String = String(rest.take(while: \.isLetter))
+      let name = String(rest.take(while: \.isLetter))
       rest = rest.drop { $0.isWhitespace || $0 == "," }
       guard let count = Double(number) else { throw unreadable }
       if number == typed { throw Failure("`\(number)` has no unit; did you mean \"\(number)m\"?") }

@@ -13,7 +13,7 @@ extension Duration {
   /// The exact span as the config would have it, such as "1h30m".
   public var compact: String {
     var rest: Int = wholeSeconds
-    var text: String = ""
+    var text = ""
     for (size, unit) in [(86_400, "d"), (3_600, "h"), (60, "m"), (1, "s")] where rest >= size {
       text += "\(rest / size)\(unit)"
       rest %= size

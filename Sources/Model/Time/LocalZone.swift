@@ -26,7 +26,7 @@ public struct LocalZone: Sendable {
 
   /// "2026-03-01 08:30".
   public func stamp(_ date: Date) -> String {
-    let wall: Date = Date(timeIntervalSince1970: Double(wallSeconds(at: date.unixTime)))
+    let wall = Date(timeIntervalSince1970: Double(wallSeconds(at: date.unixTime)))
     return String(wall.formatted(.iso8601).prefix(16).map { $0 == "T" ? " " : $0 })
   }
 

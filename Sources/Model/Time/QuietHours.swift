@@ -20,7 +20,7 @@ public struct QuietHours: Equatable, Sendable {
       .replacing("midnight", with: "12am").map { "–—−".contains($0) ? "-" : $0 }.reduce(into: "") {
         $0.append($1)
       }
-    let days: String = rest.take { !$0.isASCIIDigit }.trimmed
+    let days = rest.take { !$0.isASCIIDigit }.trimmed
     weekdays = days.isEmpty ? Set(0...6) : try Self.weekdays(in: days)
     if rest.isEmpty, !days.isEmpty { rest = "00:00-24:00" }
     guard let (from, to) = rest.cut(at: "-") else {
@@ -43,7 +43,7 @@ public struct QuietHours: Equatable, Sendable {
 
   private static func weekdays(in text: String) throws(Failure) -> Set<Int> {
     var days: Set<Int> = []
-    let ranges: String = text.split(separator: "-").map(\.trimmed).joined(separator: "-")
+    let ranges = text.split(separator: "-").map(\.trimmed).joined(separator: "-")
     for part in ranges.split(whereSeparator: { $0 == "," || $0.isWhitespace }).map(String.init) {
       if let group = dayGroups[part] {
         days.formUnion(group)

@@ -1,5 +1,5 @@
 import Delivery
-import Surroundings
+import Runtime
 import Text
 
 /// Starts the browser so that it outlives newsbell.
@@ -23,7 +23,7 @@ public final class BrowserLauncher: Browser {
     guard let name = command.first, let path = Process.locate(name) else {
       throw Failure("there is no program `\(command.first ?? "")`")
     }
-    var program: Program = Program(command + [url])
+    var program = Program(command + [url])
     program.timeLimit = nil
     // Wayland and X11 each have their own name for it.
     for variable in ["XDG_ACTIVATION_TOKEN", "DESKTOP_STARTUP_ID"] {

@@ -1,5 +1,5 @@
 import CGLib
-import Surroundings
+import Runtime
 import Text
 
 /// A D-Bus connection that is made when it is needed, made again when it is lost, and never blocks the loop.
@@ -84,7 +84,7 @@ public final class Bus {
 
   /// Whether a boolean property is set. One that cannot be read is not.
   func isSet(_ property: String, on object: Object) async -> Bool {
-    let properties: Object = Object(
+    let properties = Object(
       service: object.service, path: object.path, interface: "org.freedesktop.DBus.Properties")
     return (try? await call("Get", on: properties, [.string(object.interface), .string(property)]))?[0]?[0]?
       .boolean ?? false

@@ -1,5 +1,5 @@
 import Delivery
-import Surroundings
+import Runtime
 import Text
 
 /// The notification server on the session bus, which may come, go, restart and hang.
@@ -62,8 +62,8 @@ public final class DesktopServer: NotificationServer {
         // Plasma says this of a popup identical to the one that it has just shown.
         if error.name?.hasSuffix(".ExcessNotificationGeneration") == true { return }
         if error.isTimeout, outwaitsHangs, await recovers(owner) { return }
-        let isRefusal: Bool = error.name == "org.freedesktop.DBus.Error.InvalidArgs"
-        let isGone: Bool =
+        let isRefusal = error.name == "org.freedesktop.DBus.Error.InvalidArgs"
+        let isGone =
           error.name == nil
           || [".ServiceUnknown", ".NameHasNoOwner", ".NoReply"].contains { error.name?.hasSuffix($0) == true }
         throw DeliveryError(
@@ -93,7 +93,7 @@ public final class DesktopServer: NotificationServer {
     if let current, current.owner == owner { return current.info }
     let capabilities: [String] =
       try await bus.call("GetCapabilities", on: Self.notifications)[0]?.children.compactMap(\.string) ?? []
-    let info: ServerInfo = ServerInfo(
+    let info = ServerInfo(
       name: about[0]?.string ?? "", version: about[2]?.string ?? "", capabilities: capabilities)
     current = (owner, info, LivePopups(bus: bus, owner: owner))
     return info
@@ -101,7 +101,7 @@ public final class DesktopServer: NotificationServer {
 
   /// A server that hung shows the popup that timed out once it recovers, so it must not be sent again.
   private func recovers(_ owner: String) async -> Bool {
-    let server: Bus.Object = Bus.Object(
+    let server = Bus.Object(
       service: owner, path: Self.notifications.path, interface: Self.notifications.interface)
     while true {
       do {

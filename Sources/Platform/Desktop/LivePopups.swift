@@ -1,5 +1,5 @@
 import Delivery
-import Surroundings
+import Runtime
 
 /// The popups of one server that can still be clicked.
 @EventLoop

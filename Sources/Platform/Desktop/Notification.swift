@@ -1,7 +1,7 @@
 import CNotify
 import Delivery
 import Model
-import Surroundings
+import Runtime
 import Text
 
 /// Owns a libnotify notification for as long as it takes to show it.

@@ -1,5 +1,5 @@
 import Delivery
-import Surroundings
+import Runtime
 import Text
 
 /// Asks each kind of desktop, in its own way, whether the user is away or wants peace.
@@ -41,7 +41,7 @@ final class Presence {
     let notifications: Bus.Object = DesktopServer.notifications
     if server.isGnome {
       // Reading the setting in this process would load dconf, and keep its thread for good.
-      var query: Program = Program(["gsettings", "get", "org.gnome.desktop.notifications", "show-banners"])
+      var query = Program(["gsettings", "get", "org.gnome.desktop.notifications", "show-banners"])
       query.capturesOutput = true
       query.timeLimit = Bus.patience
       return (try? await runner.run(query))?.output?.trimmed == "false"

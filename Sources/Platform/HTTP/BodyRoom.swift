@@ -1,4 +1,4 @@
-import Surroundings
+import Runtime
 
 /// The memory that the replies under way share.
 @EventLoop

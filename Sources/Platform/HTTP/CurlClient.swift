@@ -1,5 +1,5 @@
 import Model
-import Surroundings
+import Runtime
 
 /// HTTP by libcurl, with newsbell's policy on connections and redirects.
 @EventLoop

@@ -1,6 +1,6 @@
 import CCurl
 import CGLib
-import Surroundings
+import Runtime
 
 /// Owns a libcurl multi handle, and drives it from the event loop. It lasts as long as the process.
 @EventLoop

@@ -10,7 +10,7 @@ struct IPAddress {
 
   /// From a `sockaddr`.
   init?(_ address: UnsafeRawPointer, size: Int) {
-    let raw: UnsafeRawBufferPointer = UnsafeRawBufferPointer(start: address, count: size)
+    let raw = UnsafeRawBufferPointer(start: address, count: size)
     switch Int32(address.loadUnaligned(as: sa_family_t.self)) {
     case AF_INET where size >= 8: bytes = Array(raw[4..<8])
     case AF_INET6 where size >= 24: bytes = Array(raw[8..<24])

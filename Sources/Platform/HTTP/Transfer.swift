@@ -2,7 +2,7 @@ import CCurl
 import CGLib
 import Glibc
 import Model
-import Surroundings
+import Runtime
 import Text
 
 /// One request and its reply, with no redirect followed. Owns a libcurl easy handle.
@@ -61,7 +61,7 @@ final class Transfer {
     defer { dropBody() }
     guard code == CURLE_OK else { throw refusal.map { HTTPError($0) } ?? error(for: code) }
     let wait: Int = curl_get_offset(handle, CURLINFO_RETRY_AFTER)
-    let response: HTTPResponse = HTTPResponse(
+    let response = HTTPResponse(
       status: status, headers: headers, body: body, url: request.url,
       retryAfter: wait > 0 ? .seconds(min(wait, 1 << 30)) : nil)
     return Reply(
@@ -168,7 +168,7 @@ final class Transfer {
 
   /// libcurl's detailed messages hold the address and the time taken, so only its general ones are used.
   private func error(for code: CURLcode) -> HTTPError {
-    let system: Int32 = Int32(clamping: curl_get_number(handle, CURLINFO_OS_ERRNO))
+    let system = Int32(clamping: curl_get_number(handle, CURLINFO_OS_ERRNO))
     let cause: String = system == 0 ? "" : " (\(Failure.cause(errno: system).lowercased()))"
     return switch code {
     case CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_RESOLVE_PROXY:

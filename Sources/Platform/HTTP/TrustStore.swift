@@ -12,8 +12,8 @@ enum TrustStore {
       return (CURLOPT_CAINFO, file)
     }
     if let folder = environment["SSL_CERT_DIR"]?.nonEmpty { return (CURLOPT_CAPATH, folder) }
-    let isOpenSSL: Bool = String(cString: curl_version()).contains("OpenSSL")
-    let isHashed: Bool = (try? File.names(in: hashedFolder))?.contains { $0.hasSuffix(".0") } ?? false
+    let isOpenSSL = String(cString: curl_version()).contains("OpenSSL")
+    let isHashed = (try? File.names(in: hashedFolder))?.contains { $0.hasSuffix(".0") } ?? false
     return isOpenSSL && isHashed ? (CURLOPT_CAPATH, hashedFolder) : nil
   }()
 }

@@ -1,4 +1,4 @@
-import Surroundings
+import Runtime
 
 /// A closure that a C callback can find through its context pointer.
 final class Callback<Input> {

@@ -11,7 +11,7 @@ private final class Job: Sendable {
 /// Runs a blocking C call on a thread of its own, which ends with it. GLib's pool would linger, and wake.
 func offLoop<Value: Sendable>(_ work: @escaping @Sendable () -> Value) async -> Value {
   await withCheckedContinuation { continuation in
-    let job: Job = Job { continuation.resume(returning: work()) }
+    let job = Job { continuation.resume(returning: work()) }
     g_thread_unref(g_thread_new("blocking", runJob, Unmanaged.passRetained(job).toOpaque()))
   }
 }

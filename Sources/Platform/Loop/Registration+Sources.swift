@@ -1,6 +1,6 @@
 import CGLib
 import Model
-import Surroundings
+import Runtime
 
 /// GLib's event sources, each alive as long as its registration.
 extension Registration {

@@ -2,7 +2,7 @@ import CGLib
 import FoundationEssentials
 import Glibc
 import Model
-import Surroundings
+import Runtime
 
 @EventLoop
 public final class SystemClock: WallClock {
@@ -14,7 +14,7 @@ public final class SystemClock: WallClock {
     // `localtime_r` alone would not notice that the laptop has moved to another zone.
     tzset()
     var time: Int = unixTime
-    var parts: tm = tm()
+    var parts = tm()
     return localtime_r(&time, &parts) == nil ? 0 : parts.tm_gmtoff
   }
 
@@ -22,7 +22,7 @@ public final class SystemClock: WallClock {
   public func alarm(after delay: Duration, _ action: @escaping @EventLoop () -> Void) -> Registration {
     // Zero would disarm the timer.
     let (seconds, attoseconds): (Int64, Int64) = max(delay, .microseconds(1)).components
-    let expiry: timespec = timespec(tv_sec: Int(seconds), tv_nsec: Int(attoseconds / 1_000_000_000))
+    let expiry = timespec(tv_sec: Int(seconds), tv_nsec: Int(attoseconds / 1_000_000_000))
     // With no descriptor to spare, a timer that ignores sleep is better than none.
     return Self.timer(clock: CLOCK_BOOTTIME, flags: 0, expiry: expiry, action)
       ?? .timeout(after: delay, action)
@@ -30,7 +30,7 @@ public final class SystemClock: WallClock {
 
   /// Calls `action` whenever the clock is set, which waking from sleep also does.
   public func watchJumps(_ action: @escaping @EventLoop () -> Void) -> Registration? {
-    let flags: Int32 = Int32(TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET)
+    let flags = Int32(TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET)
     return Self.timer(
       clock: CLOCK_REALTIME, flags: flags, expiry: timespec(tv_sec: 1 << 33, tv_nsec: 0), action)
   }
@@ -40,7 +40,7 @@ public final class SystemClock: WallClock {
   ) -> Registration? {
     let descriptor: Int32 = timerfd_create(clock, Int32(TFD_CLOEXEC | TFD_NONBLOCK))
     guard descriptor >= 0 else { return nil }
-    var setting: itimerspec = itimerspec(it_interval: timespec(), it_value: expiry)
+    var setting = itimerspec(it_interval: timespec(), it_value: expiry)
     timerfd_settime(descriptor, flags, &setting, nil)
     var source: Registration? = .descriptor(descriptor) { _ in
       var expirations: UInt64 = 0

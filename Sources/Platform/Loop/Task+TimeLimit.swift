@@ -1,4 +1,4 @@
-import Surroundings
+import Runtime
 
 extension Task where Failure == Never {
   /// The task's value, or nil if it takes longer than `limit`. The task goes on either way.

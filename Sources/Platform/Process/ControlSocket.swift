@@ -1,6 +1,6 @@
 import CGLib
 import Glibc
-import Surroundings
+import Runtime
 import Text
 
 /// How commands reach the daemon with no bus: a Unix socket beside the state file, one request a connection.
@@ -72,7 +72,7 @@ public final class ControlSocket {
   }
 
   private nonisolated static func limit(_ option: Int32, of descriptor: Int32, to duration: Duration) {
-    var time: timeval = timeval(tv_sec: Int(duration.components.seconds), tv_usec: 0)
+    var time = timeval(tv_sec: Int(duration.components.seconds), tv_usec: 0)
     setsockopt(descriptor, SOL_SOCKET, option, &time, socklen_t(MemoryLayout<timeval>.size))
   }
 
@@ -83,9 +83,9 @@ public final class ControlSocket {
     let folder: Int32 = Glibc.open(File.folder(of: path), O_RDONLY | O_DIRECTORY | O_CLOEXEC)
     guard folder >= 0 else { throw Failure("cannot open the folder of \(path)", errno: errno) }
     defer { Glibc.close(folder) }
-    var address: sockaddr_un = sockaddr_un()
+    var address = sockaddr_un()
     address.sun_family = sa_family_t(AF_UNIX)
-    let name: [UInt8] = Array("/proc/self/fd/\(folder)/\(File.name(of: path))".utf8)
+    let name = Array("/proc/self/fd/\(folder)/\(File.name(of: path))".utf8)
     guard name.count < MemoryLayout.size(ofValue: address.sun_path) else {
       throw Failure("the name of \(path) is too long for a socket; give the state file a shorter one")
     }
@@ -96,7 +96,7 @@ public final class ControlSocket {
       attach(descriptor, $0.baseAddress?.assumingMemoryBound(to: sockaddr.self), socklen_t($0.count))
     }
     guard status == 0 else {
-      let failure: Failure = Failure("cannot use the socket \(path)", errno: errno)
+      let failure = Failure("cannot use the socket \(path)", errno: errno)
       Glibc.close(descriptor)
       throw failure
     }

@@ -1,5 +1,5 @@
 import CGLib
-import Surroundings
+import Runtime
 import Text
 
 /// Reports changes to some files, however they are saved: in place, by rename, or behind symbolic links.

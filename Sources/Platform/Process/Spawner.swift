@@ -1,6 +1,6 @@
 import CGLib
 import Glibc
-import Surroundings
+import Runtime
 import Text
 
 /// Runs programs through GLib, each in a session of its own so that a time limit can end its children too.
@@ -15,11 +15,11 @@ public final class Spawner: ProgramRunner {
 
   public func run(_ program: Program) async throws(Failure) -> Program.Outcome {
     // Files, not pipes: a program that ignores its input, or leaves a child holding its output, blocks nothing.
-    let input: ScratchFile = try ScratchFile(holding: program.input)
+    let input = try ScratchFile(holding: program.input)
     let output: ScratchFile? = program.capturesOutput ? try ScratchFile(holding: []) : nil
     let child: GPid = try spawn(program, input: input, output: output)
 
-    var hasTimedOut: Bool = false
+    var hasTimedOut = false
     let timer: Registration? = program.timeLimit.map { limit in
       limited.insert(child)
       return .timeout(after: limit) {

@@ -1,6 +1,6 @@
 import CSystemd
 import Glibc
-import Surroundings
+import Runtime
 import Text
 
 /// What a service tells its manager. Outside systemd it all comes to nothing.
@@ -18,7 +18,7 @@ public final class Systemd {
 
   /// Whether standard error leads to the journal, which reads a priority from each line's start.
   public nonisolated static var isLogging: Bool {
-    var stream: stat = stat()
+    var stream = stat()
     return fstat(STDERR_FILENO, &stream) == 0
       && Process.environment["JOURNAL_STREAM"] == "\(stream.st_dev):\(stream.st_ino)"
   }
@@ -38,7 +38,7 @@ public final class Systemd {
   }
 
   public func reloading() {
-    var now: timespec = timespec()
+    var now = timespec()
     clock_gettime(CLOCK_MONOTONIC, &now)
     sd_notify(0, "RELOADING=1\nMONOTONIC_USEC=\(now.tv_sec * 1_000_000 + now.tv_nsec / 1_000)")
   }

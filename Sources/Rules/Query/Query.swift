@@ -87,13 +87,13 @@ public struct Comparison: Equatable, Sendable {
 
 extension Query {
   public init(parsing text: String) throws(QueryError) {
-    var parser: QueryParser = QueryParser(text)
+    var parser = QueryParser(text)
     self = try parser.parse()
   }
 
   /// Any of some plain phrases. One that looks like a domain also matches links to that site.
   public init(keywords: [Phrase], in field: Field = .main) {
-    let sites: Set<String> = Set(
+    let sites = Set(
       keywords.lazy.map(\.text).filter { text in
         text.utf8.contains(UInt8(ascii: ".")) && text.first != "."
           && text.allSatisfy { $0.isLetter || $0.isNumber || $0 == "." || $0 == "-" }

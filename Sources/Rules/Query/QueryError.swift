@@ -12,7 +12,7 @@ public struct QueryError: Error, Equatable, CustomStringConvertible {
     let skipped: Int = max(0, offset - 60)
     let before: String =
       (skipped > 0 ? "…" : "") + String(query.prefix(offset).dropFirst(skipped)).terminalSafe
-    let after: String = String(query.dropFirst(offset).prefix(200)).terminalSafe.fitted(to: 40)
+    let after = String(query.dropFirst(offset).prefix(200)).terminalSafe.fitted(to: 40)
     return [before + after, String(repeating: " ", count: before.width) + "^"]
   }
 

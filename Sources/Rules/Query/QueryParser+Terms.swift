@@ -14,7 +14,7 @@ extension QueryParser {
 
   mutating func term(in field: Field) throws(QueryError) -> Query {
     let start: Int = scanner.offset
-    let name: String = scanner.take { $0.isASCII && $0.isLetter }.lowercased()
+    let name = scanner.take { $0.isASCII && $0.isLetter }.lowercased()
     if !name.isEmpty {
       if let labelled = try labelledTerm(name, at: start) { return labelled }
       if let comparison = try comparison(name, at: start) { return .term(.comparison(comparison)) }
@@ -26,8 +26,8 @@ extension QueryParser {
   private mutating func textTerm(in field: Field) throws(QueryError) -> Query {
     if scanner.current == "/" { return .term(.pattern(try pattern(), in: field)) }
     let start: Int = scanner.offset
-    let isExact: Bool = scanner.skip("=")
-    let isQuoted: Bool = scanner.isAtQuote
+    let isExact = scanner.skip("=")
+    let isQuoted = scanner.isAtQuote
     var text: String = try scanner.takeValue()
     if isQuoted, scanner.skip("*") { text += "*" }
     if !isQuoted, let keyword = ["|": "OR", "||": "OR", "&&": "AND"][text] {
@@ -55,7 +55,7 @@ extension QueryParser {
     do {
       return try Pattern(source)
     } catch {
-      let read: Int = String(decoding: source.utf8.prefix(error.offset), as: UTF8.self).count
+      let read = String(decoding: source.utf8.prefix(error.offset), as: UTF8.self).count
       throw scanner.error(
         "bad regex: \(error.message); put a \\ before a character that means itself", at: start + 1 + read)
     }
@@ -92,7 +92,7 @@ extension QueryParser {
 
   private mutating func valueTerm(_ name: String) throws(QueryError) -> Term {
     let start: Int = scanner.offset
-    let value: String = try scanner.takeValue().lowercased()
+    let value = try scanner.takeValue().lowercased()
     guard !value.isEmpty else {
       throw scanner.error("`\(name):` takes one value; for several, write \(name):a OR \(name):b", at: start)
     }
@@ -119,12 +119,12 @@ extension QueryParser {
 
   /// A `name >= number` term, or nil if `name` is a word such as the one in "vector<bool>".
   private mutating func comparison(_ name: String, at start: Int) throws(QueryError) -> Comparison? {
-    let isSpaced: Bool = !scanner.take(while: \.isWhitespace).isEmpty
+    let isSpaced = !scanner.take(while: \.isWhitespace).isEmpty
     let signStart: Int = scanner.offset
     let signs: String = scanner.skip("!=") ? "!=" : scanner.take { "<>=≤≥".contains($0) }
-    let startsExactWord: Bool = isSpaced && signs == "=" && !scanner.isAtBreak
+    let startsExactWord = isSpaced && signs == "=" && !scanner.isAtBreak
     scanner.skipSpaces()
-    let isBeforeNumber: Bool = scanner.current?.isASCIIDigit ?? false
+    let isBeforeNumber = scanner.current?.isASCIIDigit ?? false
     guard !signs.isEmpty else { return nil }
     guard let measure = Measure(rawValue: name) else {
       guard isBeforeNumber, !startsExactWord else { return nil }

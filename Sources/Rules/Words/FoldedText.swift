@@ -75,12 +75,12 @@ struct FoldedText {
       return append(ascii: byte, from: source)
     }
     // "™" reads as "TM", yet does not lengthen the word before it.
-    let isSymbol: Bool = character.isSymbol
-    var isAfterLatin: Bool = false
-    let composed: String = String(taking: g_utf8_normalize(String(character), -1, G_NORMALIZE_NFKC)) ?? ""
+    let isSymbol = character.isSymbol
+    var isAfterLatin = false
+    let composed = String(taking: g_utf8_normalize(String(character), -1, G_NORMALIZE_NFKC)) ?? ""
     for scalar in composed.unicodeScalars where !scalar.properties.isDefaultIgnorableCodePoint {
       if g_unichar_ismark(scalar.value) == 0 { isAfterLatin = scalar.script == G_UNICODE_SCRIPT_LATIN }
-      let first: Int = units.count
+      let first = units.count
       for folded in Self.fold(scalar, droppingAccents: isAfterLatin) {
         if let byte = folded.isASCII ? UInt8(folded.value) : Self.plainPunctuation(folded) {
           append(ascii: byte, from: source, isSymbol: isSymbol)
@@ -95,9 +95,9 @@ struct FoldedText {
   }
 
   private static func fold(_ scalar: Unicode.Scalar, droppingAccents: Bool) -> [Unicode.Scalar] {
-    let folded: String = String(taking: g_utf8_casefold(String(scalar), -1)) ?? ""
+    let folded = String(taking: g_utf8_casefold(String(scalar), -1)) ?? ""
     guard droppingAccents else { return Array(folded.unicodeScalars) }
-    let decomposed: String = String(taking: g_utf8_normalize(folded, -1, G_NORMALIZE_NFD)) ?? ""
+    let decomposed = String(taking: g_utf8_normalize(folded, -1, G_NORMALIZE_NFD)) ?? ""
     return decomposed.unicodeScalars.filter { g_unichar_ismark($0.value) == 0 }
       .flatMap { letter in plainLetters[letter].map { Array($0.unicodeScalars) } ?? [letter] }
   }

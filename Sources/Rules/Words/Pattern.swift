@@ -25,7 +25,7 @@ public final class Pattern: Equatable, @unchecked Sendable {
 
   init(_ source: String) throws(SyntaxError) {
     var status: Int32 = 0
-    var offset: Int = 0
+    var offset = 0
     // `\C` could end a match inside a character.
     let options: UInt32 = PCRE2_UTF | PCRE2_UCP | PCRE2_CASELESS | PCRE2_NEVER_BACKSLASH_C
     guard let code = pcre2_compile_8(source, source.utf8.count, options, &status, &offset, nil) else {

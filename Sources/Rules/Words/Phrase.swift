@@ -39,10 +39,10 @@ public struct Phrase: Equatable, Sendable {
     guard let last = found.last, last.isWordPart, let next = after.first else { return range.upperBound }
     let second: FoldedText.Unit? = after.dropFirst().first
     if next.isWordPart {
-      let isPlural: Bool = next.isCharacter("s") && !next.isCapital && second?.isWordPart != true
+      let isPlural = next.isCharacter("s") && !next.isCapital && second?.isWordPart != true
       return isPlural && !isExact && Self.takesPlural(found) ? range.upperBound + 1 : nil
     }
-    let namesAnotherLanguage: Bool =
+    let namesAnotherLanguage =
       next.isCharacter("#") || next.isCharacter("+") && second?.isCharacter("+") == true
     return last.role == .letter && namesAnotherLanguage ? nil : range.upperBound
   }

@@ -79,7 +79,7 @@ final class Database {
     while true {
       let status: Int32 = sqlite3_step(statement)
       guard status == SQLITE_ROW else { return try check(status == SQLITE_DONE ? SQLITE_OK : status) }
-      var row: Row = Row(statement: statement)
+      var row = Row(statement: statement)
       guard visit(&row) else { return }
     }
   }
@@ -108,8 +108,8 @@ final class Database {
   private func check(_ status: Int32) throws(StoreError) {
     guard status != SQLITE_OK else { return }
     let system: Int32 = sqlite3_system_errno(handle)
-    let isFromSystem: Bool = system != 0 && (status == SQLITE_IOERR || status == SQLITE_CANTOPEN)
-    let cause: String =
+    let isFromSystem = system != 0 && (status == SQLITE_IOERR || status == SQLITE_CANTOPEN)
+    let cause =
       String(cString: sqlite3_errmsg(handle)) + (isFromSystem ? " (\(Failure.cause(errno: system)))" : "")
     let advice: String =
       switch status {

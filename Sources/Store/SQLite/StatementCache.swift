@@ -27,7 +27,7 @@ struct StatementCache: ~Copyable {
   /// Keeps only the statements that are in regular use.
   mutating func thin() {
     entries = entries.compactMapValues { entry in
-      let isRegular: Bool = entry.uses.nonzeroBitCount >= 3
+      let isRegular = entry.uses.nonzeroBitCount >= 3
       if !isRegular { sqlite3_finalize(entry.handle) }
       return entry.uses == 0 ? nil : Entry(handle: isRegular ? entry.handle : nil, uses: entry.uses << 1)
     }

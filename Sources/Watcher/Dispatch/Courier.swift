@@ -2,13 +2,13 @@ import Config
 import Delivery
 import FoundationEssentials
 import Model
+import Runtime
 import Store
-import Surroundings
 import Text
 
 /// Empties one output's queue, as far as the user's attention and the output allow.
 ///
-/// A parcel leaves the queue only after the output has taken it, and one is under way at a time. So a crash
+/// A message leaves the queue only after the output has taken it, and one is under way at a time. So a crash
 /// loses nothing, and repeats at most that one.
 @EventLoop
 final class Courier {
@@ -26,7 +26,7 @@ final class Courier {
 
   var assignment: Assignment {
     didSet {
-      let isSameServer: Bool =
+      let isSameServer =
         assignment.settings.kind == oldValue.settings.kind
         && assignment.settings.templates.flatMap(\.names).allSatisfy {
           assignment.configuration.secrets[$0] == oldValue.configuration.secrets[$0]
@@ -67,7 +67,7 @@ final class Courier {
 
   /// Looks at the queue soon, unless the output is being given a rest.
   func wake() {
-    guard !isPassQueued, retry.restEnd(at: now) == nil || retry.sparesNewParcels else { return }
+    guard !isPassQueued, retry.restEnd(at: now) == nil || retry.sparesNewMessages else { return }
     isPassQueued = true
     EventLoop.spawn { [self] in
       await drain(ignoringRest: false)
@@ -131,7 +131,7 @@ final class Courier {
     for notice in waiting.notices where (hold == nil || notice.isReply) && !isStopped {
       try await show(notice)
     }
-    // A parcel that keeps failing goes last, lest it block the rest.
+    // A message that keeps failing goes last, lest it block the rest.
     let restEnd: Date? = retry.restEnd(at: now)
     for batch in plan.batches.sorted(by: { waiting.attempts(of: $0) / 3 < waiting.attempts(of: $1) / 3 })
     where !isStopped && (restEnd == nil || waiting.attempts(of: batch) == 0) {
@@ -146,7 +146,7 @@ final class Courier {
     if let message = retry.succeeded(), failure == nil {
       environment.log.info("\(name): working again after: \(message)")
     }
-    let isNoticeHeld: Bool = waiting.notices.contains { !$0.isReply }
+    let isNoticeHeld = waiting.notices.contains { !$0.isReply }
     awaitRelease(
       of: Array(plan.waiting.values) + (isNoticeHeld ? [hold].compactMap { $0 } : []), since: waiting.oldest)
     return failure?.description
@@ -172,16 +172,16 @@ final class Courier {
     try fileReceipt()
   }
 
-  /// Returns a failure that leaves the other parcels worth trying, and throws one that does not.
+  /// Returns a failure that leaves the other messages worth trying, and throws one that does not.
   private func send(_ batch: Attention.Batch, from waiting: OutputQueue.Contents) async throws
     -> DeliveryError?
   {
-    guard let (parcel, entries) = try queue.pack(batch, from: waiting, at: now) else { return nil }
+    guard let (message, entries) = try queue.pack(batch, from: waiting, at: now) else { return nil }
     let queue: OutputQueue = queue
     do throws(DeliveryError) {
-      try await assignment.output.deliver(parcel)
+      try await assignment.output.deliver(message)
     } catch {
-      let isFinal: Bool =
+      let isFinal =
         error.kind == .refused
         || error.kind == .failed && waiting.attempts(of: batch) + 1 >= Self.attemptLimit
       try queue.markFailed(entries, with: error, parking: isFinal, at: now)
@@ -195,11 +195,11 @@ final class Courier {
       }
       return DeliveryError(error.description, kind: .refused)
     }
-    let time: Date = now
+    let time = now
     receipt = { _ throws(StoreError) in try queue.markDelivered(entries, as: batch, at: time) }
     try fileReceipt()
     environment.log.debug(
-      "\(name): delivered \(parcel.announcements.map(\.story.id.rawValue).listed(limit: 5))")
+      "\(name): delivered \(message.announcements.map(\.story.id.rawValue).listed(limit: 5))")
     return nil
   }
 

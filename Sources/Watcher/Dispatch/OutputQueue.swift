@@ -32,10 +32,10 @@ struct OutputQueue {
     let candidates: [Attention.Candidate] = waiting.compactMap { entry in
       guard let all = entries[entry.story], all.first?.id == entry.id else { return nil }
       return Attention.Candidate(
-        story: entry.story, grounds: all.reduce(Grounds()) { $0.merging($1.grounds) }, score: entry.score,
+        story: entry.story, match: all.reduce(MatchInfo()) { $0.merging($1.match) }, score: entry.score,
         isOverBudget: all.contains(where: \.isOverBudget))
     }
-    let takesNotices: Bool = name == OutputSettings.desktopName
+    let takesNotices = name == OutputSettings.desktopName
     return Contents(
       notices: takesNotices ? try store.waitingNotices() : [], candidates: candidates, entries: entries)
   }
@@ -60,7 +60,7 @@ struct OutputQueue {
 
   /// The batch's stories, without those whose site was muted while they waited. Nil if none is left.
   func pack(_ batch: Attention.Batch, from contents: Contents, at now: Date) throws(StoreError) -> (
-    parcel: Parcel, entries: [OutboxEntry]
+    message: Message, entries: [OutboxEntry]
   )? {
     let mutedSites: Set<String> = Set(try store.mutedSites())
     var announcements: [Announcement] = []
@@ -73,7 +73,7 @@ struct OutputQueue {
         try remove(
           entries, noting: "not sent to \(name): the site \(site) was muted while it waited", at: now)
       } else {
-        announcements.append(Announcement(story, feed: feed, grounds: candidate.grounds))
+        announcements.append(Announcement(story, feed: feed, match: candidate.match))
         packed += entries
       }
     }

@@ -7,8 +7,8 @@ struct RetryState {
   private var notBefore: Date?
   /// Whether the server asked for the rest, so that nothing on this side is a reason to end it.
   private(set) var isRestRequested: Bool = false
-  /// Whether the rest is only for parcels that have failed, so that new ones may go.
-  private(set) var sparesNewParcels: Bool = false
+  /// Whether the rest is only for messages that have failed, so that new ones may go.
+  private(set) var sparesNewMessages: Bool = false
   private var failures: Int = 0
   private var lastFailure: String?
   private var lastRefusal: String?
@@ -26,7 +26,7 @@ struct RetryState {
     let delay: Duration = Backoff.honouring(error.retryAfter, atLeast: backoff)
     notBefore = now + delay
     isRestRequested = error.retryAfter != nil
-    sparesNewParcels = error.kind == .failed
+    sparesNewMessages = error.kind == .failed
     defer { lastFailure = error.description }
     return (delay, error.description != lastFailure)
   }

@@ -21,28 +21,28 @@ struct Judge {
 
   var hasThresholds: Bool { feed.source.traits.review != .never && !thresholds.isEmpty }
 
-  func examine(_ story: Story, rank: Int?, now: Date) -> Examination {
-    Examination(story, against: configuration.rules, feedLabels: feed.labels, rank: rank, now: now)
+  func examine(_ story: Story, rank: Int?, now: Date) -> RuleMatcher {
+    RuleMatcher(story, against: configuration.rules, feedLabels: feed.labels, rank: rank, now: now)
   }
 
   /// Whether fresh numbers for a story, known as of its last fetch, could make some rule fire.
-  func isWorthFetching(_ known: Examination, spent: Set<Fingerprint>, growth: Int?) -> Bool {
-    let outlook: Outlook = Outlook(changing: [.score, .comments], growth: growth)
+  func isWorthFetching(_ known: RuleMatcher, spent: Set<Fingerprint>, growth: Int?) -> Bool {
+    let changes = PossibleChanges(changing: [.score, .comments], growth: growth)
     return !isMutedForGood(known)
-      && thresholds.contains { !spent.contains($0.rule.key) && known.mayMatch($0, given: outlook) }
+      && thresholds.contains { !spent.contains($0.rule.key) && known.mayMatch($0, given: changes) }
   }
 
   /// `watchedElsewhere` are the rules that another feed is watching the story for, which a baseline leaves be.
   func verdict(
-    on examination: Examination, occasion: Occasion, spent: Set<Fingerprint>,
+    on matcher: RuleMatcher, occasion: Occasion, spent: Set<Fingerprint>,
     watchedElsewhere: Set<Fingerprint> = [], growth: Int? = nil
   ) -> Verdict {
-    var verdict: Verdict = Verdict()
+    var verdict = Verdict()
     var fired: [RuleBook.Entry] = []
     var missed: [RuleBook.Entry] = []
     for entry in occasion == .arrival ? configuration.rules.notifyRules : thresholds {
       let key: Fingerprint = entry.rule.key
-      if !examination.matches(entry) {
+      if !matcher.matches(entry) {
         if !spent.contains(key) { missed.append(entry) }
       } else if spent.contains(key) {
         verdict.account.append("\(entry.label) matches, but has had its turn for this story")
@@ -52,38 +52,38 @@ struct Judge {
         verdict.spent.append(key)
         let moment: String = occasion == .baseline ? "at the baseline" : "when the rule was added or edited"
         verdict.account.append(
-          "\(entry.label) stays silent, as it was already over the line \(moment): \(examination.reason(for: entry))"
+          "\(entry.label) stays silent, as it was already over the line \(moment): \(matcher.reason(for: entry))"
         )
       }
     }
 
-    verdict.account += fired.map { "\($0.label) matched: \(examination.reason(for: $0))" }
-    let isWantedByFeed: Bool = occasion == .arrival && feed.notify == .all
+    verdict.account += fired.map { "\($0.label) matched: \(matcher.reason(for: $0))" }
+    let isWantedByFeed = occasion == .arrival && feed.notify == .all
     if isWantedByFeed { verdict.account.append("the feed announces all its stories") }
-    if !fired.isEmpty || isWantedByFeed, let reason = muteReason(for: examination) {
+    if !fired.isEmpty || isWantedByFeed, let reason = muteReason(for: matcher) {
       verdict.account.append(reason)
     } else {
       verdict.triggers = fired.map { trigger(for: $0.rule) } + (isWantedByFeed ? [feedTrigger] : [])
       verdict.spent += fired.map(\.rule).filter { $0.again || $0.isThreshold }.map(\.key)
     }
-    watch(missed, of: examination, growth: growth, in: &verdict)
+    watch(missed, of: matcher, growth: growth, in: &verdict)
     return verdict
   }
 
   private func watch(
-    _ missed: [RuleBook.Entry], of examination: Examination, growth: Int?, in verdict: inout Verdict
+    _ missed: [RuleBook.Entry], of matcher: RuleMatcher, growth: Int?, in verdict: inout Verdict
   ) {
-    let outlook: Outlook = Outlook(changing: Self.everyMeasure, growth: growth)
+    let changes = PossibleChanges(changing: Self.everyMeasure, growth: growth)
     if feed.source.traits.review != .never, missed.contains(where: \.rule.isThreshold),
-      !isMutedForGood(examination)
+      !isMutedForGood(matcher)
     {
       verdict.armed = Set(
-        missed.filter { $0.rule.isThreshold && examination.mayMatch($0, given: outlook) }.map(\.rule.key))
+        missed.filter { $0.rule.isThreshold && matcher.mayMatch($0, given: changes) }.map(\.rule.key))
     }
     let watched: [RuleBook.Entry] = missed.filter { verdict.armed.contains($0.rule.key) }
     let nearestFirst: [RuleBook.Entry] = watched + missed.filter { !verdict.armed.contains($0.rule.key) }
     verdict.account += nearestFirst.prefix(Self.explainedMisses).map { entry in
-      "\(entry.label) did not match: \(examination.reason(for: entry))"
+      "\(entry.label) did not match: \(matcher.reason(for: entry))"
         + (verdict.armed.contains(entry.rule.key) ? "; watching" : "")
     }
     if missed.count > Self.explainedMisses {
@@ -93,12 +93,12 @@ struct Judge {
 
   private func trigger(for rule: Rule) -> Trigger {
     Trigger(
-      grounds: Grounds(rules: [rule.name], urgency: rule.urgency, sound: rule.sound), again: rule.again,
+      match: MatchInfo(rules: [rule.name], urgency: rule.urgency, sound: rule.sound), again: rule.again,
       outputs: configuration.destinations(rule.outputs ?? feed.outputs))
   }
 
   private var feedTrigger: Trigger {
-    Trigger(grounds: Grounds(), again: feed.again, outputs: configuration.destinations(feed.outputs))
+    Trigger(match: MatchInfo(), again: feed.again, outputs: configuration.destinations(feed.outputs))
   }
 
   private var muteRules: [RuleBook.Entry] {
@@ -106,18 +106,18 @@ struct Judge {
     return feed.source.traits.isPersonal ? all.filter { !$0.rule.isList } : all
   }
 
-  private func muteReason(for examination: Examination) -> String? {
-    if let site = feed.mutedSite(of: examination.story, among: mutedSites) {
+  private func muteReason(for matcher: RuleMatcher) -> String? {
+    if let site = feed.mutedSite(of: matcher.story, among: mutedSites) {
       return "muted, because the site \(site) is"
     }
-    return muteRules.first(where: examination.matches).map {
-      "muted by \($0.label): \(examination.reason(for: $0))"
+    return muteRules.first(where: matcher.matches).map {
+      "muted by \($0.label): \(matcher.reason(for: $0))"
     }
   }
 
-  private func isMutedForGood(_ examination: Examination) -> Bool {
-    feed.mutedSite(of: examination.story, among: mutedSites) != nil
-      || muteRules.contains { examination.mustMatch($0, given: Outlook(changing: Self.everyMeasure)) }
+  private func isMutedForGood(_ matcher: RuleMatcher) -> Bool {
+    feed.mutedSite(of: matcher.story, among: mutedSites) != nil
+      || muteRules.contains { matcher.mustMatch($0, given: PossibleChanges(changing: Self.everyMeasure)) }
   }
 }
 

@@ -15,7 +15,7 @@ enum Occasion: Equatable {
 
 /// A rule that fired, or a feed's `notify = "all"`.
 struct Trigger: Equatable {
-  let grounds: Grounds
+  let match: MatchInfo
   let again: Bool
   let outputs: [String]
 }

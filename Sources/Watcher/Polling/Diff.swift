@@ -37,8 +37,8 @@ struct Diff {
   {
     let entries: [Listing.Entry] =
       (listing.entries ?? []).prefix(feed.limit ?? .max) + listing.missed.map(Listing.Entry.story)
-    let keepsLikeness: Bool = feed.source.traits.hasUnstableIDs
-    var likenesses: Set<Fingerprint> = Set(listed.values.compactMap { $0 })
+    let keepsLikeness = feed.source.traits.hasUnstableIDs
+    var likenesses = Set(listed.values.compactMap { $0 })
     var current: Set<StoryID> = Set(minimumCapacity: entries.count)
     items.reserveCapacity(entries.count)
     for (index, entry) in entries.enumerated() where current.insert(entry.id).inserted {

@@ -12,7 +12,9 @@ extension Poll {
   /// Stands in for an output when stories are printed and the config has none.
   static let printOnlyOutput: String = "standard output"
 
-  func commit(_ diff: Diff, inquiries: [Inquiry], fetched: [StoryID: Lookup], into outcome: inout Outcome)
+  func commit(
+    _ diff: Diff, pendingStories: [PendingStory], fetched: [StoryID: Lookup], into outcome: inout Outcome
+  )
     throws(StoreError)
   {
     try store.transaction { () throws(StoreError) in
@@ -20,19 +22,19 @@ extension Poll {
       try store.save(outcome.record, ofFeed: feed.name, now: now)
       try storeListing(diff, isBaseline: outcome.isBaseline)
       var failures: [FeedError] = []
-      for inquiry in inquiries {
-        if inquiry.occasion == .arrival, inquiry.followUp == nil { outcome.arrivals += 1 }
-        switch inquiry.story.map(Lookup.found) ?? fetched[inquiry.id] ?? .notYet {
+      for pending in pendingStories {
+        if pending.occasion == .arrival, pending.followUp == nil { outcome.arrivals += 1 }
+        switch pending.story.map(Lookup.found) ?? fetched[pending.id] ?? .notYet {
         case .found(let story):
-          try settle(story, inquiry: inquiry, judge: judge, outcome: &outcome)
+          try settle(story, pending: pending, judge: judge, outcome: &outcome)
         case .gone:
-          try seen.setFollowUp(nil, for: inquiry.id)
-          try store.note("\(feed.name): it is dead or deleted", about: inquiry.id, now: now)
+          try seen.setFollowUp(nil, for: pending.id)
+          try store.note("\(feed.name): it is dead or deleted", about: pending.id, now: now)
         case .notYet:
-          try postpone(inquiry, because: "it is null or delayed", isOffline: false)
+          try postpone(pending, because: "it is null or delayed", isOffline: false)
         case .failed(let error):
           failures.append(error)
-          try postpone(inquiry, because: error.description, isOffline: error.kind == .unreachable)
+          try postpone(pending, because: error.description, isOffline: error.kind == .unreachable)
         }
       }
       if let first = failures.first {
@@ -59,56 +61,56 @@ extension Poll {
     for id in diff.departed where followUps[id]?.isUnloaded == false { try seen.setFollowUp(nil, for: id) }
   }
 
-  private func settle(_ story: Story, inquiry: Inquiry, judge: Judge, outcome: inout Outcome)
+  private func settle(_ story: Story, pending: PendingStory, judge: Judge, outcome: inout Outcome)
     throws(StoreError)
   {
-    let isBaseline: Bool = inquiry.occasion == .baseline
+    let isBaseline = pending.occasion == .baseline
     guard !isBaseline || judge.hasThresholds else {
-      if inquiry.followUp != nil { try seen.setFollowUp(nil, for: story.id) }
+      if pending.followUp != nil { try seen.setFollowUp(nil, for: story.id) }
       return try record(
         story.withText(shortenedTo: story.id.hackerNewsNumber == nil ? Self.baselineTextBytes : .max),
-        inquiry: inquiry)
+        pending: pending)
     }
-    let examination: Examination = judge.examine(story, rank: inquiry.rank, now: now)
+    let matcher: RuleMatcher = judge.examine(story, rank: pending.rank, now: now)
     var verdict: Verdict = judge.verdict(
-      on: examination, occasion: inquiry.occasion, spent: try store.spentMilestones(of: story.id, in: round),
+      on: matcher, occasion: pending.occasion, spent: try store.spentMilestones(of: story.id, in: round),
       watchedElsewhere: isBaseline ? try seen.armedElsewhere(story.id) : [],
-      growth: growth(since: inquiry.since))
-    outcome.runaways.formUnion(examination.runaways)
+      growth: growth(since: pending.since))
+    outcome.runaways.formUnion(matcher.runaways)
 
-    if !inquiry.isRecalled { try record(story, inquiry: inquiry) }
+    if !pending.isRecalled { try record(story, pending: pending) }
     for rule in verdict.spent { try store.spend(rule, of: story.id, in: round, isBaseline: isBaseline) }
-    try watch(inquiry, for: verdict.armed)
+    try watch(pending, for: verdict.armed)
     if !verdict.triggers.isEmpty, try announce(story, verdict: &verdict) { outcome.announced += 1 }
 
-    guard !verdict.account.isEmpty, !inquiry.isRecalled || inquiry.followUp != nil else { return }
+    guard !verdict.account.isEmpty, !pending.isRecalled || pending.followUp != nil else { return }
     // Of the looks that changed nothing, only the latest is kept.
-    let isRoutine: Bool = inquiry.occasion != .arrival && verdict.spent.isEmpty
+    let isRoutine = pending.occasion != .arrival && verdict.spent.isEmpty
     try store.note(
       verdict.account.map { "\(feed.name): \($0)" }.joined(separator: "\n"), about: story.id,
       subject: isRoutine ? "watch \(feed.name)" : nil,
       now: now)
   }
 
-  private func record(_ story: Story, inquiry: Inquiry) throws(StoreError) {
-    try store.record(story, feed: feed.name, rank: inquiry.rank, now: now)
+  private func record(_ story: Story, pending: PendingStory) throws(StoreError) {
+    try store.record(story, feed: feed.name, rank: pending.rank, now: now)
   }
 
-  private func watch(_ inquiry: Inquiry, for armed: Set<Fingerprint>) throws(StoreError) {
-    let isTapering: Bool = feed.source.traits.review == .tapering
-    let due: Date = isTapering ? FollowUpTiming.taperingReview(since: inquiry.since, now: now) : inquiry.since
+  private func watch(_ pending: PendingStory, for armed: Set<Fingerprint>) throws(StoreError) {
+    let isTapering = feed.source.traits.review == .tapering
+    let due: Date = isTapering ? FollowUpTiming.taperingReview(since: pending.since, now: now) : pending.since
     let followUp: FollowUp? =
-      armed.isEmpty ? nil : FollowUp(.threshold(armed: armed), since: inquiry.since, due: due)
-    if followUp != inquiry.followUp { try seen.setFollowUp(followUp, for: inquiry.id) }
+      armed.isEmpty ? nil : FollowUp(.threshold(armed: armed), since: pending.since, due: due)
+    if followUp != pending.followUp { try seen.setFollowUp(followUp, for: pending.id) }
   }
 
   /// Returns whether any output is to get the story.
   private func announce(_ story: Story, verdict: inout Verdict) throws(StoreError) -> Bool {
     let triggers: [Trigger] = verdict.triggers.map {
       isPrinting && $0.outputs.isEmpty
-        ? Trigger(grounds: $0.grounds, again: $0.again, outputs: [Self.printOnlyOutput]) : $0
+        ? Trigger(match: $0.match, again: $0.again, outputs: [Self.printOnlyOutput]) : $0
     }
-    let routing: Routing = Routing(
+    let routing = Routing(
       story, from: feed, triggers: triggers, precedents: try store.precedents(for: story), round: round)
     verdict.account += routing.repeats.map { precedent in
       "duplicate: \(precedent.output) already had \(precedent.story == story.id ? "it" : "its link, as \(precedent.story),") from \(precedent.feed)"
@@ -121,26 +123,26 @@ extension Poll {
     return true
   }
 
-  private func postpone(_ inquiry: Inquiry, because reason: String, isOffline: Bool) throws(StoreError) {
+  private func postpone(_ pending: PendingStory, because reason: String, isOffline: Bool) throws(StoreError) {
     let purpose: FollowUp.Purpose
-    switch inquiry.occasion {
+    switch pending.occasion {
     case .arrival: purpose = .arrival
     case .baseline: purpose = .baseline
     case .review(let armed):
       // A story that is being watched stays so, and is due at the next poll.
-      if inquiry.followUp == nil {
+      if pending.followUp == nil {
         try seen.setFollowUp(
-          FollowUp(.threshold(armed: armed), since: inquiry.since, due: now), for: inquiry.id)
+          FollowUp(.threshold(armed: armed), since: pending.since, due: now), for: pending.id)
       }
       return
     }
-    let isAbandoned: Bool = !isOffline && now - inquiry.since >= FollowUpTiming.patience
-    let due: Date = isOffline ? now : FollowUpTiming.retry(since: inquiry.since, now: now)
+    let isAbandoned = !isOffline && now - pending.since >= FollowUpTiming.patience
+    let due: Date = isOffline ? now : FollowUpTiming.retry(since: pending.since, now: now)
     try seen.setFollowUp(
-      isAbandoned ? nil : FollowUp(purpose, since: inquiry.since, due: due), for: inquiry.id)
+      isAbandoned ? nil : FollowUp(purpose, since: pending.since, due: due), for: pending.id)
     try store.note(
       "\(feed.name): not loaded (\(reason)); \(isAbandoned ? "given up after a day" : "to be tried again")",
-      about: inquiry.id,
+      about: pending.id,
       subject: "load \(feed.name)", now: now)
   }
 }

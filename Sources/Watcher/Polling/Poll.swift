@@ -2,8 +2,8 @@ import Config
 import Feeds
 import FoundationEssentials
 import Model
+import Runtime
 import Store
-import Surroundings
 
 /// One poll of one feed: list, compare, fetch what is needed, and then store it all in one transaction.
 @EventLoop
@@ -49,22 +49,22 @@ struct Poll {
     let source: any Source = feed.source.source(in: context)
     let listing: Listing = try await source.list()
 
-    var outcome: Outcome = Outcome(record: recordAfter(listing), warnings: listing.warnings)
+    var outcome = Outcome(record: recordAfter(listing), warnings: listing.warnings)
     guard listing.entries != nil else {
       try store.save(outcome.record, ofFeed: feed.name, now: now)
       return outcome
     }
-    let diff: Diff = try Diff(
+    let diff = try Diff(
       listing, of: feed, listed: try listedBefore ?? seen.listed(), seen: seen, now: now)
     if diff.isDisjoint, !listing.isGapless, !isBaseline { outcome.record.gapAt = now }
     outcome.isBaseline = isBaseline
 
-    let inquiries: [Inquiry] = try inquiries(for: diff, judge: judge())
-    let missing: [StoryID] = inquiries.filter { $0.story == nil }.map(\.id)
+    let pendingStories: [PendingStory] = try pendingStories(for: diff, judge: judge())
+    let missing: [StoryID] = pendingStories.filter { $0.story == nil }.map(\.id)
     let fetched: [StoryID: Lookup] = Dictionary(zip(missing, await load(missing, from: source))) { first, _ in
       first
     }
-    try commit(diff, inquiries: inquiries, fetched: fetched, into: &outcome)
+    try commit(diff, pendingStories: pendingStories, fetched: fetched, into: &outcome)
     return outcome
   }
 

@@ -1,7 +1,7 @@
 import Feeds
 import FoundationEssentials
 import Model
-import Surroundings
+import Runtime
 
 /// Keeps one list's event stream open, and asks for a poll whenever the list may have changed.
 @EventLoop
@@ -42,8 +42,8 @@ final class LiveFeed {
   }
 
   private func open() {
-    let openedAt: Date = environment.clock.now
-    var hasHeard: Bool = false
+    let openedAt = environment.clock.now
+    var hasHeard = false
     ending = nil
     expectSignOfLife()
     let task: Task<FeedError, Never> = EventLoop.spawn { [self] in
@@ -66,7 +66,7 @@ final class LiveFeed {
 
   private func reopen(after error: FeedError, hasHeard: Bool) {
     failures += 1
-    let message: String =
+    let message =
       "\(name): the live stream ended (\(ending ?? error.description)); polling until it is open again"
     if failures == 1 { environment.log.info(message) } else { environment.log.debug(message) }
     requestPoll()

@@ -68,7 +68,7 @@ public struct Timetable {
     chance: Double
   ) -> (record: FeedRecord, hasFailedLong: Bool) {
     var record: FeedRecord = records[feed.name] ?? FeedRecord()
-    let isUnreachable: Bool = error.kind == .unreachable
+    let isUnreachable = error.kind == .unreachable
     // Time offline is no part of a failure that follows it.
     if !isUnreachable, record.trouble?.failures == 0 || record.setup != setup { record.trouble = nil }
     var trouble: FeedRecord.Trouble =
@@ -76,7 +76,7 @@ public struct Timetable {
     trouble.message = error.description
     trouble.isUnreachable = isUnreachable
 
-    let othersWork: Bool = records.contains { name, other in
+    let othersWork = records.contains { name, other in
       name != feed.name && other.trouble == nil && other.lastSuccess ?? .distantPast > trouble.since
     }
     let interval: Duration = feed.schedule.interval
@@ -93,7 +93,7 @@ public struct Timetable {
         after: trouble.failures, first: first, cap: isUnreachable ? ceiling : max(interval, ceiling),
         chance: chance)
     }
-    let hasFailedLong: Bool = othersWork && !trouble.isReported && now - trouble.since >= .days(1)
+    let hasFailedLong = othersWork && !trouble.isReported && now - trouble.since >= .days(1)
     trouble.isReported = trouble.isReported || hasFailedLong
     record.trouble = trouble
     record.setup = setup

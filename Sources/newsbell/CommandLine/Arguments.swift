@@ -8,7 +8,7 @@ struct Arguments {
   private let values: [String: String]
 
   init(command: Command, operands: [String], values: [String: String]) throws(UsageError) {
-    let usage: String = "usage: newsbell \(command.synopsis)"
+    let usage = "usage: newsbell \(command.synopsis)"
     if let stray = values.keys.sorted().first(where: { name in
       !(Option.global + command.options).contains { $0.name == name }
     }) {

@@ -1,4 +1,4 @@
-import Surroundings
+import Runtime
 
 /// One entry of the table that drives parsing, help, completions and the manual page.
 struct Command: Sendable {

@@ -42,7 +42,7 @@ struct Help {
   }
 
   private func columns(_ rows: [(term: String, meaning: String)]) -> [String] {
-    let indent: Int = 4 + (rows.map(\.term.count).max() ?? 0)
+    let indent = 4 + (rows.map(\.term.count).max() ?? 0)
     return rows.flatMap { term, meaning in
       meaning.wrapped(to: max(20, width - indent)).enumerated().map { index, line in
         let start: String = index == 0 ? "  \(term)" : ""

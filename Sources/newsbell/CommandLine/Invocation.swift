@@ -11,7 +11,7 @@ enum Invocation {
     var operands: [String] = []
     var values: [String: String] = [:]
     var rest: ArraySlice<String> = words[...]
-    var takesOptions: Bool = true
+    var takesOptions = true
     while let word = rest.popFirst() {
       if takesOptions, word == "--" {
         takesOptions = false

@@ -95,9 +95,9 @@ enum ShellCompletions {
       "complete -c newsbell\(condition) -l \(option.name)\(option.value == nil ? "" : option.completion == .files ? " -r" : " -x")"
         + "\(offer(option.completion)) -d \(quote(option.summary))"
     }
-    let names: String = Command.all.map(\.name).joined(separator: " ")
+    let names = Command.all.map(\.name).joined(separator: " ")
     let commands: [String] = Command.all.flatMap { command in
-      let inside: String = " -n '__fish_seen_subcommand_from \(command.name)'"
+      let inside = " -n '__fish_seen_subcommand_from \(command.name)'"
       return [
         "complete -c newsbell -n __newsbell_needs_command -a \(command.name) -d \(quote(command.summary))"
       ]

@@ -38,7 +38,7 @@ extension Command {
     let url: String = found.url == address.text ? found.url : Template(literalAddress: found.url).text
     let (name, isNew): (String, Bool) = try context.configFile.edit { editor in
       if let known = editor.configuration.webFeedNames[Template(url).feedIdentity] { return (known, false) }
-      var namer: FeedNamer = FeedNamer(for: editor.configuration)
+      var namer = FeedNamer(for: editor.configuration)
       let name: String = chosenName ?? namer.name(title: found.title, url: url)
       guard editor.configuration.feed(named: name) == nil else {
         throw Failure("there is a feed called `\(name)` already; choose another --name")

@@ -11,13 +11,13 @@ extension Command {
     examples: ["check", "check --config draft.toml"]
   ) { context in
     let configuration: Configuration = try context.configFile.load()
-    let summary: ConfigSummary = ConfigSummary(configuration, path: context.configFile.path)
+    let summary = ConfigSummary(configuration, path: context.configFile.path)
     defer { for warning in summary.warnings { context.log.warning(warning) } }
     guard !context.wantsJSON else {
       context.console.print(JSON.encode(summary))
       return .success
     }
-    let console: Console = context.console
+    let console = context.console
     console.print(
       File.exists(summary.config)
         ? "\(summary.config) is valid." : "There is no \(summary.config), so the defaults apply.",

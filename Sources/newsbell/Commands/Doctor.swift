@@ -1,5 +1,5 @@
 import Config
-import Surroundings
+import Runtime
 import Text
 
 extension Command {
@@ -9,7 +9,7 @@ extension Command {
       "Checks the config, the state file, each feed, the bus, the notification server, the browser and the unit, says how to mend each, and sends a test popup.",
     examples: ["doctor"]
   ) { context in
-    let checkup: Checkup = Checkup(context: context)
+    let checkup = Checkup(context: context)
     let configuration: Configuration? = checkup.checkConfig()
     checkup.checkState(configuration)
     if let configuration {

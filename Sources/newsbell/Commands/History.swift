@@ -17,7 +17,7 @@ extension Command {
       "Shows the announced stories that match the query, newest first: the last 30 on a terminal, and otherwise all that are kept.",
     examples: ["history", "history 'site:github.com' --limit 10", "history --html > news.html"]
   ) { context in
-    let wantsPage: Bool = context.arguments.has(.html)
+    let wantsPage = context.arguments.has(.html)
     guard !(wantsPage && context.wantsJSON) else {
       throw UsageError("--html and --json exclude each other; give one")
     }
@@ -26,20 +26,20 @@ extension Command {
       try context.arguments.count(.limit)
       ?? (context.console.width == nil || context.wantsJSON || wantsPage ? .max : 30)
     let configuration: Configuration = try context.configFile.load()
-    let now: Date = context.clock.now
+    let now = context.clock.now
 
     var found: [(past: PastAnnouncement, title: StyledText)] = []
     try Store.reading(path: context.statePath).scanAnnouncements { past in
       let feed: String = past.announcement.feed ?? ""
-      let examination: Examination = Examination(
+      let matcher = RuleMatcher(
         past.record.story, against: book,
         feedLabels: configuration.feed(named: feed)?.labels ?? [feed.lowercased()], rank: past.record.rank,
         now: now)
-      if book.entries.allSatisfy(examination.matches) {
+      if book.entries.allSatisfy(matcher.matches) {
         found.append(
-          (past, StoryTable.title(of: past.record.story, examination: examination, matching: book.entries)))
+          (past, StoryTable.title(of: past.record.story, matcher: matcher, matching: book.entries)))
       }
-      context.warnOnce(ofRunawaysIn: examination)
+      context.warnOnce(ofRunawaysIn: matcher)
       return found.count < limit
     }
 
@@ -56,7 +56,7 @@ extension Command {
     } else {
       let rows: [(story: Story, title: StyledText, extra: [String?])] = found.map { past, title in
         let cause: String? =
-          past.announcement.grounds.rules.joined(separator: ", ").nonEmpty ?? past.announcement.feed
+          past.announcement.match.rules.joined(separator: ", ").nonEmpty ?? past.announcement.feed
         return (past.record.story, title, [past.isWaiting ? "waiting" : (now - past.time).ago, cause])
       }
       context.console.print(StoryTable.table(rows, extra: ["ANNOUNCED", "FOR"], now: now))

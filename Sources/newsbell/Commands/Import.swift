@@ -26,7 +26,7 @@ extension Command {
 
     let added: [NewFeed] = try context.configFile.edit { editor in
       let known: [String: String] = editor.configuration.webFeedNames
-      var namer: FeedNamer = FeedNamer(for: editor.configuration)
+      var namer = FeedNamer(for: editor.configuration)
       var feeds: [NewFeed] = []
       var places: [String: Int] = [:]
       for (index, subscription) in subscriptions.enumerated() {
@@ -36,7 +36,7 @@ extension Command {
             "skipped `\(subscription.title ?? subscription.url)`: its address is not an http or https one")
           continue
         }
-        let address: Template = Template(literalAddress: typed.text)
+        let address = Template(literalAddress: typed.text)
         if let place = places[address.feedIdentity] {
           // Readers list a feed once in each of its folders.
           feeds[place].tags += subscription.tags.filter { !feeds[place].tags.contains($0) }
@@ -53,7 +53,7 @@ extension Command {
       context.console.print(
         JSON.encode(FeedChange(feed: feed.name, url: Template(feed.url).description, changed: true)))
     }
-    let skipped: Int = subscriptions.count - added.count
+    let skipped = subscriptions.count - added.count
     if !context.wantsJSON {
       context.console.print(
         "Imported \(added.count.counting("feed"))" + (skipped > 0 ? "; skipped \(skipped.grouped)." : "."))

@@ -2,7 +2,7 @@ import Config
 import Feeds
 import Model
 import Rules
-import Surroundings
+import Runtime
 import Text
 
 extension Option {
@@ -23,10 +23,10 @@ extension Command {
     let filter: RuleBook? = try context.arguments[.match].map { RuleBook([try Rule(when: $0)]) }
     let limit: Int = try context.arguments.count(.limit) ?? 30
     let configuration: Configuration = try context.configFile.load()
-    let lister: Lister = Lister(
+    let lister = Lister(
       feed: try configuration.feed(namedOrAt: context.arguments.operands[0]), filter: filter, context: context
     )
-    let (stories, isComplete): ([Examination], Bool) = try await lister.stories(
+    let (stories, isComplete): ([RuleMatcher], Bool) = try await lister.stories(
       limit: limit, under: configuration)
 
     if context.wantsJSON {
@@ -38,7 +38,7 @@ extension Command {
     } else {
       let rows: [(story: Story, title: StyledText, extra: [String?])] = stories.map {
         (
-          $0.story, StoryTable.title(of: $0.story, examination: $0, matching: filter?.entries ?? []),
+          $0.story, StoryTable.title(of: $0.story, matcher: $0, matching: filter?.entries ?? []),
           [$0.story.author]
         )
       }

@@ -2,7 +2,7 @@ import Config
 import Feeds
 import Model
 import Rules
-import Surroundings
+import Runtime
 import Text
 
 @EventLoop
@@ -13,7 +13,7 @@ struct Lister {
 
   /// Fetches no more items than it takes to reach `limit`.
   func stories(limit: Int, under configuration: Configuration) async throws -> (
-    stories: [Examination], isComplete: Bool
+    stories: [RuleMatcher], isComplete: Bool
   ) {
     var poll: PollContext = context.pollContext(configuration)
     poll.limit = filter == nil ? limit : nil
@@ -32,7 +32,7 @@ struct Lister {
     let entries: [Listing.Entry] = listing.entries ?? []
     var rest: ArraySlice<Listing.Entry> = entries.prefix(
       filter == nil ? .max : max(limit, feed.limit ?? .max))
-    var found: [Examination] = []
+    var found: [RuleMatcher] = []
     var failures: [FeedError] = []
     while !rest.isEmpty, found.count < limit, failures.count < 10 {
       let batch: ArraySlice<Listing.Entry> = rest.prefix(filter == nil ? limit - found.count : 30)
@@ -41,11 +41,11 @@ struct Lister {
       for (index, lookup) in zip(batch.indices, await load(batch, from: source)) {
         if case .failed(let error) = lookup { failures.append(error) }
         guard case .found(let story) = lookup else { continue }
-        let examination: Examination = Examination(
+        let matcher = RuleMatcher(
           story, against: book, feedLabels: feed.labels, rank: feed.source.traits.givesRank ? index + 1 : nil,
           now: poll.now)
-        if book.entries.allSatisfy(examination.matches) { found.append(examination) }
-        context.warnOnce(ofRunawaysIn: examination)
+        if book.entries.allSatisfy(matcher.matches) { found.append(matcher) }
+        context.warnOnce(ofRunawaysIn: matcher)
       }
     }
     if let first = failures.first {

@@ -17,9 +17,9 @@ extension Command {
       if muted.isEmpty { context.console.remark("No site is muted.") }
       return .success
     }
-    let store: Store = try Store(path: context.statePath)
+    let store = try Store(path: context.statePath)
     for site in sites {
-      let isNew: Bool = try store.setMuted(true, site: site)
+      let isNew = try store.setMuted(true, site: site)
       context.say(
         "\(isNew ? "Muted" : "Already muted:") \(site). To undo: newsbell unmute site:\(site)",
         json: MuteChange(site: site, muted: true))
@@ -42,7 +42,7 @@ extension Command {
   }
 
   private static func site(named text: String) throws(UsageError) -> String {
-    let typed: String = text.lowercased()
+    let typed = text.lowercased()
     guard typed.hasPrefix("site:") || typed.contains("."),
       let site = Link.site(from: String(typed.trimmingPrefix("site:")))
     else {

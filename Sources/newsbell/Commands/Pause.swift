@@ -14,7 +14,7 @@ extension Command {
     var end: Date?
     do throws(Failure) {
       if let typed = context.arguments.operands.joined(separator: " ").nonEmpty {
-        let length: Duration = try Duration(parsing: typed)
+        let length = try Duration(parsing: typed)
         guard length > .zero else {
           throw Failure("a pause needs a length, such as 2h; `newsbell resume` ends one")
         }
@@ -39,7 +39,7 @@ extension Command {
     examples: ["resume"]
   ) { context in
     let store: Store = try Store.reading(path: context.statePath)
-    let wasPaused: Bool = try store.pause(at: context.clock.now) != nil
+    let wasPaused = try store.pause(at: context.clock.now) != nil
     try store.setPause(nil)
     let unparked: Int = try store.unpark()
     context.refreshDaemon()

@@ -1,8 +1,8 @@
 import Config
 import Glibc
 import Platform
+import Runtime
 import Store
-import Surroundings
 import Watcher
 
 extension Option {
@@ -20,12 +20,12 @@ extension Command {
       """,
     examples: ["run", "run --once --json"]
   ) { context in
-    let signals: Signals = Signals()
+    let signals = Signals()
     let configuration: Configuration = try context.configFile.load()
-    let lock: InstanceLock = try InstanceLock(statePath: context.statePath)
-    let store: Store = try Store(path: context.statePath, now: context.clock.now) { context.log.warning($0) }
-    let isOnce: Bool = context.arguments.has(.once)
-    let watcher: Watcher = try Watcher(
+    let lock = try InstanceLock(statePath: context.statePath)
+    let store = try Store(path: context.statePath, now: context.clock.now) { context.log.warning($0) }
+    let isOnce = context.arguments.has(.once)
+    let watcher = try Watcher(
       configuration: configuration, store: store,
       destination: context.destination(store: store, isOnce: isOnce),
       environment: Watcher.Environment(clock: context.clock, http: context.http, log: context.log) {

@@ -26,7 +26,7 @@ extension Command {
       option in
       context.arguments[option].map { (option.name, $0.lowercased()) }
     }
-    let text: String = context.arguments.operands.joined(separator: " ").lowercased()
+    let text = context.arguments.operands.joined(separator: " ").lowercased()
     let publishers: [NewsAPIClient.Publisher] = try await NewsAPIClient(
       context: context.pollContext(context.configFile.load())
     )

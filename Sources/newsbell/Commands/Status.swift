@@ -2,8 +2,8 @@ import Config
 import FoundationEssentials
 import Model
 import Platform
+import Runtime
 import Store
-import Surroundings
 import Text
 
 extension Command {
@@ -19,7 +19,7 @@ extension Command {
       try context.configFile.load()
     }
     // The daemon may well be running on an earlier config, so a bad one is reported after the rest.
-    let report: StatusReport = try StatusReport(
+    let report = try StatusReport(
       pid: pid, configuration: try? loaded.get(), store: store, clock: context.clock)
     if context.wantsJSON { context.console.print(JSON.encode(report)) } else { show(report, in: context) }
     _ = try loaded.get()
@@ -28,8 +28,8 @@ extension Command {
 
   @EventLoop
   private static func show(_ report: StatusReport, in context: Context) {
-    let console: Console = context.console
-    let now: Date = context.clock.now
+    let console = context.console
+    let now = context.clock.now
     func stamp(_ date: Date) -> String { context.clock.zone.stamp(date, seenFrom: now) }
 
     if let pid = report.pid {

@@ -1,8 +1,8 @@
 import Config
 import FoundationEssentials
 import Model
+import Runtime
 import Store
-import Surroundings
 import Watcher
 
 /// How things stand, as `status --json` prints it.
@@ -49,7 +49,7 @@ struct StatusReport: Encodable {
   /// With no `configuration`, it reports what the state file alone can tell.
   @EventLoop
   init(pid: Int?, configuration: Configuration?, store: Store, clock: any WallClock) throws(StoreError) {
-    let now: Date = clock.now
+    let now = clock.now
     running = pid != nil
     self.pid = pid
     let pause: Pause? = try store.pause(at: now)
@@ -75,7 +75,7 @@ struct StatusReport: Encodable {
         output: output, waiting: entries.count - parked, parked: parked,
         reasons: Set(entries.compactMap(\.waitingFor)).sorted())
     }
-    let used: Int = try store.newsAPIRequests(at: now).count
+    let used = try store.newsAPIRequests(at: now).count
     newsapi = configuration.flatMap {
       used == 0 ? nil : Quota(used: used, limit: $0.services.newsAPIRequestsPerDay)
     }

@@ -1,7 +1,7 @@
 import FoundationEssentials
 import Model
 import Rules
-import Surroundings
+import Runtime
 import Text
 
 /// Prints the stories that match as they come, and keeps count.
@@ -41,11 +41,11 @@ final class Trial {
   func judge(
     _ story: Story, feed: String? = nil, labels: [String] = [], rank: Int? = nil, arrival: Date? = nil
   ) {
-    let examination: Examination = Examination(
+    let matcher = RuleMatcher(
       story, against: book, feedLabels: labels, rank: rank, now: arrival ?? now)
-    let matching: [RuleBook.Entry] = book.entries.filter(examination.matches)
-    context.warnOnce(ofRunawaysIn: examination)
-    let isMatch: Bool =
+    let matching: [RuleBook.Entry] = book.entries.filter(matcher.matches)
+    context.warnOnce(ofRunawaysIn: matcher)
+    let isMatch =
       !matching.isEmpty && matching.allSatisfy { $0.rule.action == .notify }
       && (mutedSites.isEmpty || story.link?.domains.contains(where: mutedSites.contains) != true)
     total += 1
@@ -56,25 +56,25 @@ final class Trial {
     let names: [String] = matching.map(\.rule.name)
     if context.wantsJSON {
       return context.console.print(
-        JSON.encode(Announcement(story, feed: feed, grounds: Grounds(rules: names))))
+        JSON.encode(Announcement(story, feed: feed, match: MatchInfo(rules: names))))
     }
     let title: StyledText = StoryTable.title(
-      of: story, examination: examination, matching: context.console.isStyled ? matching : [])
-    let announcement: Announcement = Announcement(
-      story, feed: nil, grounds: Grounds(rules: book.entries.count > 1 ? names : []))
+      of: story, matcher: matcher, matching: context.console.isStyled ? matching : [])
+    let announcement = Announcement(
+      story, feed: nil, match: MatchInfo(rules: book.entries.count > 1 ? names : []))
     context.console.print(StoryTable.line(announcement, title: title, width: context.console.width, now: now))
   }
 
   /// Nil if there were no stories.
   var conclusion: String? {
     guard total > 0 else { return nil }
-    let count: String = "\(matches) of \(total.stories) \(total == 1 ? "matches" : "match")"
+    let count = "\(matches) of \(total.stories) \(total == 1 ? "matches" : "match")"
     // A baseline reaches back for weeks, so once there are enough arrivals, they give the truer rate.
     let tally: Tally = byArrival.duration >= .hours(1) ? byArrival : byPublication
     guard tally.duration >= .minutes(1) else {
       return "\(count); they span too little time for a rate a day."
     }
-    let rate: Double = Double(tally.matches) * (.days(1) / tally.duration)
+    let rate = Double(tally.matches) * (.days(1) / tally.duration)
     let scale: Double = rate < 0.1 ? 100 : 10
     let figure: String =
       rate >= 10 || rate == 0

@@ -3,8 +3,8 @@ import Feeds
 import FoundationEssentials
 import Model
 import Rules
+import Runtime
 import Store
-import Surroundings
 import Text
 
 extension Option {
@@ -30,7 +30,7 @@ extension Command {
         "the config has no keywords or rules to try; give a query, as in: newsbell try 'rust score>=50'")
     }
     let store: Store = try Store.reading(path: context.statePath)
-    let trial: Trial = Trial(
+    let trial = Trial(
       book: book, mutedSites: query == nil ? Set(try store.mutedSites()) : [], context: context)
 
     guard let path = context.arguments[.input] else {
@@ -48,7 +48,7 @@ extension Command {
           ?? "No stories are recorded yet; let `newsbell run` watch for a while, or give --input.")
       return .success
     }
-    var badLines: Int = 0
+    var badLines = 0
     try LineReader(path: path).forEach(whenIdle: context.console.flush) { number, line in
       do throws(Failure) {
         for story in try HackerNewsItem.stories(inLine: line) { trial.judge(story) }

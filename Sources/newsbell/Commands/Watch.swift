@@ -21,7 +21,7 @@ extension Command {
     }
     let added: [String] = try context.configFile.edit { try $0.watch(phrases) }
     for phrase in phrases.map(\.text) {
-      let isNew: Bool = added.contains(phrase)
+      let isNew = added.contains(phrase)
       context.say(
         "\(isNew ? "Watching" : "Already watching") \"\(phrase)\".",
         json: KeywordChange(keyword: phrase, changed: isNew))

@@ -14,7 +14,7 @@ extension Command {
       """,
     examples: ["why 8863", "why https://example.org/post"]
   ) { context in
-    let typed: String = context.arguments.operands[0].trimmed
+    let typed = context.arguments.operands[0].trimmed
     let store: Store = try Store.reading(path: context.statePath)
     let accounts: [Account] = try ids(meantBy: typed, in: store).map { try Account(of: $0, in: store) }
       .filter(\.seen)

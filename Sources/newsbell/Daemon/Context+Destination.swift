@@ -2,8 +2,8 @@ import Config
 import Delivery
 import Model
 import Platform
+import Runtime
 import Store
-import Surroundings
 import Text
 import Watcher
 

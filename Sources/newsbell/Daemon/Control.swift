@@ -1,5 +1,5 @@
 import Platform
-import Surroundings
+import Runtime
 import Text
 import Watcher
 

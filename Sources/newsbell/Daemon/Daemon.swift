@@ -1,8 +1,8 @@
 import Config
 import Model
 import Platform
+import Runtime
 import Store
-import Surroundings
 import Text
 import Watcher
 
@@ -21,7 +21,7 @@ final class Daemon {
 
   /// Returns once `signals` has asked it to stop, and throws if the state file is taken away.
   func serve(signals: Signals, store: Store) async throws(Failure) {
-    let files: FileWatch = FileWatch(
+    let files = FileWatch(
       paths: [context.configFile.path, context.configFile.secretsPath], log: context.log
     ) { [self] in reload() }
     let jumps: Registration? = context.clock.watchJumps { [self] in watcher.refresh() }
@@ -69,7 +69,7 @@ final class Daemon {
         }
         return
       }
-      let wasBad: Bool = lastConfigError.take() != nil
+      let wasBad = lastConfigError.take() != nil
       if wasBad { watcher.withdrawNotice(topic: Notice.configTopic) }
       guard
         wasBad || isRequested || configuration.revision != watcher.configuration.revision

@@ -1,6 +1,6 @@
 import Delivery
 import Model
-import Surroundings
+import Runtime
 import Text
 
 /// Writes each announcement to standard output.
@@ -12,8 +12,8 @@ final class PrintOutput: Output {
     self.context = context
   }
 
-  func deliver(_ parcel: Parcel) {
-    for announcement in parcel.announcements {
+  func deliver(_ message: Message) {
+    for announcement in message.announcements {
       if context.wantsJSON {
         context.console.print(JSON.encode(announcement))
       } else {

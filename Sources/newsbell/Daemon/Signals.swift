@@ -1,6 +1,6 @@
 import Glibc
 import Platform
-import Surroundings
+import Runtime
 
 /// The signals that steer `run`. They are caught from the moment that this exists.
 @EventLoop

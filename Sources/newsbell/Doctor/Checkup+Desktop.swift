@@ -32,7 +32,7 @@ extension Checkup {
       )
     }
 
-    let server: DesktopServer = DesktopServer(
+    let server = DesktopServer(
       bus: context.bus, runner: context.spawner, clock: context.clock, outwaitsHangs: false)
     do {
       let info: ServerInfo = try await server.probe()
@@ -41,7 +41,7 @@ extension Checkup {
         "\(info.name) \(info.version)" + (info.hasActions ? "" : ", whose popups cannot be clicked"))
       check(try await server.hold(), on: info)
       if info.name == "dunst" { checkDunstClick() }
-      let output: DesktopOutput = DesktopOutput(
+      let output = DesktopOutput(
         settings: configuration.desktop, pictureReach: [:],
         parts: context.desktopParts(server: server, store: try Store.inMemory()))
       try await output.deliver(

@@ -1,5 +1,5 @@
 import Platform
-import Surroundings
+import Runtime
 import Text
 
 extension Checkup {
@@ -39,7 +39,7 @@ extension Checkup {
 
   /// Nil where there is no systemctl.
   private func systemctl(_ arguments: String...) async -> Program.Outcome? {
-    var program: Program = Program(["systemctl", "--user"] + arguments)
+    var program = Program(["systemctl", "--user"] + arguments)
     program.capturesOutput = true
     program.timeLimit = .seconds(5)
     return try? await context.spawner.run(program)

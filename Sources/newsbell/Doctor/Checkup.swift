@@ -4,8 +4,8 @@ import Feeds
 import FoundationEssentials
 import Model
 import Platform
+import Runtime
 import Store
-import Surroundings
 import Text
 
 /// `doctor`'s checks, each printed as it is made. Those of the desktop and of systemd are in extensions.
@@ -77,7 +77,7 @@ final class Checkup {
           .ok, "state",
           context.statePath + (File.exists(context.statePath) ? "" : " will be made at the first run"))
       }
-      let status: StatusReport = try StatusReport(
+      let status = try StatusReport(
         pid: nil, configuration: configuration, store: store, clock: context.clock)
       if status.paused {
         report(
@@ -99,7 +99,7 @@ final class Checkup {
     var shared: PollContext = context.pollContext(configuration)
     shared.limit = 1
     let poll: PollContext = shared
-    var done: Int = 0
+    var done = 0
     let errors: [FeedError?] = await configuration.feeds.concurrentMap { [context] feed in
       defer {
         done += 1

@@ -1,7 +1,7 @@
 import Config
 import Glibc
 import Platform
-import Surroundings
+import Runtime
 import Text
 
 /// Standard output for results, and standard error for everything else.
@@ -19,7 +19,7 @@ final class Console {
   private var isProgressShown: Bool = false
 
   init() {
-    let isTerminal: Bool = isatty(STDOUT_FILENO) != 0
+    let isTerminal = isatty(STDOUT_FILENO) != 0
     width = isTerminal ? Self.columns(of: STDOUT_FILENO) : nil
     isStyled =
       isTerminal && Process.environment["NO_COLOR"]?.nonEmpty == nil && Process.environment["TERM"] != "dumb"
@@ -97,7 +97,7 @@ final class Console {
   }
 
   private nonisolated static func columns(of descriptor: Int32) -> Int {
-    var size: winsize = winsize()
+    var size = winsize()
     guard ioctl(descriptor, UInt(TIOCGWINSZ), &size) == 0, size.ws_col > 0 else {
       return Process.environment["COLUMNS"].flatMap { UInt16($0) }.map { max(1, Int($0)) } ?? 80
     }

@@ -7,16 +7,16 @@ import Text
 /// Stories as `list`, `try` and `history` show them.
 enum StoryTable {
   /// The story's title, or a comment's text, with what the rules found in it marked.
-  static func title(of story: Story, examination: Examination? = nil, matching entries: [RuleBook.Entry] = [])
+  static func title(of story: Story, matcher: RuleMatcher? = nil, matching entries: [RuleBook.Entry] = [])
     -> StyledText
   {
     guard story.kind != .comment, let title = story.title else {
       guard let text = story.text else { return StyledText(story.headline, link: story.url) }
-      let ranges: [Range<Int>] = entries.flatMap { examination?.highlights(for: $0, in: .text) ?? [] }
+      let ranges: [Range<Int>] = entries.flatMap { matcher?.highlights(for: $0, in: .text) ?? [] }
       return StyledText(text, highlighting: ranges, link: story.url).fitted(to: 160)
     }
     return StyledText(
-      title, highlighting: entries.flatMap { examination?.highlights(for: $0, in: .title) ?? [] },
+      title, highlighting: entries.flatMap { matcher?.highlights(for: $0, in: .title) ?? [] },
       link: story.url)
   }
 
@@ -46,7 +46,7 @@ enum StoryTable {
 
   /// One story on one line, for output that comes a story at a time.
   static func line(_ announcement: Announcement, title: StyledText, width: Int?, now: Date) -> StyledText {
-    let story: Story = announcement.story
+    let story = announcement.story
     let facts: [String] = story.details(at: now) + [announcement.reason].compactMap { $0 }
     let line: StyledText = title + StyledText("  (\(facts.joined(separator: " · ")))", .faint)
     return width.map(line.fitted) ?? line + StyledText(story.url.map { "  " + $0 })

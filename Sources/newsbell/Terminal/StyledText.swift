@@ -25,8 +25,8 @@ struct StyledText {
 
   /// `ranges` are offsets into the text's UTF-8, in any order.
   init(_ text: String, highlighting ranges: [Range<Int>], link: String?) {
-    let bytes: [UInt8] = Array(text.utf8)
-    var position: Int = 0
+    let bytes = Array(text.utf8)
+    var position = 0
     self.init(nil)
     for range in ranges.sorted(by: { $0.lowerBound < $1.lowerBound }) + [bytes.count..<bytes.count] {
       let marked: Range<Int> = range.clamped(to: position..<bytes.count)
@@ -47,10 +47,10 @@ struct StyledText {
 
   func fitted(to cells: Int) -> StyledText {
     guard width > cells else { return self }
-    var result: StyledText = StyledText(nil)
+    var result = StyledText(nil)
     for var run in runs {
       let room: Int = cells - result.width
-      let isLast: Bool = run.text.width >= room
+      let isLast = run.text.width >= room
       if isLast { run.text = (run.text + "  ").fitted(to: room) }
       result.runs.append(run)
       if isLast { break }

@@ -63,12 +63,12 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
       let book = RuleBook([try Rule(when: text)])
       let story = Story(
         id: .hackerNews(1), kind: .story, title: text, url: "https://a.org/x", time: Date(), score: 7)
-      let examination = Examination(story, against: book, rank: 3, now: Date())
+      let matcher = RuleMatcher(story, against: book, rank: 3, now: Date())
       for entry in book.entries {
         precondition(
-          !examination.matches(entry)
-            || examination.mayMatch(entry, given: Outlook(changing: [.score], growth: 10)))
-        _ = (examination.reason(for: entry), examination.highlights(for: entry, in: .title))
+          !matcher.matches(entry)
+            || matcher.mayMatch(entry, given: PossibleChanges(changing: [.score], growth: 10)))
+        _ = (matcher.reason(for: entry), matcher.highlights(for: entry, in: .title))
       }
     } catch {
       precondition(error.excerpt.count == 2)

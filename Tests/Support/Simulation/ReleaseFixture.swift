@@ -1,9 +1,9 @@
 import Delivery
 import Foundation
 import Model
+import Runtime
 import StandIn
 import Store
-import Surroundings
 
 /// A release's config, and the state file that it wrote after editions 0 and 1 of a small world.
 /// Released fixtures depend on what those editions hold, so add to them only for sources that are new.

@@ -2,9 +2,9 @@ import Config
 import Delivery
 import Foundation
 import Model
+import Runtime
 import StandIn
 import Store
-import Surroundings
 import Watcher
 
 /// The real watcher, rules and store, on a simulated clock, network and outputs.

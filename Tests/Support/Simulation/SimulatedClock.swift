@@ -1,6 +1,6 @@
 import Foundation
 import Model
-import Surroundings
+import Runtime
 
 /// Time that passes only when told to.
 @EventLoop

@@ -1,7 +1,7 @@
 import Foundation
 import Model
+import Runtime
 import StandIn
-import Surroundings
 
 /// Reaches an `Internet` with no sockets and in no time.
 @EventLoop

@@ -6,17 +6,17 @@ import Testing
 
 private let now = Date(timeIntervalSince1970: 1_800_000_000)
 
-func examine(_ story: Story, with query: String, rank: Int? = nil) throws -> (Examination, RuleBook.Entry) {
+func examine(_ story: Story, with query: String, rank: Int? = nil) throws -> (RuleMatcher, RuleBook.Entry) {
   let book = RuleBook([try Rule(when: query)])
   return (
-    Examination(story, against: book, feedLabels: ["top", "news"], rank: rank, now: now), book.entries[0]
+    RuleMatcher(story, against: book, feedLabels: ["top", "news"], rank: rank, now: now), book.entries[0]
   )
 }
 
 struct MatchingTests {
   private func matches(_ query: String, _ title: String) throws -> Bool {
-    let (examination, rule) = try examine(Story(id: .hackerNews(1), kind: .story, title: title), with: query)
-    return examination.matches(rule)
+    let (matcher, rule) = try examine(Story(id: .hackerNews(1), kind: .story, title: title), with: query)
+    return matcher.matches(rule)
   }
 
   @Test(arguments: [
@@ -55,8 +55,8 @@ struct MatchingTests {
       author: "Ada",
       time: now - .minutes(90), score: 143, text: "The body")
     for (query, expected) in [(hit, true), (miss, false)] {
-      let (examination, rule) = try examine(story, with: query, rank: 3)
-      #expect(examination.matches(rule) == expected)
+      let (matcher, rule) = try examine(story, with: query, rank: 3)
+      #expect(matcher.matches(rule) == expected)
     }
   }
 
@@ -76,16 +76,16 @@ struct MatchingTests {
 
   @Test func aRunawayRegexIsNoMatch() throws {
     let story = Story(id: .hackerNews(1), kind: .story, title: String(repeating: "a", count: 60) + "!")
-    let (examination, rule) = try examine(story, with: "/^(a|aa)+$/")
-    #expect(!examination.matches(rule))
-    #expect(examination.runaways == ["^(a|aa)+$"])
+    let (matcher, rule) = try examine(story, with: "/^(a|aa)+$/")
+    #expect(!matcher.matches(rule))
+    #expect(matcher.runaways == ["^(a|aa)+$"])
   }
 
   @Test func reasonsAndHighlightsNameTheTerms() throws {
-    let (examination, rule) = try examine(
+    let (matcher, rule) = try examine(
       Story(id: .hackerNews(1), kind: .story, title: "Café LLMs", score: 143), with: "llm score>=200")
-    #expect(examination.reason(for: rule) == "score 143, needs 200")
-    #expect(examination.highlights(for: rule, in: .title) == [6..<10])
+    #expect(matcher.reason(for: rule) == "score 143, needs 200")
+    #expect(matcher.highlights(for: rule, in: .title) == [6..<10])
   }
 
   /// The naive matcher is the manual's rules for words, as one regular expression a phrase.

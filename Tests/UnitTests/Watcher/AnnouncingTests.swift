@@ -43,7 +43,7 @@ struct AnnouncingTests {
       try await rig.start("keywords = 'rust'\n" + rule("score>=5"))
       rig.internet.post(Item(1, "Rust", score: 9, time: rig.unixTime - 4 * 86_400), to: ["new", "top"])
       await rig.poll()
-      #expect(rig.desktop.announcements.map(\.grounds.rules) == [["keywords", "score>=5"]])
+      #expect(rig.desktop.announcements.map(\.match.rules) == [["keywords", "score>=5"]])
       #expect(rig.fetches(of: 1) == 1)
     }
   }

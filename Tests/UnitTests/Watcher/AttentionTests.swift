@@ -97,7 +97,7 @@ struct AttentionTests {
       let month = try Month(options)
       #expect(try await month.run() == [])
       let popups = month.rig.desktop.deliveries.filter {
-        $0.parcel.announcements.contains { !$0.grounds.rules.isEmpty }
+        $0.message.announcements.contains { !$0.match.rules.isEmpty }
       }.map(\.time)
       #expect(popups.count > 100 && !month.pauses.isEmpty)
       #expect(zip(popups, popups.dropFirst(4)).allSatisfy { $1 - $0 > .seconds(3_599) })

@@ -1,6 +1,6 @@
+import Runtime
 import Simulation
 import StandIn
-import Surroundings
 
 let unpaced = "[desktop]\nburst = 0\nper_hour = 0\ndigest_every = 0\n"
 let blog = "[feeds.blog]\nurl = 'BASE/blog'\n"

@@ -1,9 +1,9 @@
 import Config
 import Foundation
 import Model
+import Runtime
 import Simulation
 import Store
-import Surroundings
 import Testing
 
 private let fixtures = URL(fileURLWithPath: #filePath).appendingPathComponent("../../../Fixtures")

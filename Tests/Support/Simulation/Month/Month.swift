@@ -1,9 +1,9 @@
 import Delivery
 import Foundation
 import Model
+import Runtime
 import StandIn
 import Store
-import Surroundings
 
 /// Weeks of the real watcher under seeded faults, judged by an `Oracle`.
 @EventLoop
@@ -12,7 +12,7 @@ public final class Month {
     public enum Sabotage: Sendable {
       /// A restart comes back to an empty state file.
       case amnesia
-      /// An output reports a failure for parcels that it took.
+      /// An output reports a failure for messages that it took.
       case falseFailure
     }
 

@@ -1,6 +1,6 @@
 import Foundation
 import Model
-import Surroundings
+import Runtime
 
 /// Says what must and must not have been announced. It knows the world and the config's history, and
 /// shares no logic with the watcher.
@@ -21,15 +21,15 @@ struct Oracle {
     var faults: [String] = []
     var rulesByStory: [Int: [String]] = [:]
     var blogTitles: [String] = []
-    for (time, parcel) in output.deliveries {
-      for announcement in parcel.announcements {
+    for (time, message) in output.deliveries {
+      for announcement in message.announcements {
         guard let id = announcement.story.id.hackerNewsNumber else {
           blogTitles.append(announcement.story.headline)
           continue
         }
-        rulesByStory[id, default: []] += announcement.grounds.rules
-        if announcement.grounds.rules.isEmpty { faults.append("\(id) was announced for no rule") }
-        if announcement.grounds.rules.contains("big"),
+        rulesByStory[id, default: []] += announcement.match.rules
+        if announcement.match.rules.isEmpty { faults.append("\(id) was announced for no rule") }
+        if announcement.match.rules.contains("big"),
           world.posts[id - 1].score(at: time.unixTime) < Self.threshold
         {
           faults.append("\(id) was announced before it crossed")

@@ -1,14 +1,14 @@
 import Model
 import Text
 
-extension Examination {
+extension RuleMatcher {
   /// In plain words, the terms that decided whether the rule matches: "score 143, needs 200".
   public func reason(for entry: RuleBook.Entry) -> String {
     reasons(for: entry.condition).prefix(4).joined(separator: "; ")
   }
 
   private func reasons(for condition: Condition) -> [String] {
-    let isTrue: Bool = holds(condition)
+    let isTrue = holds(condition)
     switch condition {
     case .all(let parts), .any(let parts):
       return parts.filter { holds($0) == isTrue }.prefix(4).flatMap(reasons)
@@ -22,7 +22,7 @@ extension Examination {
   }
 
   private func reason(for phrases: Range<Int>, in field: Field) -> String {
-    let place: String = "the \(resolve(field).rawValue)"
+    let place = "the \(resolve(field).rawValue)"
     func quoted(_ index: Int) -> String {
       (lexicon.phrases[index].isExact ? "=" : "") + "\"\(lexicon.phrases[index].text)\""
     }
@@ -61,7 +61,7 @@ extension Examination {
   }
 
   private func reason(for comparison: Comparison, isTrue: Bool) -> String {
-    let isAge: Bool = comparison.measure == .age
+    let isAge = comparison.measure == .age
     let bound: String = isAge ? Duration.seconds(comparison.bound).compact : String(comparison.bound)
     let need: String =
       switch comparison.sign {
@@ -74,7 +74,7 @@ extension Examination {
     guard let value = value(of: comparison.measure) else {
       return "no \(comparison.measure.rawValue), needs \(need)"
     }
-    let actual: String =
+    let actual =
       "\(comparison.measure.rawValue) \(isAge ? Duration.seconds(value).rough : String(value))"
     return isTrue ? "\(actual) meets \(comparison.sign.rawValue)\(bound)" : "\(actual), needs \(need)"
   }

@@ -3,7 +3,7 @@ import Model
 import Text
 
 /// One interruption.
-public enum Parcel: Equatable, Sendable {
+public enum Message: Equatable, Sendable {
   case story(Announcement)
   /// Best first.
   case digest([Announcement])
@@ -17,7 +17,7 @@ public enum Parcel: Equatable, Sendable {
     }
   }
 
-  var urgency: Urgency { announcements.map(\.grounds.urgency).max() ?? .normal }
+  var urgency: Urgency { announcements.map(\.match.urgency).max() ?? .normal }
 
   var title: String {
     switch self {
@@ -31,7 +31,7 @@ public enum Parcel: Equatable, Sendable {
   func body(titles: Int, at now: Date) -> String {
     switch self {
     case .story(let announcement):
-      let story: Story = announcement.story
+      let story = announcement.story
       let quote: String? =
         story.kind == .comment && story.title != nil
         ? story.text?.collapsingSpaces.shortened(toBytes: 320) : nil
@@ -45,7 +45,7 @@ public enum Parcel: Equatable, Sendable {
       let lines: [String] = announcements.prefix(titles).map {
         "• " + $0.story.digestLine.shortened(toBytes: 120)
       }
-      let rest: Int = announcements.count - lines.count
+      let rest = announcements.count - lines.count
       return (lines + (rest > 0 ? ["and \(rest) more"] : [])).joined(separator: "\n")
     case .notice(let notice):
       return notice.body
@@ -54,7 +54,7 @@ public enum Parcel: Equatable, Sendable {
 }
 
 /// What a webhook or command gets.
-extension Parcel: Encodable {
+extension Message: Encodable {
   private enum CodingKeys: CodingKey {
     case type, stories, title, text
   }

@@ -1,7 +1,7 @@
 import Foundation
 
 /// An input of an allowed size, shaped to cost as much as it can.
-public struct Ordeal: Sendable, CustomStringConvertible {
+public struct StressInput: Sendable, CustomStringConvertible {
   enum Route {
     case webFeed, json, hackerNewsList, page, config, opml
 

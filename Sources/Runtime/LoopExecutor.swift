@@ -17,8 +17,8 @@ final class LoopExecutor: SerialExecutor, TaskExecutor {
   var hasJobs: Bool { queue.withLock { $0.next < $0.jobs.count } }
 
   func enqueue(_ job: consuming ExecutorJob) {
-    let job: UnownedJob = UnownedJob(job)
-    let needsSource: Bool = queue.withLock { queue in
+    let job = UnownedJob(job)
+    let needsSource = queue.withLock { queue in
       queue.jobs.append(job)
       defer { queue.isScheduled = true }
       return !queue.isScheduled

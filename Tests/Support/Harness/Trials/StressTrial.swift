@@ -1,16 +1,16 @@
 import Foundation
 import StandIn
 
-/// Puts the real binary through an ordeal, under a cap on memory and time.
-public struct OrdealTrial {
+/// Puts the real binary through a stress input, under a cap on memory and time.
+public struct StressTrial {
   public let cpuSeconds: Double
   public let peakMiB: Int
   public private(set) var faults: [String] = []
 
-  public init(_ ordeal: Ordeal, isFullSize: Bool) throws {
+  public init(_ input: StressInput, isFullSize: Bool) throws {
     let sandbox = try Sandbox()
     let run = try sandbox.startCapped(
-      try Self.stage(ordeal.bytes(isFullSize: isFullSize), on: ordeal.route, in: sandbox),
+      try Self.stage(input.bytes(isFullSize: isFullSize), on: input.route, in: sandbox),
       seconds: isFullSize ? 20 : 120)
     var peak = 0
     try eventually("it ends", within: 300) {
@@ -20,17 +20,18 @@ public struct OrdealTrial {
     let outcome = try run.wait()
     cpuSeconds = outcome.cpuSeconds
     peakMiB = peak / 1_024
-    if outcome.status > 78 || ordeal.complaint.map({ !outcome.errors.contains($0) }) ?? (outcome.status != 0)
-    {
+    if outcome.status > 78 || input.complaint.map({ !outcome.errors.contains($0) }) ?? (outcome.status != 0) {
       faults.append("it ended with status \(outcome.status): \(outcome.errors.prefix(300))")
     }
-    if [.webFeed, .json, .hackerNewsList].contains(ordeal.route), outcome.titles != ["Served"] {
+    if [.webFeed, .json, .hackerNewsList].contains(input.route), outcome.titles != ["Served"] {
       faults.append("the good feed was not served")
     }
   }
 
   /// Returns the command that meets the bytes. A feed has a good one beside it, with one new story.
-  private static func stage(_ bytes: Data, on route: Ordeal.Route, in sandbox: Sandbox) throws -> [String] {
+  private static func stage(_ bytes: Data, on route: StressInput.Route, in sandbox: Sandbox) throws
+    -> [String]
+  {
     let file = URL(fileURLWithPath: sandbox.folder + "/input")
     let good = "[feeds.good]\nurl = 'BASE/good'\n"
     let bad = "[feeds.bad]\nurl = 'BASE/bad'\n"

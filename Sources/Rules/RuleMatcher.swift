@@ -2,7 +2,7 @@ import FoundationEssentials
 import Model
 
 /// One story held against a rule book. Each field is scanned once, and only if some rule asks about it.
-public final class Examination {
+public final class RuleMatcher {
   typealias Condition = Expression<Range<Int>>
 
   public let story: Story

@@ -3,7 +3,7 @@ import Model
 import Store
 
 /// One story that a poll has to judge.
-struct Inquiry: Sendable {
+struct PendingStory: Sendable {
   let id: StoryID
   let occasion: Occasion
   let rank: Int?

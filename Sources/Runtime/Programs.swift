@@ -33,7 +33,7 @@ public struct Program: Sendable {
 
   /// Why `outcome` is a failure, or nil if it is none.
   public func complaint(about outcome: Outcome) -> String? {
-    let name: String = "`\(arguments.first ?? "")`"
+    let name = "`\(arguments.first ?? "")`"
     return switch outcome {
     case .exited(0, _): nil
     case .exited(let status, _): "\(name) exited with status \(status)"

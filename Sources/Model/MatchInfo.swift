@@ -7,7 +7,7 @@ public enum Urgency: String, CaseIterable, Comparable, Sendable {
 }
 
 /// Why and how loudly a story is announced.
-public struct Grounds: Equatable, Sendable {
+public struct MatchInfo: Equatable, Sendable {
   /// Empty when only `notify = "all"` brought the story.
   public private(set) var rules: [String]
   public private(set) var urgency: Urgency
@@ -20,11 +20,11 @@ public struct Grounds: Equatable, Sendable {
     self.sound = sound
   }
 
-  /// Both grounds as one. A rule's wishes outweigh a feed's, and among rules the louder wins.
-  public func merging(_ other: Grounds) -> Grounds {
+  /// Both as one. A rule's wishes outweigh a feed's, and among rules the louder wins.
+  public func merging(_ other: MatchInfo) -> MatchInfo {
     guard !rules.isEmpty else { return other }
     guard !other.rules.isEmpty else { return self }
-    var merged: Grounds = self
+    var merged: MatchInfo = self
     merged.rules += other.rules.filter { !rules.contains($0) }
     merged.urgency = max(urgency, other.urgency)
     merged.sound = sound == true || other.sound == false ? sound : other.sound

@@ -1,5 +1,5 @@
 /// What may still change about a story. Score, comments and age only grow; rank moves both ways.
-public struct Outlook: Sendable {
+public struct PossibleChanges: Sendable {
   public var changing: Set<Measure>
   /// How many times over score and comments may yet multiply; nil for no bound.
   public var growth: Int?
@@ -10,28 +10,28 @@ public struct Outlook: Sendable {
   }
 }
 
-extension Examination {
+extension RuleMatcher {
   /// Whether the rule matches, or could come to.
-  public func mayMatch(_ entry: RuleBook.Entry, given outlook: Outlook) -> Bool {
-    can(entry.condition, be: true, given: outlook)
+  public func mayMatch(_ entry: RuleBook.Entry, given changes: PossibleChanges) -> Bool {
+    can(entry.condition, be: true, given: changes)
   }
 
   /// Whether the rule matches and will go on matching.
-  public func mustMatch(_ entry: RuleBook.Entry, given outlook: Outlook) -> Bool {
-    !can(entry.condition, be: false, given: outlook)
+  public func mustMatch(_ entry: RuleBook.Entry, given changes: PossibleChanges) -> Bool {
+    !can(entry.condition, be: false, given: changes)
   }
 
-  private func can(_ condition: Condition, be wanted: Bool, given outlook: Outlook) -> Bool {
+  private func can(_ condition: Condition, be wanted: Bool, given changes: PossibleChanges) -> Bool {
     switch (condition, wanted) {
     case (.all(let parts), true), (.any(let parts), false):
-      return parts.allSatisfy { can($0, be: wanted, given: outlook) }
+      return parts.allSatisfy { can($0, be: wanted, given: changes) }
     case (.all(let parts), false), (.any(let parts), true):
-      return parts.contains { can($0, be: wanted, given: outlook) }
+      return parts.contains { can($0, be: wanted, given: changes) }
     case (.not(let part), _):
-      return can(part, be: !wanted, given: outlook)
+      return can(part, be: !wanted, given: changes)
     case (.term(.comparison(let comparison)), _):
       if holds(condition) == wanted { return true }
-      guard let reach = reach(of: comparison.measure, given: outlook) else { return false }
+      guard let reach = reach(of: comparison.measure, given: changes) else { return false }
       return wanted ? reach.overlaps(comparison.accepted) : reach.clamped(to: comparison.accepted) != reach
     case (.words, _), (.term, _):
       return holds(condition) == wanted
@@ -39,16 +39,16 @@ extension Examination {
   }
 
   /// The values that a measure may yet take, or nil if it stays as it is.
-  private func reach(of measure: Measure, given outlook: Outlook) -> ClosedRange<Int>? {
-    guard outlook.changing.contains(measure) else { return nil }
+  private func reach(of measure: Measure, given changes: PossibleChanges) -> ClosedRange<Int>? {
+    guard changes.changing.contains(measure) else { return nil }
     switch measure {
     case .rank: return value(of: .rank) == nil ? nil : 1...Int.max
     case .age: return value(of: .age).map { $0...Int.max }
     case .score, .comments:
       // A fresh post may lack a count that it will get; a job ad or an article never gets one.
-      let isPost: Bool = [.story, .ask, .show, .poll].contains(story.kind)
+      let isPost = [.story, .ask, .show, .poll].contains(story.kind)
       guard let current = value(of: measure) ?? (isPost ? 0 : nil) else { return nil }
-      guard let growth = outlook.growth else { return current...Int.max }
+      guard let growth = changes.growth else { return current...Int.max }
       return current...max(current, Int(Int32(clamping: current)) * growth)
     }
   }
