@@ -51,21 +51,24 @@ let package = Package(
     module("Model", ["Text", "CCurl"]),
     module("Runtime", ["Text", "Model", "CGLib"]),
     module("Rules", ["Text", "Model", "CGLib", "CPCRE2"]),
-    module("Config", ["Text", "Model", "Rules", "CToml"], settings: compact),
-    module("Feeds", ["Text", "Model", "Runtime", "Rules", "CCurl", "CGLib", "CXML"], settings: parsing),
+    module("Settings", ["Text", "Model", "Rules", "CToml"], settings: compact),
+    module(
+      "Feeds", ["Text", "Model", "Runtime", "Rules", "Settings", "CCurl", "CGLib", "CXML"], settings: parsing),
+    module("Config", ["Text", "Model", "Rules", "Settings", "Feeds", "Delivery"], settings: compact),
     module("Store", ["Text", "Model", "CSQLite"]),
     .target(
-      name: "Delivery", dependencies: ["Text", "Model", "Runtime"],
+      name: "Delivery", dependencies: ["Text", "Model", "Runtime", "Settings"],
       resources: [.embedInCode("Desktop/newsbell.svg")],
       swiftSettings: compact),
-    module("Watcher", ["Text", "Model", "Runtime", "Rules", "Config", "Feeds", "Store", "Delivery"]),
+    module(
+      "Watcher", ["Text", "Model", "Runtime", "Rules", "Settings", "Config", "Feeds", "Store", "Delivery"]),
     module(
       "Platform", ["Text", "Model", "Runtime", "Delivery", "CCurl", "CGLib", "CNotify", "CSystemd"],
       settings: compact),
     program(
       "newsbell",
       [
-        "Text", "Model", "Runtime", "Rules", "Config", "Feeds", "Store", "Delivery", "Watcher",
+        "Text", "Model", "Runtime", "Rules", "Settings", "Config", "Feeds", "Store", "Delivery", "Watcher",
         "Platform", "CGLib",
       ]),
 
@@ -73,21 +76,26 @@ let package = Package(
     module("StandIn", [], path: "Tests/Support/StandIn"),
     module("Harness", ["StandIn"], path: "Tests/Support/Harness"),
     module(
-      "Simulation", ["Model", "Runtime", "Config", "Store", "Delivery", "Watcher", "StandIn"],
+      "Simulation",
+      ["Model", "Runtime", "Settings", "Config", "Feeds", "Store", "Delivery", "Watcher", "StandIn"],
       path: "Tests/Support/Simulation"),
     program("mock-desktop", ["CGLib"], path: "Tests/Support/MockDesktop"),
     program("demo", ["StandIn", "Harness"], path: "Tests/Demo"),
     program("soak", ["Harness", "Simulation"], path: "Tests/Soak"),
     program("bench", ["StandIn", "Harness", "Simulation"], path: "Benchmarks"),
-    module("FuzzTargets", ["Text", "Model", "Rules", "Config", "Feeds"], path: "Tests/Fuzz/Targets"),
+    module(
+      "FuzzTargets", ["Text", "Model", "Rules", "Settings", "Config", "Feeds"], path: "Tests/Fuzz/Targets"),
     .testTarget(
       name: "UnitTests",
       dependencies: [
-        "Text", "Model", "Runtime", "Rules", "Config", "Feeds", "Store", "Delivery", "Platform",
+        "Text", "Model", "Runtime", "Rules", "Settings", "Config", "Feeds", "Store", "Delivery", "Watcher",
+        "Platform",
         "StandIn", "Simulation", "FuzzTargets",
       ], swiftSettings: strict),
     .testTarget(
-      name: "EndToEndTests", dependencies: ["Rules", "Config", "StandIn", "Harness"], swiftSettings: strict),
+      name: "EndToEndTests",
+      dependencies: ["Rules", "Settings", "Config", "StandIn", "Harness", "Simulation"], swiftSettings: strict
+    ),
   ],
   cxxLanguageStandard: .cxx17
 )

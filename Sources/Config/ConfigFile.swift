@@ -1,5 +1,6 @@
 import Glibc
 import Model
+import Settings
 import Text
 
 /// The config file on disk, and the `env` file beside it.

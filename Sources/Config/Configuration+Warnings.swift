@@ -1,3 +1,5 @@
+import Delivery
+import Feeds
 import Model
 import Rules
 import Text
@@ -6,7 +8,8 @@ extension Configuration {
   /// What is valid, but will not do what its writer hopes.
   public var warnings: [String] {
     let templates: [(owner: String, templates: [Template])] =
-      feeds.map { ($0.name, $0.source.templates(in: services)) } + outputs.map { ($0.name, $0.templates) }
+      feeds.map { ($0.name, $0.source.templates(in: services)) }
+      + outputs.map { ($0.name, $0.destination.templates) }
     var warnings: [String] = templates.flatMap { owner, templates in
       templates.compactMap { template in
         do throws(Failure) {
@@ -17,14 +20,18 @@ extension Configuration {
         }
       }
     }
-    let newsAPI: Int = feeds.filter { $0.source.isNewsAPI }.reduce(0) { $0 + $1.requestsPerDay }
-    if newsAPI > services.newsAPIRequestsPerDay {
+    for quota in quotas {
+      let requests: Int = feeds.filter { $0.source.kind.quota(services) == quota }.reduce(0) {
+        $0 + $1.requestsPerDay
+      }
+      guard requests > quota.requestsPerDay else { continue }
       warnings.append(
-        "the NewsAPI feeds would make \(newsAPI.grouped) requests a day, and stop at the quota of \(services.newsAPIRequestsPerDay); poll them less often"
+        "the \(quota.title) feeds would make \(requests.grouped) requests a day, and stop at the quota of \(quota.requestsPerDay); poll them less often"
       )
     }
     if outputs.isEmpty {
-      warnings.append("no output is enabled, so stories go nowhere unless `run` has --print or --json")
+      warnings.append(
+        "no output is enabled, so stories go only to the history, unless `run` has --print or --json")
     }
     let unheard: [String] = feeds.filter { $0.notify == .matches }.map(\.name)
     if !unheard.isEmpty, rules.notifyRules.isEmpty {

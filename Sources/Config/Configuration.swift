@@ -1,5 +1,8 @@
+import Delivery
+import Feeds
 import Model
 import Rules
+import Settings
 import Text
 
 /// A config file, validated and with every default filled in.
@@ -21,13 +24,17 @@ public struct Configuration: Sendable {
   public let secrets: Secrets
   /// Changes with the config's text and with each secret that it uses.
   public let revision: Fingerprint
+  /// Faults that fail only their own feed. `check` reports them, and `run` goes on.
+  public let toleratedFaults: ConfigError?
+  /// The output that gets what is meant for any of `outputs`, as under `run --print`.
+  public var standIn: OutputSettings?
 
   /// Throws every fault that the text has, or its first syntax error.
   public init(parsing text: String, path: String = "config.toml", secrets: Secrets = Secrets())
     throws(ConfigError)
   {
-    let problems = Problems(path: path, text: text)
-    let root = Table(try TOML.parse(text, reportingTo: problems), section: .top, problems: problems)
+    let problems = Problems(path: path, advice: Section.advice)
+    let root = Table(try TOML.parse(text, reportingTo: problems), section: .root, problems: problems)
 
     let outputs = OutputsReader(root)
     let rules = RulesReader(root, outputs: outputs)
@@ -36,33 +43,36 @@ public struct Configuration: Sendable {
     self.outputs = outputs.enabled
     desktop = outputs.desktop
     defaultOutputs = outputs.names(in: root)
-    services = Services(root.table("services", section: .services))
+    services = Services(root.table("services", section: .services), declaring: Service.all)
     history = root.table("state", section: .state)?.duration("history") ?? .days(30)
-    try problems.throwIfAny()
+    try problems.throwIfFatal()
+    toleratedFaults = problems.isEmpty ? nil : problems.error
 
     keywords = rules.keywords
     self.rules = RuleBook(rules.rules)
     self.secrets = secrets
-    let used: [String] = Template(text).names + services.newsAPIKey.names
+    let keys: [Template] = Service.all.compactMap { [services] in
+      if case .secret = $0.standard { services[$0] } else { nil }
+    }
+    let used: [String] = ([Template(text)] + keys).flatMap(\.names)
     revision = Fingerprint([text] + used.map { secrets[$0] ?? "" })
   }
 
   public func feed(named name: String) -> FeedSettings? { allFeeds.first { $0.name == name } }
 
+  /// The feed that a recorded story came from, even if the config no longer has it.
+  public func feed(onceNamed name: String) -> FeedSettings {
+    feed(named: name) ?? FeedSettings(name: name, source: UnknownSource())
+  }
+
+  /// The outputs that are delivered to.
+  public var activeOutputs: [OutputSettings] { standIn.map { [$0] } ?? outputs }
+
   /// The outputs that a `to` list comes to, once defaults are applied and disabled ones dropped.
   public func destinations(_ names: [String]?) -> [String] {
-    outputs.map(\.name).filter { (names ?? defaultOutputs)?.contains($0) ?? true }
+    let chosen: [String] = outputs.map(\.name).filter { (names ?? defaultOutputs)?.contains($0) ?? true }
+    return chosen.isEmpty ? standIn.map { [$0.name] } ?? [] : chosen
   }
-}
 
-extension Services {
-  fileprivate init(_ table: Table?) {
-    self.init()
-    guard let table else { return }
-    hackerNews = table.address("hn") ?? hackerNews
-    hackerNewsSearch = table.address("hn_search") ?? hackerNewsSearch
-    newsAPI = table.address("newsapi") ?? newsAPI
-    newsAPIKey = table.secret("newsapi_key") ?? newsAPIKey
-    newsAPIRequestsPerDay = table.integer("newsapi_requests_per_day", atLeast: 1) ?? newsAPIRequestsPerDay
-  }
+  public var quotas: [Quota] { SourceKind.all.compactMap { $0.quota(services) } }
 }

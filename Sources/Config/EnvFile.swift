@@ -1,9 +1,10 @@
+import Settings
 import Text
 
 /// `NAME=value` lines, as people write them for a shell or for systemd.
 enum EnvFile {
   static func parse(_ text: String, path: String) throws(ConfigError) -> [String: String] {
-    let problems = Problems(path: path, text: text)
+    let problems = Problems(path: path)
     var values: [String: String] = [:]
     for (index, raw) in text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).enumerated()
     {
@@ -17,7 +18,7 @@ enum EnvFile {
           "this line has no =; write it as NAME=value", at: TOML.Position(line: index + 1, column: 1))
       }
     }
-    try problems.throwIfAny()
+    try problems.throwIfFatal()
     return values
   }
 

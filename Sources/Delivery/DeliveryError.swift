@@ -1,4 +1,4 @@
-import Text
+import Runtime
 
 /// Why a message was not delivered, which decides when it is tried again.
 public struct DeliveryError: Error, Equatable, CustomStringConvertible {
@@ -25,8 +25,13 @@ public struct DeliveryError: Error, Equatable, CustomStringConvertible {
     self.retryAfter = retryAfter
   }
 
-  /// A secret that is not set.
-  init(setup failure: Failure) {
-    self.init(failure.description, kind: .unavailable)
+  /// Sorts a server's answer into what is worth another try and what is not.
+  init(answer response: HTTPResponse, advice: String?) {
+    let answer = "the server answered \(response.statusText)"
+    switch response.status {
+    case 408, 425, 429, 500...: self.init(answer, kind: .unavailable, retryAfter: response.retryAfter)
+    case 401, 403: self.init("\(answer); \(advice ?? "check the output's token or headers")", kind: .refused)
+    default: self.init("\(answer); \(advice ?? "check the output's url")", kind: .refused)
+    }
   }
 }

@@ -3,14 +3,29 @@ import Model
 import Text
 
 /// One interruption.
-public enum Message: Equatable, Sendable {
-  case story(Announcement)
-  /// Best first.
-  case digest([Announcement])
-  case notice(Notice)
+public struct Message: Equatable, Sendable {
+  public enum Content: Equatable, Sendable {
+    case story(Announcement)
+    /// Best first.
+    case digest([Announcement])
+    case notice(Notice)
+  }
+
+  /// The same each time that the same message is tried, so that a receiver can tell a repeat.
+  public let id: Fingerprint
+  public let content: Content
+
+  public init(id: Fingerprint, content: Content) {
+    self.id = id
+    self.content = content
+  }
+
+  public init(_ notice: Notice, raisedAt time: Date) {
+    self.init(id: Fingerprint(notice.topic, String(time.unixTime)), content: .notice(notice))
+  }
 
   public var announcements: [Announcement] {
-    switch self {
+    switch content {
     case .story(let announcement): [announcement]
     case .digest(let announcements): announcements
     case .notice: []
@@ -20,7 +35,7 @@ public enum Message: Equatable, Sendable {
   var urgency: Urgency { announcements.map(\.match.urgency).max() ?? .normal }
 
   var title: String {
-    switch self {
+    switch content {
     case .story(let announcement): announcement.story.headline
     case .digest(let announcements): "\(announcements.count) new stories"
     case .notice(let notice): notice.title
@@ -29,7 +44,7 @@ public enum Message: Equatable, Sendable {
 
   /// Plain text to go under the title, naming at most `titles` stories of a digest.
   func body(titles: Int, at now: Date) -> String {
-    switch self {
+    switch content {
     case .story(let announcement):
       let story = announcement.story
       let quote: String? =
@@ -54,19 +69,19 @@ public enum Message: Equatable, Sendable {
 }
 
 /// What a webhook or command gets.
-extension Message: Encodable {
+extension Message.Content: Encodable {
   private enum CodingKeys: CodingKey {
     case type, stories, title, text
   }
 
   public func encode(to encoder: any Encoder) throws {
     if case .story(let announcement) = self { return try announcement.encode(to: encoder) }
-    var fields: KeyedEncodingContainer<CodingKeys> = encoder.container(keyedBy: CodingKeys.self)
+    var fields = encoder.container(keyedBy: CodingKeys.self)
     if case .notice(let notice) = self {
       try fields.encode("notice", forKey: .type)
       try fields.encode(notice.title, forKey: .title)
       try fields.encode(notice.body, forKey: .text)
-    } else {
+    } else if case .digest(let announcements) = self {
       try fields.encode("digest", forKey: .type)
       try fields.encode(announcements, forKey: .stories)
     }
@@ -78,5 +93,18 @@ extension Story {
   public var digestLine: String {
     guard kind == .comment, let text else { return headline }
     return (author.map { "\($0): " } ?? "") + text.shortened(toBytes: 400).collapsingSpaces
+  }
+}
+
+extension [String] {
+  /// As many of the lines as fit in `limit` bytes, and a count of the rest.
+  func lines(within limit: Int) -> String {
+    var room = limit - "and 1000000 more".utf8.count
+    let fitting: [String] = prefix { line in
+      room -= line.utf8.count + 1
+      return room >= 0
+    }
+    return (fitting + (fitting.count < count ? ["and \(count - fitting.count) more"] : [])).joined(
+      separator: "\n")
   }
 }

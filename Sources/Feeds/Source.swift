@@ -1,34 +1,60 @@
-import FoundationEssentials
 import Model
 import Runtime
+import Settings
 
-/// Turns a service's replies into stories. An instance serves one poll.
-@EventLoop
-public protocol Source: AnyObject, Sendable {
+/// Where one feed's stories come from: what its table says, and how to turn the replies into stories.
+/// It keeps nothing between polls, other than in `Listing.memo`.
+public protocol Source: Equatable, Sendable {
+  static var kind: SourceKind { get }
+
+  var traits: SourceTraits { get }
+  /// What decides which stories are listed. State files hold its hash, so the recipe can never change.
+  var scope: [String] { get }
+  /// Nil for a source that asks one of the `[services]`.
+  var endpoint: Endpoint? { get }
+
+  /// All that a request expands, the address first.
+  func templates(in services: Services) -> [Template]
+  /// Any other settings whose change calls for a poll at once.
+  func setup(in services: Services) -> [String]
+
   /// What the feed lists now, in its own order.
-  func list() async throws(FeedError) -> Listing
-
+  @EventLoop func list(in context: PollContext) async throws(FeedError) -> Listing
   /// Fetches a story that the listing names without giving it.
-  func load(_ id: StoryID) async -> Lookup
+  @EventLoop func load(_ id: StoryID, in context: PollContext) async -> Lookup
 }
 
 extension Source {
-  public func load(_ id: StoryID) async -> Lookup { .gone }
+  public var kind: SourceKind { Self.kind }
+  public var endpoint: Endpoint? { nil }
+
+  /// Equal for sources that list the same stories, however their addresses are spelt.
+  public var identity: String {
+    ([kind.name] + scope.map { Template($0).feedIdentity }).joined(separator: "\n")
+  }
+
+  public func templates(in services: Services) -> [Template] {
+    endpoint?.templates ?? kind.services.prefix(1).map { services[$0] }
+  }
+
+  public func setup(in services: Services) -> [String] { [] }
+
+  @EventLoop public func load(_ id: StoryID, in context: PollContext) async -> Lookup { .gone }
 }
 
-extension SourceSettings {
-  @EventLoop
-  public func source(in context: PollContext) -> any Source {
-    switch self {
-    case .hackerNews(let list): HackerNewsListSource(list: list, context: context)
-    case .search(let settings): SearchSource(settings: settings, context: context)
-    case .replies(let user): RepliesSource(user: user, context: context)
-    case .thread(let settings): ThreadSource(settings: settings, context: context)
-    case .newsAPI(let settings): NewsAPISource(settings: settings, context: context)
-    case .web(let endpoint): WebFeedSource(endpoint: endpoint, context: context)
-    case .json(let endpoint, let mapping): JSONSource(endpoint: endpoint, mapping: mapping, context: context)
-    }
-  }
+/// A source that can say when its list may have changed, for `every = "live"`.
+public protocol LiveSource: Source {
+  /// Reports events until the stream ends or the task is cancelled, and returns why it ended.
+  @EventLoop func listen(in context: PollContext, _ report: @escaping @EventLoop (StreamEvent) -> Void) async
+    -> FeedError
+}
+
+public enum StreamEvent: Equatable, Sendable {
+  case change
+  /// Any other sign of life.
+  case heartbeat
+  /// The server has ended the subscription.
+  case cancel
 }
 
 public enum Lookup: Equatable, Sendable {

@@ -31,3 +31,8 @@ public struct MatchInfo: Equatable, Sendable {
     return merged
   }
 }
+
+extension [MatchInfo] {
+  /// All as one; nil if there are none.
+  public var merged: MatchInfo? { first.map { dropFirst().reduce($0) { $0.merging($1) } } }
+}

@@ -1,5 +1,7 @@
 /// What may still change about a story. Score, comments and age only grow; rank moves both ways.
 public struct PossibleChanges: Sendable {
+  public static let anything: PossibleChanges = PossibleChanges(changing: Set(Measure.allCases))
+
   public var changing: Set<Measure>
   /// How many times over score and comments may yet multiply; nil for no bound.
   public var growth: Int?

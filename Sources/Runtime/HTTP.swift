@@ -15,11 +15,17 @@ public struct HTTPRequest: Sendable {
     case publicInternet(orHost: String?)
   }
 
+  public enum Method: String, Sendable {
+    case get = "GET"
+    case post = "POST"
+    case put = "PUT"
+  }
+
+  public var method: Method = .get
   public var url: String
   public var headers: [String: String]
   /// Headers that are dropped when a redirect leads to another server.
   public var credentials: [String: String] = [:]
-  /// Makes the request a POST.
   public var body: [UInt8]?
   /// For the whole exchange, redirects included.
   public var timeLimit: Duration = .seconds(30)

@@ -1,4 +1,5 @@
-/// The state file's format, one step a version. A released step is never edited: add another.
+/// The state file's format, one step a version. A released step is never edited: add another. A step only adds
+/// and fills tables, so that `imitate` can work beside an older daemon.
 /// Times are Unix milliseconds, and `round` names the round of polls that wrote a row.
 enum Migrations {
   /// "Nbel", which marks the file as newsbell's.
@@ -79,8 +80,30 @@ enum Migrations {
     CREATE TABLE muted_sites (site TEXT PRIMARY KEY) WITHOUT ROWID;
     CREATE TABLE newsapi_requests (at INTEGER NOT NULL);
     CREATE TABLE facts (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
+    """,
     """
+    CREATE TABLE quota_requests (quota TEXT NOT NULL, at INTEGER NOT NULL);
+    INSERT INTO quota_requests (quota, at) SELECT 'newsapi', at FROM newsapi_requests;
+
+    -- The outputs that have yet to get a notice.
+    CREATE TABLE notice_outbox (
+      topic TEXT NOT NULL REFERENCES notices ON DELETE CASCADE, output TEXT NOT NULL, PRIMARY KEY (topic, output)
+    ) WITHOUT ROWID;
+    INSERT INTO notice_outbox (topic, output) SELECT topic, 'desktop' FROM notices WHERE NOT shown;
+
+    -- A story whose discussion is null has this link and the rest of its id as one, which saves a fifth of its row.
+    CREATE TABLE implied_discussions (prefix TEXT PRIMARY KEY, link TEXT NOT NULL) WITHOUT ROWID;
+    INSERT INTO implied_discussions (prefix, link) VALUES ('hn:', 'https://news.ycombinator.com/item?id=');
+    """,
   ]
+
+  /// Lets this connection alone see the file as if it were up to date, and leaves the file as it is.
+  static func imitate(on database: Database) throws(StoreError) {
+    try database.execute(script: "PRAGMA foreign_keys = OFF; PRAGMA temp_store = MEMORY")
+    for step in steps.dropFirst(try version(of: database)) {
+      try database.execute(script: step.replacing("CREATE TABLE", with: "CREATE TEMP TABLE"))
+    }
+  }
 
   /// Brings the file up to date. Each step commits together with its version number.
   static func apply(_ steps: [String] = steps, to database: Database) throws(StoreError) {

@@ -28,15 +28,22 @@ public struct Sighting: Equatable, Sendable {
 /// The stories and decisions behind `history`, `try` and `why`.
 extension Store {
   private static var storyColumns: StaticString {
-    "stories.id, kind, title, url, discussion, author, time, score, comments, text, image, stories.feed, rank, stories.first_at"
+    """
+    stories.id, kind, title, url,
+    coalesce(discussion, (SELECT i.link || substr(stories.id, length(prefix) + 1) FROM implied_discussions AS i
+      WHERE instr(stories.id, prefix) = 1)),
+    author, time, score, comments, text, image, stories.feed, rank, stories.first_at
+    """
   }
 
   public func record(_ story: Story, feed: String, rank: Int?, now: Date) throws(StoreError) {
-    // Most discussion links follow from the id, and would take a fifth of each row.
-    let discussion: String? = story.discussion == story.id.impliedDiscussion ? nil : story.discussion
     try database.run(
       """
-      INSERT INTO stories VALUES (\(story.id), \(story.kind), \(story.title), \(story.url), \(discussion),
+      INSERT INTO stories (id, kind, title, url, discussion, author, time, score, comments, text, image, feed, rank,
+        link, first_at, last_at)
+      VALUES (\(story.id), \(story.kind), \(story.title), \(story.url),
+        nullif(\(story.discussion), (SELECT link || substr(\(story.id), length(prefix) + 1) FROM implied_discussions
+          WHERE instr(\(story.id), prefix) = 1)),
         \(story.author), \(story.time), \(story.score), \(story.comments), \(story.text), \(story.image),
         \(feed), \(rank), \(story.linkKey), \(now), \(now))
       ON CONFLICT DO UPDATE SET (kind, title, url, discussion, author, time, score, comments, text, image, link, last_at)
@@ -77,6 +84,21 @@ extension Store {
     }
   }
 
+  /// Records that the story matched. A second call in the same round adds to the same announcement.
+  public func recordMatch(_ match: MatchInfo, of id: StoryID, from feed: String, in round: Round)
+    throws(StoreError)
+  {
+    let earlier: MatchInfo? = try database.rows(
+      "SELECT rules FROM announcements WHERE story = \(id) AND round = \(round.id)"
+    ) { MatchInfo(rules: $0.next()) }.first
+    try database.run(
+      """
+      INSERT INTO announcements (story, round, feed, rules, at)
+      VALUES (\(id), \(round.id), \(feed), \((earlier?.merging(match) ?? match).rules), \(round.start))
+      ON CONFLICT DO UPDATE SET rules = excluded.rules
+      """)
+  }
+
   /// Visits announcements, newest first, for as long as `visit` returns true.
   public func scanAnnouncements(_ visit: (PastAnnouncement) -> Bool) throws(StoreError) {
     try database.scan(
@@ -97,7 +119,8 @@ extension Store {
   /// Adds to the story's account. An event with a `subject` replaces the last one on that subject.
   public func note(_ text: String, about id: StoryID, subject: String? = nil, now: Date) throws(StoreError) {
     if let subject { try database.run("DELETE FROM events WHERE story = \(id) AND subject = \(subject)") }
-    try database.run("INSERT INTO events VALUES (\(id), \(subject), \(now), \(text))")
+    try database.run(
+      "INSERT INTO events (story, subject, at, text) VALUES (\(id), \(subject), \(now), \(text))")
   }
 
   public func events(about id: StoryID) throws(StoreError) -> [(time: Date, text: String)] {
@@ -113,16 +136,11 @@ extension Store {
   }
 }
 
-extension StoryID {
-  fileprivate var impliedDiscussion: String? { hackerNewsNumber.map(Link.discussion) }
-}
-
 extension Row {
   fileprivate mutating func recordedStory() -> RecordedStory {
-    let id: StoryID = next()
     let story = Story(
-      id: id, kind: next(), title: optional(), url: optional(),
-      discussion: optional() ?? id.impliedDiscussion,
+      id: next(), kind: next(), title: optional(), url: optional(),
+      discussion: optional(),
       author: optional(), time: optional(), score: optional(), comments: optional(), text: optional(),
       image: optional())
     return RecordedStory(story: story, feed: next(), rank: optional(), firstSeen: next())

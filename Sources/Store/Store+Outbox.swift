@@ -6,6 +6,7 @@ public struct OutboxEntry: Equatable, Sendable {
   public let id: Int
   public let output: String
   public let story: StoryID
+  public let round: Int
   public let feed: String
   public let match: MatchInfo
   public let score: Int?
@@ -15,71 +16,62 @@ public struct OutboxEntry: Equatable, Sendable {
   /// Whether it has had to wait for the hourly budget.
   public let isOverBudget: Bool
   public let attempts: Int
-  /// The config's revision when the output refused it for good.
-  public let parkedUnder: Fingerprint?
+  /// Whether the output refused it for good.
+  public let isParked: Bool
 }
 
 extension Store {
   public enum OutboxSelection {
     case all
     case output(String)
-    /// What `run --print` queued, for whichever output.
-    case forPrinting
+    /// What was queued for a stand-in to deliver, in place of whichever output.
+    case diverted
     case story(StoryID)
   }
 
-  /// Queues the story for each output. A second call in the same round adds to the same announcement.
-  public func announce(
-    _ story: Story, from feed: String, to outputs: [(name: String, match: MatchInfo)], in round: Round,
-    forPrinting: Bool
+  /// Queues the story. A second call in the same round adds to the same entry.
+  public func enqueue(
+    _ story: Story, from feed: String, match: MatchInfo, for output: String, in round: Round, isDiverted: Bool
   ) throws(StoreError) {
-    for (output, match) in outputs {
-      let queued: MatchInfo? = try database.rows(
-        "SELECT rules, urgency, sound FROM outbox WHERE story = \(story.id) AND round = \(round.id) AND output = \(output)"
-      ) { $0.match() }.first
-      let isTold = try database.hasRows(
-        "SELECT 1 FROM told WHERE story = \(story.id) AND output = \(output) AND last_round = \(round.id)")
-      // A slow feed may finish after the rest of its round has been delivered.
-      if isTold, queued == nil { continue }
-      let merged: MatchInfo = queued?.merging(match) ?? match
-      try database.run(
-        """
-        INSERT INTO outbox (output, story, round, feed, rules, urgency, sound, for_printing, queued_at)
-        VALUES (\(output), \(story.id), \(round.id), \(feed), \(merged.rules), \(merged.urgency), \(merged.sound),
-          \(forPrinting), \(round.start))
-        ON CONFLICT DO UPDATE SET rules = excluded.rules, urgency = excluded.urgency, sound = excluded.sound
-        """)
-      try markTold(story, to: output, feed: feed, in: round)
-    }
-    let earlier: [MatchInfo] = try database.rows(
-      "SELECT rules FROM announcements WHERE story = \(story.id) AND round = \(round.id)"
-    ) { MatchInfo(rules: $0.next()) }
-    let rules: [String] = (earlier + outputs.map(\.match)).reduce(MatchInfo()) { $0.merging($1) }.rules
+    let queued: MatchInfo? = try database.rows(
+      "SELECT rules, urgency, sound FROM outbox WHERE story = \(story.id) AND round = \(round.id) AND output = \(output)"
+    ) { $0.match() }.first
+    let isTold = try database.hasRows(
+      "SELECT 1 FROM told WHERE story = \(story.id) AND output = \(output) AND last_round = \(round.id)")
+    // A slow feed may finish after the rest of its round has been delivered.
+    if isTold, queued == nil { return }
+    let merged: MatchInfo = queued?.merging(match) ?? match
     try database.run(
       """
-      INSERT INTO announcements VALUES (\(story.id), \(round.id), \(feed), \(rules), \(round.start))
-      ON CONFLICT DO UPDATE SET rules = excluded.rules
+      INSERT INTO outbox (output, story, round, feed, rules, urgency, sound, for_printing, queued_at)
+      VALUES (\(output), \(story.id), \(round.id), \(feed), \(merged.rules), \(merged.urgency), \(merged.sound),
+        \(isDiverted), \(round.start))
+      ON CONFLICT DO UPDATE SET rules = excluded.rules, urgency = excluded.urgency, sound = excluded.sound
       """)
+    try markTold(story, to: output, feed: feed, in: round)
   }
 
-  /// Oldest first.
-  public func outbox(_ selection: OutboxSelection) throws(StoreError) -> [OutboxEntry] {
+  /// Oldest first. With a `revision`, entries are as they will be once a daemon starts on that config.
+  public func outbox(_ selection: OutboxSelection, asUnder revision: Fingerprint? = nil) throws(StoreError)
+    -> [OutboxEntry]
+  {
     let select: StaticString = """
-      SELECT outbox.id, output, story, outbox.feed, rules, urgency, sound, score, queued_at, waiting_for,
+      SELECT outbox.id, output, story, round, outbox.feed, rules, urgency, sound, score, queued_at, waiting_for,
         over_budget, attempts, parked_under FROM outbox JOIN stories ON stories.id = story
       """
     let sql: SQL =
       switch selection {
       case .all: "\(sql: select) ORDER BY outbox.id"
       case .output(let name): "\(sql: select) WHERE output = \(name) ORDER BY outbox.id"
-      case .forPrinting: "\(sql: select) WHERE for_printing ORDER BY outbox.id"
+      case .diverted: "\(sql: select) WHERE for_printing ORDER BY outbox.id"
       case .story(let id): "\(sql: select) WHERE story = \(id) ORDER BY outbox.id"
       }
     return try database.rows(sql) { row in
       OutboxEntry(
-        id: row.next(), output: row.next(), story: row.next(), feed: row.next(), match: row.match(),
+        id: row.next(), output: row.next(), story: row.next(), round: row.next(), feed: row.next(),
+        match: row.match(),
         score: row.optional(), queuedAt: row.next(), waitingFor: row.optional(), isOverBudget: row.next(),
-        attempts: row.next(), parkedUnder: row.optional())
+        attempts: row.next(), isParked: row.optional(Fingerprint.self).map { $0 == revision ?? $0 } ?? false)
     }
   }
 
@@ -89,7 +81,7 @@ extension Store {
     )
   }
 
-  /// A parked entry is not tried again until the config's revision changes, or `unpark` is called.
+  /// With the config's `revision`, it parks the entry, which is then not tried again until `unpark`.
   public func markFailed(_ entry: OutboxEntry, because reason: String, parkedUnder revision: Fingerprint?)
     throws(StoreError)
   {
@@ -98,9 +90,18 @@ extension Store {
     )
   }
 
-  /// Returns how many entries were parked.
-  public func unpark() throws(StoreError) -> Int {
-    try database.run("UPDATE outbox SET parked_under = NULL, attempts = 0 WHERE parked_under IS NOT NULL")
+  public func hasParked(for output: String) throws(StoreError) -> Bool {
+    try database.hasRows("SELECT 1 FROM outbox WHERE output = \(output) AND parked_under IS NOT NULL LIMIT 1")
+  }
+
+  /// Frees the parked entries, but for those of this `revision`, and returns how many they were.
+  @discardableResult
+  public func unpark(except revision: Fingerprint? = nil) throws(StoreError) -> Int {
+    try database.run(
+      """
+      UPDATE outbox SET parked_under = NULL, attempts = 0, waiting_for = NULL
+      WHERE parked_under IS NOT NULL AND parked_under IS NOT \(revision)
+      """)
     return database.changes
   }
 
@@ -123,9 +124,13 @@ extension Store {
   {
     if matched {
       try database.run("DELETE FROM popups WHERE at < \(now - .hours(1))")
-      try database.run("INSERT INTO popups VALUES (\(output), \(now))")
+      try database.run("INSERT INTO popups (output, at) VALUES (\(output), \(now))")
     }
-    if unmatched { try database.run("INSERT OR REPLACE INTO outputs VALUES (\(output), \(now), \(now))") }
+    if unmatched {
+      try database.run(
+        "INSERT OR REPLACE INTO outputs (name, configured_at, last_unmatched) VALUES (\(output), \(now), \(now))"
+      )
+    }
   }
 }
 

@@ -16,12 +16,13 @@ extension Store {
       for name in feeds { try database.run("UPDATE feeds SET configured_at = \(now) WHERE name = \(name)") }
       for name in outputs {
         try database.run(
-          "INSERT INTO outputs VALUES (\(name), \(now), NULL) ON CONFLICT DO UPDATE SET configured_at = \(now)"
+          "INSERT INTO outputs (name, configured_at, last_unmatched) VALUES (\(name), \(now), NULL) ON CONFLICT DO UPDATE SET configured_at = \(now)"
         )
       }
       let statements: [SQL] = [
         "DELETE FROM feeds WHERE configured_at < \(old)",
         "DELETE FROM outbox WHERE output IN (SELECT name FROM outputs WHERE configured_at < \(old))",
+        "DELETE FROM notice_outbox WHERE output IN (SELECT name FROM outputs WHERE configured_at < \(old))",
         "DELETE FROM outputs WHERE configured_at < \(old)",
         "DELETE FROM seen WHERE left_at < \(now - Self.memory)",
         """
@@ -36,8 +37,8 @@ extension Store {
         DELETE FROM stories WHERE last_at < \(old)
           AND id NOT IN (SELECT story FROM outbox UNION SELECT story FROM follow_ups)
         """,
-        "DELETE FROM notices WHERE shown AND raised_at < \(now - .days(1))",
-        "DELETE FROM newsapi_requests WHERE at < \(now - .days(1))",
+        "DELETE FROM notices WHERE raised_at < \(now - .days(1)) AND topic NOT IN (SELECT topic FROM notice_outbox)",
+        "DELETE FROM quota_requests WHERE at < \(now - .days(1))",
       ]
       for statement in statements { try database.run(statement) }
     }

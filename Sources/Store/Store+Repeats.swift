@@ -47,14 +47,14 @@ extension Store {
     throws(StoreError)
   {
     try database.run(
-      "INSERT OR REPLACE INTO milestones VALUES (\(id), \(milestone), \(round.start), \(isBaseline ? round.id : nil))"
+      "INSERT OR REPLACE INTO milestones (story, milestone, at, baseline_round) VALUES (\(id), \(milestone), \(round.start), \(isBaseline ? round.id : nil))"
     )
   }
 
-  func markTold(_ story: Story, to output: String, feed: String, in round: Round) throws(StoreError) {
+  public func markTold(_ story: Story, to output: String, feed: String, in round: Round) throws(StoreError) {
     try database.run(
       """
-      INSERT INTO told
+      INSERT INTO told (story, output, feed, link, likeness, at, first_round, last_round)
       VALUES (\(story.id), \(output), \(feed), \(story.linkKey), \(story.likeness), \(round.start),
         \(round.id), \(round.id))
       ON CONFLICT DO UPDATE SET link = excluded.link, at = excluded.at, last_round = excluded.last_round

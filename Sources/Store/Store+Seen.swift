@@ -39,13 +39,9 @@ public struct SeenIDs {
     return Dictionary(rows) { first, _ in first }
   }
 
-  /// When the feed first listed the id, if it ever has.
-  public func firstListed(_ id: StoryID) throws(StoreError) -> Date? {
-    try database.rows(
-      "SELECT first_at FROM seen WHERE story = \(id) AND feed = (SELECT id FROM feeds WHERE name = \(feed))"
-    ) {
-      $0.next(Date.self)
-    }.first
+  public func hasEverListed(_ id: StoryID) throws(StoreError) -> Bool {
+    try database.hasRows(
+      "SELECT 1 FROM seen WHERE story = \(id) AND feed = (SELECT id FROM feeds WHERE name = \(feed))")
   }
 
   /// Whether an entry with this likeness left the feed after `date`.
@@ -100,7 +96,7 @@ public struct SeenIDs {
       }
     try database.run(
       """
-      INSERT OR REPLACE INTO follow_ups
+      INSERT OR REPLACE INTO follow_ups (feed, story, purpose, armed, since, due)
       VALUES ((SELECT id FROM feeds WHERE name = \(feed)), \(id), \(purpose), \(armed), \(followUp.since), \(followUp.due))
       """)
   }

@@ -6,7 +6,7 @@ public enum Pause: Equatable, Sendable {
   case until(Date)
 }
 
-/// What the user has set from popups and commands, and what newsbell has to tell them.
+/// What the user has set from popups and commands.
 extension Store {
   /// The pause in force, if any.
   public func pause(at now: Date) throws(StoreError) -> Pause? {
@@ -30,42 +30,9 @@ extension Store {
   public func setMuted(_ isMuted: Bool, site: String) throws(StoreError) -> Bool {
     try database.run(
       isMuted
-        ? "INSERT OR IGNORE INTO muted_sites VALUES (\(site))"
+        ? "INSERT OR IGNORE INTO muted_sites (site) VALUES (\(site))"
         : "DELETE FROM muted_sites WHERE site = \(site)")
     return database.changes > 0
-  }
-
-  /// Queues a notice, unless its topic waits already or was shown lately.
-  public func raise(_ notice: Notice, now: Date) throws(StoreError) {
-    try database.run(
-      """
-      INSERT OR IGNORE INTO notices (topic, title, body, is_reply, raised_at)
-      VALUES (\(notice.topic), \(notice.title), \(notice.body), \(notice.isReply), \(now))
-      """)
-  }
-
-  /// Queues a notice once in the life of the state file.
-  public func raiseOnce(_ notice: Notice, now: Date) throws(StoreError) {
-    guard try fact("raised \(notice.topic)") != true else { return }
-    try transaction { () throws(StoreError) in
-      try raise(notice, now: now)
-      try setFact("raised \(notice.topic)", to: true)
-    }
-  }
-
-  /// Forgets a topic whose cause has gone, shown or not.
-  public func withdrawNotice(topic: String) throws(StoreError) {
-    try database.run("DELETE FROM notices WHERE topic = \(topic)")
-  }
-
-  public func waitingNotices() throws(StoreError) -> [Notice] {
-    try database.rows("SELECT topic, title, body, is_reply FROM notices WHERE NOT shown ORDER BY rowid") {
-      Notice(topic: $0.next(), title: $0.next(), body: $0.next(), isReply: $0.next())
-    }
-  }
-
-  public func markShown(_ notice: Notice) throws(StoreError) {
-    try database.run("UPDATE notices SET shown = 1 WHERE topic = \(notice.topic)")
   }
 
   func fact<Value: Column>(_ name: String) throws(StoreError) -> Value? {
@@ -75,7 +42,8 @@ extension Store {
   func setFact(_ name: String, to value: (some Column)?) throws(StoreError) {
     try database.run(
       value == nil
-        ? "DELETE FROM facts WHERE name = \(name)" : "INSERT OR REPLACE INTO facts VALUES (\(name), \(value))"
+        ? "DELETE FROM facts WHERE name = \(name)"
+        : "INSERT OR REPLACE INTO facts (name, value) VALUES (\(name), \(value))"
     )
   }
 }

@@ -8,10 +8,18 @@ public final class Store {
   private static let memoryPath: String = ":memory:"
 
   private(set) var database: Database
+  /// Whether an older release is running on the file, so that it has been left in that release's format.
+  public private(set) var isHeldByOlderRelease: Bool = false
 
-  /// Opens the file, creating it and its folder if need be.
-  public init(path: String) throws(StoreError) {
-    database = try Self.open(path)
+  /// Opens the file, creating it and its folder if need be. One that a daemon has open is never migrated.
+  public init(path: String, isInUse: Bool = false) throws(StoreError) {
+    database = try Self.connect(to: path)
+    if isInUse, (1..<Migrations.steps.count).contains(try Migrations.version(of: database)) {
+      isHeldByOlderRelease = true
+      try Migrations.imitate(on: database)
+    } else {
+      try Migrations.apply(to: database)
+    }
   }
 
   /// Opens the file for its only writer. A damaged one is kept aside, and `warn` is told where.
@@ -29,8 +37,8 @@ public final class Store {
   public static func inMemory() throws(StoreError) -> Store { try Store(path: memoryPath) }
 
   /// For commands that only look: with no file yet, there is nothing to see and none is made.
-  public static func reading(path: String) throws(StoreError) -> Store {
-    File.exists(path) ? try Store(path: path) : try inMemory()
+  public static func reading(path: String, isInUse: Bool) throws(StoreError) -> Store {
+    File.exists(path) ? try Store(path: path, isInUse: isInUse) : try inMemory()
   }
 
   /// Whether the file was deleted or moved. Nobody else would then see what is written, so transactions fail.
@@ -64,6 +72,13 @@ public final class Store {
     database.releaseMemory()
   }
 
+  /// For a write to a table that an older format lacks, which would not last.
+  func requireCurrentFormat() throws(StoreError) {
+    guard isHeldByOlderRelease else { return }
+    throw StoreError(
+      "an older newsbell is still running; restart it first: systemctl --user restart newsbell")
+  }
+
   private func startAfresh(at path: String, now: Date) throws(StoreError) -> String {
     let real: String = File.resolvingLinks(path)
     var aside = "\(real).damaged-\(now.unixTime)"
@@ -78,6 +93,12 @@ public final class Store {
   }
 
   private static func open(_ path: String) throws(StoreError) -> Database {
+    let database: Database = try connect(to: path)
+    try Migrations.apply(to: database)
+    return database
+  }
+
+  private static func connect(to path: String) throws(StoreError) -> Database {
     if path != memoryPath, !File.exists(path) { try create(path) }
     let database = try Database(path: path)
     // Nothing is written before the file is known to be ours.
@@ -89,7 +110,6 @@ public final class Store {
         PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;
         PRAGMA cache_size = -512; PRAGMA wal_autocheckpoint = 500; PRAGMA journal_size_limit = 2097152;
         """)
-    try Migrations.apply(to: database)
     return database
   }
 

@@ -1,48 +1,43 @@
 /// A JSON object, read a field at a time. A field that is absent, null or of another type is nil,
 /// because outside services leave out, null and retype fields freely, and one field must not cost the rest.
 public struct JSONObject: Decodable {
-  fileprivate struct Key: CodingKey {
-    let stringValue: String
-    var intValue: Int? { nil }
 
-    init(stringValue: String) { self.stringValue = stringValue }
-    init?(intValue: Int) { nil }
-  }
-
-  private let fields: KeyedDecodingContainer<Key>
+  private let fields: KeyedDecodingContainer<JSONKey>
 
   public init(from decoder: any Decoder) throws {
-    fields = try decoder.container(keyedBy: Key.self)
+    fields = try decoder.container(keyedBy: JSONKey.self)
   }
 
   public var keys: [String] { fields.allKeys.map(\.stringValue).sorted() }
 
-  public func has(_ name: String) -> Bool { fields.contains(Key(stringValue: name)) }
+  public func has(_ name: String) -> Bool { fields.contains(JSONKey(stringValue: name)) }
 
   /// The field's text; a whole number counts as its digits.
   public func string(_ name: String) -> String? {
-    has(name) ? (try? fields.decode(String.self, forKey: Key(stringValue: name))) ?? self[name]?.string : nil
+    has(name)
+      ? (try? fields.decode(String.self, forKey: JSONKey(stringValue: name))) ?? self[name]?.string : nil
   }
 
   /// The field's number; digits in a string count too.
   public func integer(_ name: String) -> Int? {
-    has(name) ? (try? fields.decode(Int.self, forKey: Key(stringValue: name))) ?? self[name]?.integer : nil
+    has(name)
+      ? (try? fields.decode(Int.self, forKey: JSONKey(stringValue: name))) ?? self[name]?.integer : nil
   }
 
   public func isTrue(_ name: String) -> Bool {
-    (try? fields.decodeIfPresent(Bool.self, forKey: Key(stringValue: name))) ?? false
+    (try? fields.decodeIfPresent(Bool.self, forKey: JSONKey(stringValue: name))) ?? false
   }
 
   public subscript(name: String) -> JSONNode? {
     guard has(name) else { return nil }
-    let node = JSONNode(place: FieldPlace(fields: fields, key: Key(stringValue: name)))
+    let node = JSONNode(place: FieldPlace(fields: fields, key: JSONKey(stringValue: name)))
     return node.isNull ? nil : node
   }
 }
 
 private struct FieldPlace: JSONPlace {
-  let fields: KeyedDecodingContainer<JSONObject.Key>
-  let key: JSONObject.Key
+  let fields: KeyedDecodingContainer<JSONKey>
+  let key: JSONKey
 
   func isNull() throws -> Bool { try fields.decodeNil(forKey: key) }
   func decode<Value: Decodable>(_ type: Value.Type) throws -> Value { try fields.decode(type, forKey: key) }

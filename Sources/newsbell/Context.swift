@@ -1,11 +1,11 @@
 import CGLib
 import Config
-import Delivery
 import Feeds
 import Model
 import Platform
 import Rules
 import Runtime
+import Settings
 import Store
 import Text
 import Watcher
@@ -55,20 +55,32 @@ final class Context {
     }
   }
 
-  /// For a look at a feed that records nothing but NewsAPI's quota.
-  func pollContext(_ configuration: Configuration) -> PollContext {
-    let path: String = statePath
-    return PollContext(
-      http: http, services: configuration.services, secrets: configuration.secrets,
-      ledger: StoredLedger(revision: configuration.revision) { () throws(StoreError) in try Store(path: path)
-      }, now: clock.now)
+  /// The pid of the daemon that has the state file, if one does. The daemon itself must not ask.
+  var daemon: Int? { InstanceLock.holder(statePath: statePath) }
+
+  /// The state file. For a command that only looks, a missing one is empty and stays missing.
+  func store(creating: Bool = false) throws(StoreError) -> Store {
+    let isInUse = daemon != nil
+    let store: Store =
+      try creating ? Store(path: statePath, isInUse: isInUse) : .reading(path: statePath, isInUse: isInUse)
+    if store.isHeldByOlderRelease {
+      log.warning("an older newsbell is still running; to have this one: systemctl --user restart newsbell")
+    }
+    return store
   }
 
-  func desktopParts(server: DesktopServer, store: Store) -> DesktopOutput.Parts {
-    DesktopOutput.Parts(
-      server: server, browser: BrowserLauncher(bus: bus, runner: spawner, log: log), runner: spawner,
-      http: http,
-      cache: Cache(folder: Self.folder("XDG_CACHE_HOME", or: ".cache") + "/newsbell"), clock: clock, log: log
-    ) { site, isMuted in try store.setMuted(isMuted, site: site) }
+  /// What the queues are to be read under: a running daemon has applied its config, and a stopped one will.
+  func comingRevision(of configuration: Configuration?) -> Fingerprint? {
+    daemon == nil ? configuration?.revision : nil
+  }
+
+  /// For a look at a feed that records nothing but quotas.
+  func pollContext(_ configuration: Configuration) -> PollContext {
+    PollContext(
+      http: http, services: configuration.services, secrets: configuration.secrets,
+      quotas: StoredQuotaBook(revision: configuration.revision) { [self] () throws(StoreError) in
+        try store(creating: true)
+      },
+      now: clock.now)
   }
 }

@@ -3,6 +3,7 @@ import Glibc
 import Platform
 import Rules
 import Runtime
+import Settings
 
 @main
 enum Newsbell {

@@ -2,34 +2,59 @@ import Config
 import Foundation
 import Harness
 import Rules
+import Settings
+import Simulation
 import Testing
 
 let repository = URL(fileURLWithPath: #filePath).appendingPathComponent("../../..").standardized.path
 
 struct ManualTests {
+  private static var text: String {
+    get throws {
+      let pages = try FileManager.default.contentsOfDirectory(atPath: repository + "/docs").filter {
+        $0.hasSuffix(".md")
+      }
+      return (pages.map { "docs/" + $0 } + ["README.md"]).map { contents(of: "\(repository)/\($0)") }.joined()
+    }
+  }
+
+  private static var examples: [String] {
+    get throws { try text.matches(of: /(?s)```toml\n(.*?)```/).map { String($0.1) } }
+  }
+
+  private func manualPage() throws -> String { try Sandbox().run("generate", "man5").output }
+
   @Test func everyExampleInTheManualLoads() throws {
-    let pages = try FileManager.default.contentsOfDirectory(atPath: repository + "/docs").filter {
-      $0.hasSuffix(".md")
-    }.map { "docs/" + $0 }
-    let text = (pages + ["README.md"]).map { contents(of: "\(repository)/\($0)") }.joined()
+    let text = try Self.text
     let configs =
-      text.matches(of: /```toml\n([^`]*)```/).map(\.1)
-      + contents(of: repository + "/packaging/newsbell.5").matches(of: /(?s)\.EX\n(.*?)\.EE/).map(\.1)
+      try Self.examples
+      + manualPage().matches(of: /(?s)\.EX\n(.*?)\.EE/).map { String($0.1).replacing("\\&", with: "") }
     let queries =
-      text.matches(of: /```query\n([^`]*)```/).flatMap { $0.1.split(separator: "\n") }
+      (text.split(separator: "## Recipes").last ?? "").prefix { $0 != "#" }.matches(of: /\| `([^`]*)` \|\n/)
+      .map(\.1)
       + text.matches(of: /newsbell try '([^']*)'/).map(\.1)
     #expect(configs.count > 10 && queries.count > 5)
     for config in configs {
-      #expect(throws: Never.self) { try Configuration(parsing: String(config).replacing("\\-", with: "-")) }
+      #expect(throws: Never.self) {
+        try Configuration(parsing: config.replacing("\\-", with: "-")).toleratedFaults.map { throw $0 }
+      }
     }
     for query in queries { #expect(throws: Never.self) { try Query(parsing: String(query)) } }
   }
 
-  @Test func everyKeyIsDocumented() {
-    let manual = contents(of: repository + "/packaging/newsbell.5").split { !$0.isLetter && $0 != "_" }
-    let docs = ["configuration", "sources", "rules"].map { contents(of: "\(repository)/docs/\($0).md") }
-      .joined().split { !$0.isLetter && $0 != "_" }
-    #expect(Section.all.flatMap(\.keys).filter { !manual.contains($0[...]) || !docs.contains($0[...]) } == [])
+  @Test func everyKeyIsDocumented() throws {
+    let missing = try keysNotSet(in: Self.examples)
+    #expect(missing == [])
+  }
+
+  @Test func aKeyCountsAsDocumentedOnlyInItsOwnKindOfTable() throws {
+    let missing = try keysNotSet(in: Self.examples.filter { !$0.contains("hn-replies") })
+    #expect(missing.contains("user in an hn-replies feed") && !missing.contains("user in an hn-thread feed"))
+  }
+
+  @Test func theManualPageHasAnEntryForEveryKey() throws {
+    let entries = try manualPage().matches(of: /\.TP\n\.B (\w+)\n\\&./).map { String($0.1) }
+    #expect(entries.sorted() == Section.all.flatMap(\.keys).map(\.name).sorted())
   }
 
   @Test func anInstallUnderHomeWorksAndUninstallsWithoutTrace() throws {

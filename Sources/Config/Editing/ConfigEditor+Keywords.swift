@@ -1,4 +1,5 @@
 import Rules
+import Settings
 import Text
 
 extension ConfigEditor {

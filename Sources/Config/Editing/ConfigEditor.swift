@@ -1,4 +1,5 @@
 import Model
+import Settings
 import Text
 
 /// Changes a config's text in place, leaving every other byte as it was.
@@ -12,7 +13,7 @@ public struct ConfigEditor {
     self.text = text
     self.path = path
     configuration = try Configuration(parsing: text, path: path)
-    root = try TOML.parse(text, reportingTo: Problems(path: path, text: text))
+    root = try TOML.parse(text, reportingTo: Problems(path: path))
   }
 
   /// Takes the edited text only if it is still a sound config.

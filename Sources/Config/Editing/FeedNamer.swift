@@ -1,3 +1,4 @@
+import Feeds
 import Model
 
 /// Gives feeds short lower-case names that no other has.

@@ -1,23 +1,31 @@
-import Model
-import Text
+import Feeds
+import Settings
 
-/// A web feed to write into the config.
-public struct NewFeed: Equatable, Sendable {
+/// A feed to write into the config.
+public struct NewFeed: Sendable {
   public let name: String
-  public let url: String
-  public let notify: FeedSettings.Notify?
+  /// Its source's keys, each with its value in TOML.
+  private let keys: [(name: String, value: String)]
+  private let notify: FeedSettings.Notify?
   public var tags: [String]
 
-  public init(name: String, url: String, notify: FeedSettings.Notify? = nil, tags: [String] = []) {
+  public init(
+    name: String, keys: [(name: String, value: String)], notify: FeedSettings.Notify?, tags: [String] = []
+  ) {
     self.name = name
-    self.url = url
+    self.keys = keys
     self.notify = notify
     self.tags = tags
   }
 
+  /// A web feed.
+  public init(name: String, url: String, notify: FeedSettings.Notify? = nil, tags: [String] = []) {
+    self.init(name: name, keys: [("url", url.tomlQuoted)], notify: notify, tags: tags)
+  }
+
   var lines: [String] {
-    ["[feeds.\(name.tomlKey)]", "url = \(url.tomlQuoted)"]
+    ["[feeds.\(name.tomlKey)]"] + keys.map { "\($0.name) = \($0.value)" }
       + (notify.map { ["notify = \($0.rawValue.tomlQuoted)"] } ?? [])
-      + (tags.isEmpty ? [] : ["tags = [\(tags.map(\.tomlQuoted).joined(separator: ", "))]"])
+      + (tags.isEmpty ? [] : ["tags = \(tags.tomlList)"])
   }
 }

@@ -1,3 +1,5 @@
+import Settings
+
 /// A file's text, addressed by the lines and columns that toml++ reports.
 struct SourceText {
   private var scalars: [Unicode.Scalar]

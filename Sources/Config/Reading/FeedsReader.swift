@@ -1,36 +1,54 @@
+import Feeds
 import Model
+import Settings
 import Text
 
-/// Reads `[feeds.NAME]`, and adds the Hacker News lists that need no table.
+/// Reads `[feeds.NAME]`, and adds the feeds that need no table.
 struct FeedsReader {
   let feeds: [FeedSettings]
 
   init(_ root: Table, outputs: OutputsReader, hasNotifyRule: Bool) {
-    let tables: [Table] = root.namedTables("feeds")
-    func defaults(name: String, source: SourceSettings) -> FeedSettings {
-      var feed = FeedSettings(name: name, source: source)
-      if case .hackerNews = source, hasNotifyRule { feed.notify = .matches }
+    func withDefaults(_ feed: FeedSettings) -> FeedSettings {
+      var feed = feed
+      if feed.source.traits.isFirehose, hasNotifyRule { feed.notify = .matches }
       return feed
     }
-    let names = Set(tables.map(\.name))
-    let implied: [FeedSettings] = HackerNewsList.allCases.filter { !names.contains($0.rawValue) }.map {
-      list in
-      var feed: FeedSettings = defaults(name: list.rawValue, source: .hackerNews(list))
-      feed.isEnabled = list.isOnByDefault
-      return feed
+    let sections: [String: Section] = SourceKind.all.reduce(into: [:]) {
+      $0[$1.name] = $1.section.including([.feed])
     }
-    let written: [FeedSettings] = tables.compactMap { table in
-      // With a stand-in for a faulty source, the table's other faults are still found.
-      let source: SourceSettings? = SourceReader(table: table).read()
-      var feed: FeedSettings = defaults(name: table.name, source: source ?? .hackerNews(.new))
+    let written: [FeedSettings] = root.namedTables("feeds").map { table in
+      let source: any Source = Self.source(in: table, sections: sections)
+      var feed: FeedSettings = withDefaults(FeedSettings(name: table.name, source: source))
       Self.read(table, into: &feed)
       feed.outputs = outputs.names(in: table)
-      return source == nil ? nil : feed
+      return feed
     }
-    let listOrder: [String] = HackerNewsList.allCases.map(\.rawValue)
-    feeds = (implied + written).sorted {
-      listOrder.firstIndex(of: $0.name) ?? .max < listOrder.firstIndex(of: $1.name) ?? .max
+    let builtIn: [FeedSettings] = SourceKind.all.flatMap(\.builtIn)
+    feeds =
+      builtIn.map { feed in written.first { $0.name == feed.name } ?? withDefaults(feed) }
+      + written.filter { feed in !builtIn.contains { $0.name == feed.name } }
+  }
+
+  private static func source(in table: Table, sections: [String: Section]) -> any Source {
+    let kind: SourceKind? = kind(of: table)
+    let section: Section =
+      kind.flatMap { sections[$0.name] } ?? Section.feed.including(SourceKind.all.map(\.section))
+    let checked: Table = table.checked(against: section)
+    return kind?.read(checked)
+      ?? UnknownSource(because: table.problems.lastTolerated ?? "its table cannot be read")
+  }
+
+  private static func kind(of table: Table) -> SourceKind? {
+    if table.has("source") {
+      let name: String? = table.choice("source", among: SourceKind.all.map(\.name).sorted())
+      return SourceKind.all.first { $0.name == name }
     }
+    if let kind = SourceKind.all.first(where: { $0.claims(table) }) { return kind }
+    let near: String? = table.name.nearest(among: SourceKind.all.flatMap(\.builtIn).map(\.name))
+    table.report(
+      "the feed `\(table.name)` has neither `url` nor `source`; add one"
+        + (near.map { ", or did you mean `\($0)`?" } ?? ""))
+    return nil
   }
 
   private static func read(_ table: Table, into feed: inout FeedSettings) {
@@ -43,13 +61,13 @@ struct FeedsReader {
     feed.showsImages = table.boolean("images") ?? true
   }
 
-  private static func schedule(in table: Table, for source: SourceSettings) -> Schedule? {
+  private static func schedule(in table: Table, for source: any Source) -> Schedule? {
     let every: Schedule? = table.parsed("every") { text throws(Failure) in
       if text.trimmed.lowercased() == "live" {
-        guard case .hackerNews = source else {
+        guard source is any LiveSource || source is UnknownSource else {
           throw Failure("only the Hacker News lists can be live; give this feed an interval such as \"5m\"")
         }
-        return .live(fallback: source.defaultInterval)
+        return .live(fallback: source.traits.interval)
       }
       let interval = try Duration(parsing: text)
       guard interval >= .seconds(1) else { throw Failure("`every` must be at least 1s; try \"1m\"") }
@@ -59,11 +77,5 @@ struct FeedsReader {
     if table.has("every") { table.report("a feed takes `every` or `at`, not both; remove one", at: "at") }
     if table.isEmptyList("at") { table.report("`at` lists no time; add one such as \"08:00\"", at: "at") }
     return .at(Set(times).sorted())
-  }
-}
-
-extension Table {
-  func isEmptyList(_ key: String) -> Bool {
-    if case .array(let elements) = node[key]?.value { elements.isEmpty } else { false }
   }
 }

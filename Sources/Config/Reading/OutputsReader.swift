@@ -1,23 +1,25 @@
+import Delivery
 import Model
+import Settings
 import Text
 
 /// Reads `[desktop]` and `[outputs.NAME]`.
 struct OutputsReader {
+  let desktop: DesktopSettings
   private(set) var enabled: [OutputSettings] = []
-  private(set) var desktop: DesktopSettings = DesktopSettings()
-  private var known: [String] = [OutputSettings.desktopName]
+  private var known: [String] = []
 
   init(_ root: Table) {
-    let desktopTable: Table? = root.table("desktop", section: .desktop)
-    if let desktopTable { readDesktop(desktopTable) }
-    add(OutputSettings.desktopName, kind: .desktop(desktop), from: desktopTable)
+    let kind: OutputKind = DesktopSettings.kind
+    let desktopTable: Table? = root.table(kind.name, section: kind.section.including([.output]))
+    desktop = DesktopSettings(desktopTable)
+    add(kind.name, destination: desktop, from: desktopTable)
     for table in root.namedTables("outputs") {
-      guard table.name != OutputSettings.desktopName else {
+      if table.name == kind.name {
         table.report("the name `desktop` is taken; set up popups in [desktop], or choose another name")
-        continue
+      } else {
+        add(table.name, destination: Self.destination(in: table), from: table)
       }
-      known.append(table.name)
-      add(table.name, kind: Self.kind(of: table), from: table)
     }
   }
 
@@ -32,46 +34,25 @@ struct OutputsReader {
     }
   }
 
-  private mutating func readDesktop(_ table: Table) {
-    desktop.sound = table.boolean("sound") ?? desktop.sound
-    desktop.soundCommand = table.command("sound_command")
-    desktop.browser = table.command("browser") ?? desktop.browser
-    desktop.timeout = table.parsed("timeout") { text throws(Failure) in
-      text.trimmed.lowercased() == "never" ? .zero : try Duration(parsing: text)
-    }
-  }
-
-  private mutating func add(_ name: String, kind: OutputSettings.Kind?, from table: Table?) {
-    // With a stand-in for a faulty kind, the table's other faults are still found.
-    var output = OutputSettings(name: name, kind: kind ?? .command([]))
+  private mutating func add(_ name: String, destination: (any Destination)?, from table: Table?) {
+    known.append(name)
+    // With a stand-in for a faulty destination, the table's other faults are still found.
+    var output = OutputSettings(name: name, destination: destination ?? desktop)
     output.attention.burst = table?.integer("burst", atLeast: 0) ?? output.attention.burst
     output.attention.perHour = table?.integer("per_hour", atLeast: 0) ?? output.attention.perHour
     output.attention.digestEvery = table?.duration("digest_every") ?? output.attention.digestEvery
     output.attention.quiet = table?.list("quiet", QuietHours.init(parsing:)) ?? []
-    if table?.boolean("enabled") ?? true, kind != nil { enabled.append(output) }
+    output.notices = table?.boolean("notices")
+    if table?.boolean("enabled") ?? true, destination != nil { enabled.append(output) }
   }
 
-  private static func kind(of table: Table) -> OutputSettings.Kind? {
-    table.require("type", example: "\"ntfy\", \"webhook\" or \"command\"")
-    let type: String? = table.choice("type", among: Section.outputs.keys.sorted())
-    table.reportStrays(
-      for: type.flatMap { Section.outputs[$0] } ?? .union(of: Section.outputs, title: "an output"))
-    switch type {
-    case "ntfy":
-      table.require("url", example: "\"https://ntfy.sh/my-topic\"")
-      let token: Template? = table.secret("token")
-      guard let topic = table.address("url") else { return nil }
-      if topic.names.isEmpty, NtfyTopic(url: topic.text) == nil {
-        table.report(NtfyTopic.requirement, at: "url")
-      }
-      return .ntfy(topic: topic, token: token)
-    case "webhook":
-      return table.endpoint().map(OutputSettings.Kind.webhook)
-    case "command":
-      table.require("run", example: "[\"program\", \"argument\"]")
-      return table.command("run").map(OutputSettings.Kind.command)
-    default:
-      return nil
-    }
+  private static func destination(in table: Table) -> (any Destination)? {
+    let types: [String] = OutputKind.all.map(\.name)
+    let type: String? = table.choice("type", among: types.sorted())
+    let kind: OutputKind? = OutputKind.all.first { $0.name == type }
+    let own: Section = kind?.section ?? Section.output.including(OutputKind.all.map(\.section))
+    let checked: Table = table.checked(against: own.including([.outputType, .output]))
+    checked.require("type", example: types.map(\.tomlQuoted).listed("or"))
+    return kind?.read(checked)
   }
 }

@@ -1,5 +1,6 @@
 import Model
 import Rules
+import Settings
 import Text
 
 /// Reads `keywords`, `mute` and `[[rule]]`.
@@ -55,16 +56,5 @@ struct RulesReader {
     else { return node.start }
     let before = error.query.prefix(error.offset).unicodeScalars.count
     return TOML.Position(line: node.start.line, column: node.start.column + 1 + before)
-  }
-}
-
-extension Table {
-  func phrases(_ key: String) -> [Phrase]? {
-    list(key) { text throws(Failure) in
-      guard let phrase = Phrase(text.oneLine) else {
-        throw Failure("`\(key)` holds a phrase with nothing to look for; fill it in or remove it")
-      }
-      return phrase
-    }
   }
 }

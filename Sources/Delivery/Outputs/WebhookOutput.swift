@@ -1,26 +1,28 @@
 import Model
 import Runtime
+import Settings
 
 /// POSTs each message as JSON.
-@EventLoop
-public final class WebhookOutput: Output {
-  private let endpoint: Endpoint
-  private let secrets: Secrets
-  private let http: any HTTPClient
+struct WebhookOutput: Sender {
+  static let kind: OutputKind = OutputKind(
+    name: "webhook",
+    section: Section(title: "a webhook output", keys: [Key("url", "Where to POST; required."), .headers]),
+    summary: "POSTs each message as JSON.",
+    example: """
+      [outputs.hook]
+      type = "webhook"
+      url = "https://example.org/hook"
+      """,
+    audience: .program, read: { $0.endpoint().map(WebhookOutput.init) })
 
-  public init(endpoint: Endpoint, secrets: Secrets, http: any HTTPClient) {
-    self.endpoint = endpoint
-    self.secrets = secrets
-    self.http = http
-  }
+  let endpoint: Endpoint
 
-  public func deliver(_ message: Message) async throws(DeliveryError) {
-    let request: HTTPRequest
-    do {
-      request = try HTTPRequest(endpoint, secrets: secrets)
-    } catch {
-      throw DeliveryError(setup: error)
-    }
-    try await http.post(message, with: request)
+  var templates: [Template] { endpoint.templates }
+
+  @EventLoop
+  func send(_ message: Message, in context: OutputContext) async throws(DeliveryError) {
+    var request: HTTPRequest = try context.request(to: endpoint)
+    request.headers["Idempotency-Key"] = "\"\(message.id)\""
+    try await context.send(message.content, with: request)
   }
 }

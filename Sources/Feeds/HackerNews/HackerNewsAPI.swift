@@ -8,7 +8,7 @@ struct HackerNewsAPI {
   let context: PollContext
 
   func request(for list: HackerNewsList) throws(FeedError) -> HTTPRequest {
-    try context.request(context.services.hackerNews, "\(list == .jobs ? "job" : list.rawValue)stories.json")
+    try context.request(HackerNews.api, "\(list == .jobs ? "job" : list.rawValue)stories.json")
   }
 
   func ids(in list: HackerNewsList) async throws(FeedError) -> [Int] {
@@ -24,9 +24,9 @@ struct HackerNewsAPI {
 
   /// Nil for an item that is null, as real ones are at times.
   func item(_ number: Int) async throws(FeedError) -> HackerNewsItem? {
-    try await context.items.item(number) { () throws(FeedError) in
+    try await context.fetched.value(for: .hackerNews(number)) { () throws(FeedError) -> HackerNewsItem? in
       let reply: JSONNode = try await context.json(
-        context.request(context.services.hackerNews, "item/\(number).json"))
+        context.request(HackerNews.api, "item/\(number).json"))
       if reply.isNull { return nil }
       guard let item = reply.object.flatMap(HackerNewsItem.init), item.id == number else {
         throw FeedError(unreadable: "it is not item \(number)")
@@ -57,7 +57,7 @@ struct HackerNewsAPI {
   /// A user's posts and comments, newest first.
   func submissions(of user: String) async throws(FeedError) -> [Int] {
     let reply: JSONNode = try await context.json(
-      context.request(context.services.hackerNews, "user/\(user.percentEncoded).json"))
+      context.request(HackerNews.api, "user/\(user.percentEncoded).json"))
     guard let profile = reply.object else {
       throw FeedError(
         "Hacker News has no user `\(user)` with public activity; check the name and its letter case")

@@ -61,7 +61,8 @@ public struct HackerNewsItem: Sendable {
       Story(
         id: .hackerNews(id), kind: Story.Kind(hackerNewsType: type, title: title), title: title ?? storyTitle,
         url: url,
-        discussion: Link.discussion(ofItem: id), author: author, time: time, score: score, comments: comments,
+        discussion: HackerNews.discussion(ofItem: id), author: author, time: time, score: score,
+        comments: comments,
         text: html.map(HTML.text)))
   }
 }

@@ -1,24 +1,30 @@
 import FoundationEssentials
 import Model
 import Runtime
+import Settings
 import Text
 
 /// Any JSON endpoint, mapped to stories by dotted paths.
-@EventLoop
-final class JSONSource: Source {
-  private let endpoint: Endpoint
-  private let mapping: JSONMapping
-  private let context: PollContext
-
-  init(endpoint: Endpoint, mapping: JSONMapping, context: PollContext) {
-    self.endpoint = endpoint
-    self.mapping = mapping
-    self.context = context
+struct JSONSource: Source {
+  enum Field: String, CaseIterable {
+    case id, title, url, text, by, time, score, image
   }
 
-  func list() async throws(FeedError) -> Listing {
+  let address: Endpoint
+  /// Nil when the reply itself is the array.
+  let itemsPath: String?
+  let paths: [Field: String]
+
+  var traits: SourceTraits { SourceTraits(interval: .minutes(5), review: .eachPoll, sharesLinks: true) }
+  var scope: [String] { [address.url.text, itemsPath ?? "", paths[.id] ?? ""] }
+  var endpoint: Endpoint? { address }
+
+  func setup(in services: Services) -> [String] { Field.allCases.map { paths[$0] ?? "" } }
+
+  @EventLoop
+  func list(in context: PollContext) async throws(FeedError) -> Listing {
     let document = try await Document(
-      fetching: endpoint, accept: "application/json", context: context)
+      fetching: address, accept: "application/json", context: context)
     guard let response = document.response else { return document.listing }
     let all: JSONArray = try items(in: response.json())
     let items: [JSONNode] = all.prefix(Listing.entryLimit).map(\.opened)
@@ -41,12 +47,12 @@ final class JSONSource: Source {
   }
 
   private func items(in root: JSONNode) throws(FeedError) -> JSONArray {
-    let path = DottedPath(mapping.items ?? "")
+    let path = DottedPath(itemsPath ?? "")
     guard let node = path.node(in: root) else {
       throw FeedError("`items`: \(path.explainMiss(in: root))")
     }
     guard let items = node.array else {
-      let place: String = mapping.items.map { "`\($0)`" } ?? "the reply"
+      let place: String = itemsPath.map { "`\($0)`" } ?? "the reply"
       throw FeedError(
         "\(place) is not an array; set `items` to the path of one (\(DottedPath.contents(of: node)))")
     }
@@ -56,18 +62,18 @@ final class JSONSource: Source {
   /// One item may lack a field; a path that no item has is a mistake.
   private func checkPaths(against items: [JSONNode]) throws(FeedError) {
     guard let sample = items.first(where: { $0.object != nil }) ?? items.first else { return }
-    for field in JSONMapping.Field.allCases {
-      guard let path = mapping.fields[field].map(DottedPath.init), !items.contains(where: path.isPresent)
+    for field in Field.allCases {
+      guard let path = paths[field].map(DottedPath.init), !items.contains(where: path.isPresent)
       else { continue }
       throw FeedError("`fields.\(field)`: \(path.explainMiss(in: sample))")
     }
   }
 
   private func story(from item: JSONNode, base: String?) -> Story? {
-    func node(_ field: JSONMapping.Field) -> JSONNode? {
-      DottedPath(mapping.fields[field] ?? field.rawValue).node(in: item)
+    func node(_ field: Field) -> JSONNode? {
+      DottedPath(paths[field] ?? field.rawValue).node(in: item)
     }
-    func link(_ field: JSONMapping.Field) -> String? {
+    func link(_ field: Field) -> String? {
       node(field)?.string.flatMap { Link.resolve($0, against: base) }
     }
     let title: String? = node(.title)?.string.map(HTML.title)?.nonEmpty
@@ -77,10 +83,10 @@ final class JSONSource: Source {
     let url: String? = link(.url)
     guard title != nil || text != nil || url != nil,
       let key = node(.id)?.string?.nonEmpty
-        ?? (mapping.fields[.id] == nil ? Story.likeness(url: url, wording: title ?? text).description : nil)
+        ?? (paths[.id] == nil ? Story.likeness(url: url, wording: title ?? text).description : nil)
     else { return nil }
     return Story(
-      id: .entry(key, at: endpoint.url), kind: .article, title: title, url: url, author: node(.by)?.string,
+      id: .entry(key, at: address.url), kind: .article, title: title, url: url, author: node(.by)?.string,
       time: node(.time).flatMap(Self.date), score: node(.score)?.integer, text: text, image: link(.image))
   }
 

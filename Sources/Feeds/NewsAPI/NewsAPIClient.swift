@@ -1,19 +1,8 @@
 import FoundationEssentials
 import Model
 import Runtime
+import Settings
 import Text
-
-/// What all NewsAPI feeds and commands share, across restarts.
-@EventLoop
-public protocol NewsAPILedger: AnyObject, Sendable {
-  /// Counts a request, unless the last 24 hours hold `limit` already: then returns when one comes free.
-  func spend(at now: Date, limit: Int) throws(Failure) -> Date?
-  /// Takes back a request that never reached the service.
-  func refund(at time: Date) throws(Failure)
-  /// Why the service refused the key, if it has since the config last changed.
-  func keyRefusal() throws(Failure) -> String?
-  func recordKeyRefusal(_ reason: String) throws(Failure)
-}
 
 /// NewsAPI.org, within the daily budget and with its errors in plain words.
 @EventLoop
@@ -28,14 +17,27 @@ public struct NewsAPIClient {
     public let country: String?
   }
 
-  private static let keyAlert: String = "NewsAPI refused the key"
-  private static let quotaAlert: String = "The NewsAPI quota is used up"
+  public nonisolated static let categories: [String] = [
+    "business", "entertainment", "general", "health", "science", "sports", "technology",
+  ]
+  nonisolated static let api: Service = Service("newsapi", .address("https://newsapi.org/v2"), "NewsAPI.")
+  nonisolated static let key: Service = Service("newsapi_key", .secret("${NEWSAPI_KEY}"), "The key to it.")
+  nonisolated static let budget: Service = Service(
+    "newsapi_requests_per_day", .count(100), "The quota that all its feeds share.")
 
   private let context: PollContext
 
   public init(context: PollContext) {
     self.context = context
   }
+
+  nonisolated static func quota(in services: Services) -> Quota {
+    Quota(
+      name: "newsapi", title: "NewsAPI", requestsPerDay: services.count(budget),
+      advice: "poll less often, or raise newsapi_requests_per_day")
+  }
+
+  private var quota: Quota { Self.quota(in: context.services) }
 
   public func publishers(_ filters: [(name: String, value: String)]) async throws(FeedError) -> [Publisher] {
     let reply: JSONNode = try await get("top-headlines/sources", query: filters)
@@ -52,52 +54,32 @@ public struct NewsAPIClient {
   }
 
   func get(_ path: String, query: [(name: String, value: String)]) async throws(FeedError) -> JSONNode {
-    var request: HTTPRequest = try context.request(context.services.newsAPI, path, query: query)
-    let key: String = try context.expand(context.services.newsAPIKey)
+    var request: HTTPRequest = try context.request(Self.api, path, query: query)
+    let key: String = try context.expand(context.services[Self.key])
     request.credentials["X-Api-Key"] = key
-    if let reason = try ledger({ ledger throws(Failure) in try ledger.keyRefusal() }) {
-      throw FeedError(reason, kind: .misconfigured, alert: Self.keyAlert)
-    }
-    let limit: Int = context.services.newsAPIRequestsPerDay
-    if let free = try ledger({ ledger throws(Failure) in try ledger.spend(at: context.now, limit: limit) }) {
-      throw FeedError(
-        "the NewsAPI quota of \(limit.counting("request")) a day is used up; poll less often, or raise newsapi_requests_per_day",
-        retryAfter: free - context.now, alert: Self.quotaAlert)
-    }
-
-    let response: HTTPResponse
-    do {
-      response = try await context.send(request)
-    } catch {
-      if error.kind == .unreachable {
-        try ledger { ledger throws(Failure) in try ledger.refund(at: context.now) }
-      }
-      throw error
-    }
+    let response: HTTPResponse = try await context.send(request, within: quota)
     let reply: Result<JSONNode, FeedError> = Result { () throws(FeedError) in try response.json() }
     if case .success(let node) = reply, let object = node.object, object.string("status") == "error" {
-      let error: FeedError = explain(object, in: response, key: key)
-      if error.alert == Self.keyAlert {
-        try ledger { ledger throws(Failure) in try ledger.recordKeyRefusal(error.description) }
-      }
-      throw error
+      throw try explain(object, in: response, key: key)
     }
     guard response.isSuccess else { throw FeedError(refusal: response) }
     return try reply.get()
   }
 
-  private func explain(_ error: JSONObject, in response: HTTPResponse, key: String) -> FeedError {
+  private func explain(_ error: JSONObject, in response: HTTPResponse, key: String) throws(FeedError)
+    -> FeedError
+  {
     let code: String = error.string("code") ?? ""
     switch code {
     case "apiKeyMissing", "apiKeyInvalid", "apiKeyDisabled":
       let state = code.dropFirst("apiKey".count).lowercased()
-      return FeedError(
+      return try context.keyRefused(
         "NewsAPI says that the API key is \(state); set NEWSAPI_KEY to a key from newsapi.org/account",
-        kind: .misconfigured, alert: Self.keyAlert)
+        for: quota)
     case "rateLimited", "apiKeyExhausted":
       return FeedError(
         "NewsAPI says that the key's quota is used up (too many requests); poll less often",
-        retryAfter: response.retryAfter ?? .hours(1), alert: Self.quotaAlert)
+        retryAfter: response.retryAfter ?? .hours(1), alert: quota.usedUpAlert)
     default:
       let message: String = (error.string("message") ?? response.statusText).replacing(key, with: "***")
       let isOurFault = code.hasPrefix("parameter") || code.hasPrefix("source")
@@ -107,11 +89,4 @@ public struct NewsAPIClient {
     }
   }
 
-  private func ledger<Value>(_ use: (any NewsAPILedger) throws(Failure) -> Value) throws(FeedError) -> Value {
-    do {
-      return try use(context.ledger)
-    } catch {
-      throw FeedError(error.description)
-    }
-  }
 }

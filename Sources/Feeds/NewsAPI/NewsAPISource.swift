@@ -1,29 +1,51 @@
 import FoundationEssentials
 import Model
 import Runtime
+import Settings
 import Text
 
 /// Headlines or search results from NewsAPI.org.
-@EventLoop
-final class NewsAPISource: Source {
-  private let settings: NewsAPISettings
-  private let context: PollContext
+struct NewsAPISource: Source {
+  let country: String?
+  let category: String?
+  let sources: [String]
+  let domains: [String]
+  let query: String?
+  let language: String?
 
-  init(settings: NewsAPISettings, context: PollContext) {
-    self.settings = settings
-    self.context = context
+  var traits: SourceTraits { SourceTraits(interval: .hours(1)) }
+  var scope: [String] { parameters.map { "\($0.name)=\($0.value)" } }
+
+  func templates(in services: Services) -> [Template] {
+    [services[NewsAPIClient.api], services[NewsAPIClient.key]]
   }
+  func setup(in services: Services) -> [String] { [String(services.count(NewsAPIClient.budget))] }
 
   /// It never asks for "since the last poll": the free plan's articles come a day late.
-  func list() async throws(FeedError) -> Listing {
+  @EventLoop
+  func list(in context: PollContext) async throws(FeedError) -> Listing {
     let reply: JSONNode = try await NewsAPIClient(context: context).get(
-      settings.wantsHeadlines ? "top-headlines" : "everything",
-      query: settings.parameters + [("pageSize", "100")]
-        + (settings.wantsHeadlines ? [] : [("sortBy", "publishedAt")]))
+      wantsHeadlines ? "top-headlines" : "everything",
+      query: parameters + [("pageSize", "100")]
+        + (wantsHeadlines ? [] : [("sortBy", "publishedAt")]))
     guard let articles = reply.object?["articles"]?.array?.objects(limit: Listing.entryLimit) else {
       throw FeedError(unreadable: "it has no list of articles")
     }
     return Listing(entries: articles.compactMap(Self.story).map(Listing.Entry.story))
+  }
+
+  /// Whether to ask for top headlines rather than search everything.
+  private var wantsHeadlines: Bool { country != nil || category != nil || !hasSearchFilter }
+  private var hasSearchFilter: Bool { query != nil || !sources.isEmpty || !domains.isEmpty }
+
+  private var parameters: [(name: String, value: String)] {
+    let hasNoFilter = category == nil && !hasSearchFilter
+    let all: KeyValuePairs<String, String?> = [
+      "country": country ?? (hasNoFilter ? "us" : nil), "category": category,
+      "sources": sources.joined(separator: ",").nonEmpty, "domains": domains.joined(separator: ",").nonEmpty,
+      "q": query, "language": language,
+    ]
+    return all.compactMap { name, value in value.map { (name, $0) } }
   }
 
   private static func story(from article: JSONObject) -> Story? {
@@ -38,5 +60,12 @@ final class NewsAPISource: Source {
       time: article.string("publishedAt").flatMap(Date.init(published:)),
       text: (article.string("description")?.nonEmpty ?? article.string("content")).map(HTML.text),
       image: article.string("urlToImage").flatMap { Link.resolve($0, against: url) })
+  }
+}
+
+extension StoryID {
+  /// A NewsAPI article, which has no id but its link.
+  public static func article(at link: Link) -> StoryID {
+    StoryID(rawValue: "newsapi:\(Fingerprint(link.identity))")
   }
 }

@@ -1,15 +1,12 @@
 import Model
 import Runtime
+import Settings
 import Text
 
-/// Finds the feed at an address, or the feed of the web page there.
+/// Finds the feed at an address, or the feed or source that follows the web page there.
 @EventLoop
 public struct FeedFinder {
-  public struct Found: Sendable {
-    public let url: String
-    public let title: String?
-    public let entryCount: Int
-  }
+  public typealias Found = (draft: FeedDraft, entryCount: Int)
 
   private static let feedTypes: [String] = [
     "application/atom+xml", "application/rss+xml", "application/feed+json", "application/rdf+xml",
@@ -25,9 +22,14 @@ public struct FeedFinder {
   }
 
   public func find(at address: Template) async throws(FeedError) -> Found {
+    if let link = Link(address.text),
+      let draft = SourceKind.all.lazy.compactMap({ [context] in $0.feed(link, context.services) }).first
+    {
+      return (draft, try await draft.source.list(in: context).entries?.count ?? 0)
+    }
     let page: HTTPResponse = try await fetch(context.expand(address), reach: .anywhere)
     let direct: Result<Found, FeedError> = Result { () throws(FeedError) in
-      try found(in: page, url: address.text)
+      try found(in: page, at: address)
     }
     guard case .failure(let notAFeed) = direct else { return try direct.get() }
     guard
@@ -39,7 +41,10 @@ public struct FeedFinder {
     var firstFailure: FeedError?
     for url in advertised.prefix(5) + Self.usualPaths.compactMap({ Link.resolve($0, against: page.url) }) {
       do {
-        return try found(in: await fetch(url, reach: .publicInternet(orHost: Link(page.url)?.host)), url: url)
+        let response: HTTPResponse = try await fetch(
+          url, reach: .publicInternet(orHost: Link(page.url)?.host))
+        // An address that a page supplied must not get to name one of the user's secrets.
+        return try found(in: response, at: Template(literalAddress: url))
       } catch {
         firstFailure = firstFailure ?? error
       }
@@ -59,9 +64,13 @@ public struct FeedFinder {
     return response
   }
 
-  private func found(in response: HTTPResponse, url: String) throws(FeedError) -> Found {
+  private func found(in response: HTTPResponse, at address: Template) throws(FeedError) -> Found {
     let feed = try WebFeed(response, base: nil)
-    return Found(url: url, title: feed.title, entryCount: feed.entries.count)
+    let source = WebFeedSource(Endpoint(url: address))
+    return (
+      FeedDraft(title: feed.title, keys: [("url", address.text.tomlQuoted)], source: source),
+      feed.entries.count
+    )
   }
 
   /// In the page's order, but with feeds of comments last.

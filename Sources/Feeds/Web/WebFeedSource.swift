@@ -1,27 +1,51 @@
 import Model
 import Runtime
+import Settings
 
 /// An RSS, Atom or JSON feed.
-@EventLoop
-final class WebFeedSource: Source {
-  private let endpoint: Endpoint
-  private let context: PollContext
+public struct WebFeedSource: Source {
+  public static let kind: SourceKind = SourceKind(
+    name: "web",
+    section: Section(title: "a web feed", keys: [Key("url", "The feed's address; required."), .headers]),
+    summary: "RSS, Atom or JSON Feed, every 30 minutes. A feed with a url needs no source.",
+    example: """
+      # Any RSS, Atom or JSON Feed. `newsbell add URL` finds a site's feed and writes this for you.
+      [feeds.swift-blog]
+      url = "https://www.swift.org/atom.xml"
+      notify = "all"                 # or "matches", for only what keywords and rules match
+      """,
+    read: { $0.endpoint().map(WebFeedSource.init) }, claims: { $0.has("url") },
+    story: { StoryID($0, withPrefix: "web") })
 
-  init(endpoint: Endpoint, context: PollContext) {
-    self.endpoint = endpoint
-    self.context = context
+  public let address: Endpoint
+
+  public init(_ address: Endpoint) {
+    self.address = address
   }
 
-  func list() async throws(FeedError) -> Listing {
-    let document = try await Document(
-      fetching: endpoint, accept: WebFeed.mediaTypes, context: context)
+  public var traits: SourceTraits {
+    SourceTraits(interval: .minutes(30), hasUnstableIDs: true, sharesLinks: true)
+  }
+  public var scope: [String] { [address.url.text] }
+  public var endpoint: Endpoint? { address }
+
+  @EventLoop
+  public func list(in context: PollContext) async throws(FeedError) -> Listing {
+    let document = try await Document(fetching: address, accept: WebFeed.mediaTypes, context: context)
     guard let response = document.response else { return document.listing }
     let feed = try WebFeed(response, base: document.base, limit: context.limit)
-    let stories: [Story] = feed.stories(at: endpoint.url)
-    var listing = document.listing
+    let stories: [Story] = feed.stories(at: address.url)
+    var listing: Listing = document.listing
     // Broken sites serve an empty feed now and then, so one says nothing about what is new.
     listing.entries = stories.isEmpty ? nil : stories.map(Listing.Entry.story)
     listing.warnings = feed.warnings
     return listing
+  }
+}
+
+extension StoryID {
+  /// An entry of a web feed or JSON endpoint, whose own ids mean something only at that address.
+  public static func entry(_ key: String, at address: Template) -> StoryID {
+    StoryID(rawValue: "web:\(Fingerprint(address.text, key))")
   }
 }

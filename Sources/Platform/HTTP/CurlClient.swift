@@ -28,7 +28,7 @@ public final class CurlClient: HTTPClient {
     for _ in 0...Self.redirectLimit {
       let reply: Transfer.Reply = try await exchange(request, with: link, after: spent)
       // The other redirects would turn a POST into a GET, and lose its body without a word.
-      let redirects: [Int] = request.body == nil ? [301, 302, 303, 307, 308] : [307, 308]
+      let redirects: [Int] = request.method == .get ? [301, 302, 303, 307, 308] : [307, 308]
       guard redirects.contains(reply.response.status), let location = reply.location else {
         return reply.response
       }
@@ -55,7 +55,7 @@ public final class CurlClient: HTTPClient {
     guard request.stream == nil else { return try await multi.perform(transfer(sharing: nil)) }
     let reply: Transfer.Reply? = try await connect(to: link) { () async throws(HTTPError) in
       // A POST must not be sent twice.
-      let first: Transfer = transfer(sharing: request.body == nil ? room : nil)
+      let first: Transfer = transfer(sharing: request.method == .get ? room : nil)
       do throws(HTTPError) {
         return try await multi.perform(first)
       } catch {

@@ -87,6 +87,7 @@ final class Transfer {
     }
     curl_set_pointer(handle, CURLOPT_HTTPHEADER, headerList)
     guard let body = request.body else { return }
+    curl_set_text(handle, CURLOPT_CUSTOMREQUEST, request.method.rawValue)
     curl_set_number(handle, CURLOPT_POSTFIELDSIZE, body.count)
     curl_set_pointer(handle, CURLOPT_COPYPOSTFIELDS, body)
   }

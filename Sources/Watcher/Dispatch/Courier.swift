@@ -17,8 +17,7 @@ final class Courier {
     let settings: OutputSettings
     let output: any Output
     let configuration: Configuration
-    /// Whether it stands in for every output, with no holds.
-    var isPrinter: Bool = false
+
   }
 
   /// A command that has failed this often for a story is not going to take it.
@@ -27,8 +26,8 @@ final class Courier {
   var assignment: Assignment {
     didSet {
       let isSameServer =
-        assignment.settings.kind == oldValue.settings.kind
-        && assignment.settings.templates.flatMap(\.names).allSatisfy {
+        assignment.settings.hasSameDestination(as: oldValue.settings)
+        && assignment.settings.destination.templates.flatMap(\.names).allSatisfy {
           assignment.configuration.secrets[$0] == oldValue.configuration.secrets[$0]
         }
       if !(isSameServer && retry.isRestRequested) { retry = RetryState() }
@@ -36,6 +35,7 @@ final class Courier {
   }
 
   private let state: StateKeeper
+  private let notices: NoticeBoard
   private let environment: Watcher.Environment
   private let didSettle: @EventLoop () -> Void
   private let gate: Gate = Gate()
@@ -44,18 +44,20 @@ final class Courier {
   private var hadStories: Bool = false
   private var isStopped: Bool = false
   private var retry: RetryState = RetryState()
+  private var lastSent: Date?
   private var alarm: Registration?
   private var watch: Registration?
   /// A delivery that the state file could not yet record. Nothing more goes out until it can.
   private var receipt: ((Store) throws(StoreError) -> Void)?
 
   init(
-    _ assignment: Assignment, state: StateKeeper, environment: Watcher.Environment,
+    _ assignment: Assignment, state: StateKeeper, notices: NoticeBoard, environment: Watcher.Environment,
     didSettle: @escaping @EventLoop () -> Void
   ) {
     self.didSettle = didSettle
     self.assignment = assignment
     self.state = state
+    self.notices = notices
     self.environment = environment
   }
 
@@ -128,8 +130,8 @@ final class Courier {
     try queue.markHeld(plan.waiting, in: waiting, at: now)
 
     var failure: DeliveryError?
-    for notice in waiting.notices where (hold == nil || notice.isReply) && !isStopped {
-      try await show(notice)
+    for (notice, time) in waiting.notices where (hold == nil || notice.isReply) && !isStopped {
+      failure = try await show(notice, raisedAt: time) ?? failure
     }
     // A message that keeps failing goes last, lest it block the rest.
     let restEnd: Date? = retry.restEnd(at: now)
@@ -146,7 +148,7 @@ final class Courier {
     if let message = retry.succeeded(), failure == nil {
       environment.log.info("\(name): working again after: \(message)")
     }
-    let isNoticeHeld = waiting.notices.contains { !$0.isReply }
+    let isNoticeHeld = waiting.notices.contains { !$0.notice.isReply }
     awaitRelease(
       of: Array(plan.waiting.values) + (isNoticeHeld ? [hold].compactMap { $0 } : []), since: waiting.oldest)
     return failure?.description
@@ -157,19 +159,32 @@ final class Courier {
       return try await assignment.output.hold()
     } catch {
       try queue.markUnreachable(waiting, because: error.description)
+      if error.kind == .absent { for (notice, _) in waiting.notices { notices.handOver(notice, from: name) } }
       throw error
     }
   }
 
-  private func show(_ notice: Notice) async throws {
+  /// Returns a failure that leaves the other messages worth trying, and throws one that does not.
+  private func show(_ notice: Notice, raisedAt time: Date) async throws -> DeliveryError? {
     do throws(DeliveryError) {
-      try await assignment.output.deliver(.notice(notice))
+      try await deliver(Message(notice, raisedAt: time))
     } catch {
+      if error.kind == .failed { return error }
       guard error.kind == .refused else { throw error }
       environment.log.warning("\(name): \"\(notice.title)\" was not shown: \(error)")
     }
-    receipt = { store throws(StoreError) in try store.markShown(notice) }
+    receipt = { [name] store throws(StoreError) in try store.removeNotice(topic: notice.topic, from: name) }
     try fileReceipt()
+    return nil
+  }
+
+  private func deliver(_ message: Message) async throws(DeliveryError) {
+    let spacing: Duration = assignment.settings.kind.spacing
+    if let wait = lastSent.map({ min(spacing, $0 + spacing - now) }), wait > .zero {
+      await environment.clock.sleep(for: wait)
+    }
+    defer { lastSent = now }
+    try await assignment.output.deliver(message)
   }
 
   /// Returns a failure that leaves the other messages worth trying, and throws one that does not.
@@ -179,11 +194,12 @@ final class Courier {
     guard let (message, entries) = try queue.pack(batch, from: waiting, at: now) else { return nil }
     let queue: OutputQueue = queue
     do throws(DeliveryError) {
-      try await assignment.output.deliver(message)
+      try await deliver(message)
     } catch {
       let isFinal =
         error.kind == .refused
         || error.kind == .failed && waiting.attempts(of: batch) + 1 >= Self.attemptLimit
+      let isFirstParked = try isFinal && !state.store.hasParked(for: name)
       try queue.markFailed(entries, with: error, parking: isFinal, at: now)
       guard isFinal else {
         if error.kind == .failed { return error } else { throw error }
@@ -193,6 +209,7 @@ final class Courier {
           "\(name): \(error); what it refuses is parked until the config changes or you run `newsbell resume`"
         )
       }
+      if isFirstParked { notices.raise(.parked(name, error: error)) }
       return DeliveryError(error.description, kind: .refused)
     }
     let time = now

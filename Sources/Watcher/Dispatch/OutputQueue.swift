@@ -1,3 +1,4 @@
+import Config
 import Delivery
 import FoundationEssentials
 import Model
@@ -6,9 +7,10 @@ import Store
 /// One output's part of the state file, in the terms that a courier thinks in.
 struct OutputQueue {
   struct Contents {
-    let notices: [Notice]
+    let notices: [(notice: Notice, raisedAt: Date)]
     /// In order of arrival. A story that was announced twice while it waited is here once.
     let candidates: [Attention.Candidate]
+
     fileprivate let entries: [StoryID: [OutboxEntry]]
 
     var isEmpty: Bool { notices.isEmpty && candidates.isEmpty }
@@ -25,9 +27,9 @@ struct OutputQueue {
   private var name: String { assignment.settings.name }
 
   func contents() throws(StoreError) -> Contents {
-    let revision: Fingerprint = assignment.configuration.revision
-    let waiting: [OutboxEntry] = try store.outbox(assignment.isPrinter ? .forPrinting : .output(name)).filter
-    { $0.parkedUnder != revision }
+    let all: [OutboxEntry] = try store.outbox(
+      assignment.configuration.standIn == nil ? .output(name) : .diverted)
+    let waiting: [OutboxEntry] = all.filter { !$0.isParked }
     let entries: [StoryID: [OutboxEntry]] = Dictionary(grouping: waiting, by: \.story)
     let candidates: [Attention.Candidate] = waiting.compactMap { entry in
       guard let all = entries[entry.story], all.first?.id == entry.id else { return nil }
@@ -35,15 +37,12 @@ struct OutputQueue {
         story: entry.story, match: all.reduce(MatchInfo()) { $0.merging($1.match) }, score: entry.score,
         isOverBudget: all.contains(where: \.isOverBudget))
     }
-    let takesNotices = name == OutputSettings.desktopName
-    return Contents(
-      notices: takesNotices ? try store.waitingNotices() : [], candidates: candidates, entries: entries)
+    return Contents(notices: try store.waitingNotices(for: name), candidates: candidates, entries: entries)
   }
 
   /// A pause or quiet hours.
   func scheduledHold(at now: Date, in zone: LocalZone) throws(StoreError) -> Hold? {
-    guard !assignment.isPrinter else { return nil }
-    return switch try store.pause(at: now) {
+    switch assignment.settings.attention.obeysPause ? try store.pause(at: now) : nil {
     case .untilResumed: .paused(until: nil)
     case .until(let end): .paused(until: end)
     case nil: assignment.settings.attention.quietHold(at: now, in: zone)
@@ -69,7 +68,7 @@ struct OutputQueue {
       guard let entries = contents.entries[candidate.story], let feed = entries.first?.feed,
         let story = try store.story(candidate.story)?.story
       else { continue }
-      if let site = assignment.configuration.feed(named: feed)?.mutedSite(of: story, among: mutedSites) {
+      if !mutedSites.isEmpty, let site = mutes(ofFeed: feed, sites: mutedSites).site(of: story) {
         try remove(
           entries, noting: "not sent to \(name): the site \(site) was muted while it waited", at: now)
       } else {
@@ -78,7 +77,16 @@ struct OutputQueue {
       }
     }
     guard let first = announcements.first else { return nil }
-    return (announcements.count == 1 ? .story(first) : .digest(announcements), packed)
+    let id = Fingerprint([name] + packed.map { "\($0.story) \($0.round)" }.sorted())
+    return (
+      Message(id: id, content: announcements.count == 1 ? .story(first) : .digest(announcements)), packed
+    )
+  }
+
+  private func mutes(ofFeed name: String, sites: Set<String>) -> Mutes {
+    Mutes(
+      rules: assignment.configuration.rules, sites: sites,
+      feed: assignment.configuration.feed(onceNamed: name))
   }
 
   func markHeld(_ holds: [StoryID: Hold], in contents: Contents, at now: Date) throws(StoreError) {
@@ -128,6 +136,7 @@ struct OutputQueue {
         entries,
         noting: "delivered to \(name)"
           + (batch.stories.count > 1 ? " in a digest of \(batch.stories.count)" : ""), at: now)
+      if try !store.hasParked(for: name) { try store.withdrawNotice(topic: Notice.topic(ofOutput: name)) }
       try store.recordInterruption(
         of: name, matched: batch.spendsBudget && policy.perHour > 0,
         unmatched: batch.carriesUnmatched && policy.digestEvery > .zero, now: now)

@@ -1,46 +1,70 @@
-import Config
 import Feeds
 import FoundationEssentials
 import Model
 import Rules
 import Text
 
-/// Holds one feed's stories against the rules. It decides; it neither fetches nor stores.
-struct Judge {
+/// Holds one feed's stories against the rules, for the daemon and for every command that shows what would
+/// match. It decides; it neither fetches nor stores.
+public struct Judge {
   /// A story with under a tenth of what it needs is not going to get there.
   static let hopefulGrowth: Int = 10
+  /// Stands for the feed's `notify = "all"` among the rules that a story is armed for.
+  static let wholeFeed: Fingerprint = Fingerprint("feed")
   /// Reasons are stored for every story, so they are kept to the few nearest rules.
   private static let explainedMisses: Int = 8
-  private static let everyMeasure: Set<Measure> = Set(Measure.allCases)
 
-  let configuration: Configuration
-  let feed: FeedSettings
-  let mutedSites: Set<String>
+  private let rules: RuleBook
+  private let feed: FeedSettings
+  private let labels: [String]
+  private let isReviewed: Bool
+  private let mutes: Mutes
 
-  private var thresholds: [RuleBook.Entry] { configuration.rules.thresholds }
+  public init(rules: RuleBook, feed: FeedSettings, mutedSites: Set<String> = []) {
+    self.rules = rules
+    self.feed = feed
+    labels = feed.labels
+    isReviewed = feed.source.traits.review != .never
+    mutes = Mutes(rules: rules, sites: mutedSites, feed: feed)
+  }
 
-  var hasThresholds: Bool { feed.source.traits.review != .never && !thresholds.isEmpty }
+  var hasThresholds: Bool { isReviewed && !rules.thresholds.isEmpty }
 
-  func examine(_ story: Story, rank: Int?, now: Date) -> RuleMatcher {
-    RuleMatcher(story, against: configuration.rules, feedLabels: feed.labels, rank: rank, now: now)
+  public func examine(_ story: Story, rank: Int?, now: Date) -> RuleMatcher {
+    RuleMatcher(story, against: rules, feedLabels: labels, rank: rank, now: now)
+  }
+
+  /// The rules that would fire if the story arrived like this: `verdict` without its account.
+  public func firing(_ matcher: RuleMatcher) -> [RuleBook.Entry] {
+    let matching: [RuleBook.Entry] = rules.notifyRules.filter(matcher.matches)
+    return matching.isEmpty || mutes.reason(for: matcher) != nil ? [] : matching
   }
 
   /// Whether fresh numbers for a story, known as of its last fetch, could make some rule fire.
-  func isWorthFetching(_ known: RuleMatcher, spent: Set<Fingerprint>, growth: Int?) -> Bool {
+  func isWorthFetching(_ known: RuleMatcher, occasion: Occasion, spent: Set<Fingerprint>, growth: Int?)
+    -> Bool
+  {
+    guard !mutes.hold(known, whatever: .anything) else { return false }
     let changes = PossibleChanges(changing: [.score, .comments], growth: growth)
-    return !isMutedForGood(known)
-      && thresholds.contains { !spent.contains($0.rule.key) && known.mayMatch($0, given: changes) }
+    if rules.thresholds.contains(where: { !spent.contains($0.rule.key) && known.mayMatch($0, given: changes) }
+    ) {
+      return true
+    }
+    let isOnlyMuted =
+      occasion.letsFire(Self.wholeFeed)
+      || rules.notifyRules.contains { !$0.rule.isThreshold && occasion.letsFire($0.rule.key) }
+    return isOnlyMuted && !mutes.hold(known, whatever: PossibleChanges(changing: [.score, .comments]))
   }
 
   /// `watchedElsewhere` are the rules that another feed is watching the story for, which a baseline leaves be.
   func verdict(
-    on matcher: RuleMatcher, occasion: Occasion, spent: Set<Fingerprint>,
+    on matcher: RuleMatcher, occasion: Occasion, spent: Set<Fingerprint> = [],
     watchedElsewhere: Set<Fingerprint> = [], growth: Int? = nil
   ) -> Verdict {
     var verdict = Verdict()
     var fired: [RuleBook.Entry] = []
     var missed: [RuleBook.Entry] = []
-    for entry in occasion == .arrival ? configuration.rules.notifyRules : thresholds {
+    for entry in rules.notifyRules where entry.rule.isThreshold || occasion.letsFire(entry.rule.key) {
       let key: Fingerprint = entry.rule.key
       if !matcher.matches(entry) {
         if !spent.contains(key) { missed.append(entry) }
@@ -56,28 +80,42 @@ struct Judge {
         )
       }
     }
-
     verdict.account += fired.map { "\($0.label) matched: \(matcher.reason(for: $0))" }
-    let isWantedByFeed = occasion == .arrival && feed.notify == .all
-    if isWantedByFeed { verdict.account.append("the feed announces all its stories") }
-    if !fired.isEmpty || isWantedByFeed, let reason = muteReason(for: matcher) {
-      verdict.account.append(reason)
-    } else {
-      verdict.triggers = fired.map { trigger(for: $0.rule) } + (isWantedByFeed ? [feedTrigger] : [])
-      verdict.spent += fired.map(\.rule).filter { $0.again || $0.isThreshold }.map(\.key)
-    }
+    fire(
+      fired.map(\.rule), andFeed: feed.notify == .all && occasion.letsFire(Self.wholeFeed), for: matcher,
+      in: &verdict)
     watch(missed, of: matcher, growth: growth, in: &verdict)
     return verdict
+  }
+
+  private func fire(
+    _ fired: [Rule], andFeed isWantedByFeed: Bool, for matcher: RuleMatcher, in verdict: inout Verdict
+  ) {
+    guard !fired.isEmpty || isWantedByFeed else { return }
+    if isWantedByFeed { verdict.account.append("the feed announces all its stories") }
+    if let reason = mutes.reason(for: matcher) {
+      let mayLift = !mutes.hold(matcher, whatever: .anything)
+      verdict.account.append(reason + (mayLift ? "; watching until that changes" : ""))
+      if mayLift { verdict.armed = Set(fired.map(\.key) + (isWantedByFeed ? [Self.wholeFeed] : [])) }
+      return
+    }
+    verdict.triggers = fired.map { rule in
+      Trigger(
+        match: MatchInfo(rules: [rule.name], urgency: rule.urgency, sound: rule.sound), again: rule.again,
+        outputs: rule.outputs ?? feed.outputs)
+    }
+    if isWantedByFeed {
+      verdict.triggers.append(Trigger(match: MatchInfo(), again: feed.again, outputs: feed.outputs))
+    }
+    verdict.spent += fired.filter { $0.again || $0.isThreshold }.map(\.key)
   }
 
   private func watch(
     _ missed: [RuleBook.Entry], of matcher: RuleMatcher, growth: Int?, in verdict: inout Verdict
   ) {
-    let changes = PossibleChanges(changing: Self.everyMeasure, growth: growth)
-    if feed.source.traits.review != .never, missed.contains(where: \.rule.isThreshold),
-      !isMutedForGood(matcher)
-    {
-      verdict.armed = Set(
+    if isReviewed, missed.contains(where: \.rule.isThreshold), !mutes.hold(matcher, whatever: .anything) {
+      let changes = PossibleChanges(changing: PossibleChanges.anything.changing, growth: growth)
+      verdict.armed.formUnion(
         missed.filter { $0.rule.isThreshold && matcher.mayMatch($0, given: changes) }.map(\.rule.key))
     }
     let watched: [RuleBook.Entry] = missed.filter { verdict.armed.contains($0.rule.key) }
@@ -90,43 +128,8 @@ struct Judge {
       verdict.account.append("\((missed.count - Self.explainedMisses).counting("other rule")) did not match")
     }
   }
-
-  private func trigger(for rule: Rule) -> Trigger {
-    Trigger(
-      match: MatchInfo(rules: [rule.name], urgency: rule.urgency, sound: rule.sound), again: rule.again,
-      outputs: configuration.destinations(rule.outputs ?? feed.outputs))
-  }
-
-  private var feedTrigger: Trigger {
-    Trigger(match: MatchInfo(), again: feed.again, outputs: configuration.destinations(feed.outputs))
-  }
-
-  private var muteRules: [RuleBook.Entry] {
-    let all: [RuleBook.Entry] = configuration.rules.muteRules
-    return feed.source.traits.isPersonal ? all.filter { !$0.rule.isList } : all
-  }
-
-  private func muteReason(for matcher: RuleMatcher) -> String? {
-    if let site = feed.mutedSite(of: matcher.story, among: mutedSites) {
-      return "muted, because the site \(site) is"
-    }
-    return muteRules.first(where: matcher.matches).map {
-      "muted by \($0.label): \(matcher.reason(for: $0))"
-    }
-  }
-
-  private func isMutedForGood(_ matcher: RuleMatcher) -> Bool {
-    feed.mutedSite(of: matcher.story, among: mutedSites) != nil
-      || muteRules.contains { matcher.mustMatch($0, given: PossibleChanges(changing: Self.everyMeasure)) }
-  }
 }
 
 extension RuleBook.Entry {
-  fileprivate var label: String { "rule \"\(rule.name.shortened(toBytes: 80))\"" }
-}
-
-extension FeedSettings {
-  func mutedSite(of story: Story, among sites: Set<String>) -> String? {
-    sites.isEmpty || source.traits.isPersonal ? nil : story.link?.domains.first(where: sites.contains)
-  }
+  var label: String { "rule \"\(rule.name.shortened(toBytes: 80))\"" }
 }

@@ -5,13 +5,19 @@ import Store
 
 /// Which outputs get a story, given what fired and what each has had.
 struct Routing {
+  /// Stands among the outputs for the record of a match that is bound for none.
+  static let recordOnly: String = ""
   private static let linkMemory: Duration = .days(7)
 
-  private(set) var deliveries: [(name: String, match: MatchInfo)] = []
+  private(set) var deliveries: [(output: String, match: MatchInfo)] = []
   /// For each output that is passed over, the earlier announcement that is the reason.
   private(set) var repeats: [Precedent] = []
 
-  init(_ story: Story, from feed: FeedSettings, triggers: [Trigger], precedents: [Precedent], round: Round) {
+  /// `destinations` gives the outputs that a `to` list comes to.
+  init(
+    _ story: Story, from feed: FeedSettings, triggers: [Trigger], precedents: [Precedent], round: Round,
+    destinations: ([String]?) -> [String]
+  ) {
     let obstacles: [Precedent] = precedents.filter { precedent in
       // All that fires for a story in one round is one announcement, not a repeat.
       guard precedent.story != story.id else { return precedent.round != round.id }
@@ -19,18 +25,25 @@ struct Routing {
         feed.source.traits.sharesLinks && precedent.feed == feed.name && precedent.likeness != story.likeness
       return !isSibling && round.start - precedent.time < Self.linkMemory
     }
-    var outputs: [String] = []
-    for output in triggers.flatMap(\.outputs) where !outputs.contains(output) { outputs.append(output) }
-    for output in outputs {
-      let obstacle: Precedent? = obstacles.first { $0.output == output }
-      let effective: [MatchInfo] = triggers.filter {
-        $0.outputs.contains(output) && ($0.again || obstacle == nil)
-      }.map(\.match)
-      if !effective.isEmpty {
-        deliveries.append((output, effective.reduce(MatchInfo()) { $0.merging($1) }))
+    let routes: [(trigger: Trigger, output: String)] = triggers.flatMap { trigger in
+      let outputs: [String] = destinations(trigger.outputs)
+      return (outputs.isEmpty ? [Self.recordOnly] : outputs).map { (trigger, $0) }
+    }
+    var decided: Set<String> = []
+    for output in routes.map(\.output) where decided.insert(output).inserted {
+      let obstacle: Precedent? = obstacles.first { $0.output == output || output == Self.recordOnly }
+      let effective: [MatchInfo] = routes.filter {
+        $0.output == output && ($0.trigger.again || obstacle == nil)
+      }
+      .map(\.trigger.match)
+      if let match = effective.merged {
+        deliveries.append((output, match))
       } else if let obstacle {
         repeats.append(obstacle)
       }
     }
   }
+
+  /// What to record; nil if the story is a repeat everywhere.
+  var match: MatchInfo? { deliveries.map(\.match).merged }
 }

@@ -5,7 +5,7 @@ enum Occasion: Equatable {
   /// It is new to its feed.
   case arrival
   case baseline
-  /// It is judged again. Only the rules that it was `armed` for, by being short of them, can fire.
+  /// It is judged again. Only the rules that it was `armed` for, by being short of them or muted for now, can fire.
   case review(armed: Set<Fingerprint>)
 
   func letsFire(_ rule: Fingerprint) -> Bool {
@@ -17,7 +17,8 @@ enum Occasion: Equatable {
 struct Trigger: Equatable {
   let match: MatchInfo
   let again: Bool
-  let outputs: [String]
+  /// A `to` list; nil for the default.
+  let outputs: [String]?
 }
 
 /// What a judge has decided about one story on one occasion.
@@ -25,7 +26,7 @@ struct Verdict: Equatable {
   var triggers: [Trigger] = []
   /// Rules that may never fire for this story again.
   var spent: [Fingerprint] = []
-  /// Threshold rules that it is short of, and could still reach.
+  /// Rules that could yet fire: thresholds that it is short of, and matches under a mute that may lift.
   var armed: Set<Fingerprint> = []
   /// What was decided and why, in plain words.
   var account: [String] = []

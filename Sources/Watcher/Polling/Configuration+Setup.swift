@@ -14,10 +14,6 @@ extension Configuration {
   func setup(of feed: FeedSettings) -> Fingerprint {
     var parts: [String] = [feed.scope.description, thresholdsKey(for: feed).description]
     parts += feed.source.templates(in: services).flatMap { [$0.text] + $0.names.map { secrets[$0] ?? "" } }
-    if case .json(_, let mapping) = feed.source {
-      parts += JSONMapping.Field.allCases.map { mapping.fields[$0] ?? "" }
-    }
-    if feed.source.isNewsAPI { parts.append(String(services.newsAPIRequestsPerDay)) }
-    return Fingerprint(parts)
+    return Fingerprint(parts + feed.source.setup(in: services))
   }
 }

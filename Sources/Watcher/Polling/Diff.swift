@@ -1,10 +1,19 @@
 import Feeds
 import FoundationEssentials
 import Model
-import Store
 
 /// A listing compared, as a set, with what its feed has listed before.
 struct Diff {
+  /// What the state file knows of the listing's entries.
+  struct Memory {
+    /// The ids of the last poll, each with its likeness if the feed keeps one.
+    var listed: [StoryID: Fingerprint?] = [:]
+    /// Those of the other entries that were listed at some earlier poll.
+    var former: Set<StoryID> = []
+    /// The likenesses of the rest, as far as an entry that left lately had them.
+    var dropped: Set<Fingerprint> = []
+  }
+
   enum Novelty: Equatable {
     /// It was there at the last poll.
     case listed
@@ -25,38 +34,21 @@ struct Diff {
     let isChanged: Bool
   }
 
-  private static let twinMemory: Duration = .days(7)
-
   private(set) var items: [Item] = []
   private(set) var departed: [StoryID] = []
   /// Whether nothing of the last poll is left, so that stories may have come and gone between the two.
   private(set) var isDisjoint: Bool = false
 
-  init(_ listing: Listing, of feed: FeedSettings, listed: [StoryID: Fingerprint?], seen: SeenIDs, now: Date)
-    throws(StoreError)
-  {
-    let entries: [Listing.Entry] =
-      (listing.entries ?? []).prefix(feed.limit ?? .max) + listing.missed.map(Listing.Entry.story)
-    let keepsLikeness = feed.source.traits.hasUnstableIDs
-    var likenesses = Set(listed.values.compactMap { $0 })
-    var current: Set<StoryID> = Set(minimumCapacity: entries.count)
+  init(_ entries: [Listing.Entry], memory: Memory, hasUnstableIDs: Bool) {
+    var likenesses: Set<Fingerprint> = memory.dropped.union(memory.listed.values.compactMap { $0 })
+    var current = Set<StoryID>(minimumCapacity: entries.count)
     items.reserveCapacity(entries.count)
     for (index, entry) in entries.enumerated() where current.insert(entry.id).inserted {
-      let likeness: Fingerprint? = keepsLikeness ? entry.story?.likeness : nil
-      let known: Fingerprint?? = listed[entry.id]
-      let novelty: Novelty
-      if known != nil {
-        novelty = .listed
-      } else if try seen.firstListed(entry.id) != nil {
-        novelty = .returned
-      } else if let likeness,
-        try likenesses.contains(likeness) ? true : seen.hasDropped(likeness, after: now - Self.twinMemory)
-      {
-        novelty = .twin
-      } else {
-        novelty = .fresh
-      }
-      if let likeness { likenesses.insert(likeness) }
+      let likeness: Fingerprint? = hasUnstableIDs ? entry.story?.likeness : nil
+      let isFamiliar = likeness.map { !likenesses.insert($0).inserted } ?? false
+      let known: Fingerprint?? = memory.listed[entry.id]
+      let novelty: Novelty =
+        known != nil ? .listed : memory.former.contains(entry.id) ? .returned : isFamiliar ? .twin : .fresh
       items.append(
         Item(
           entry: entry, novelty: novelty, place: index + 1, likeness: likeness,
@@ -64,7 +56,7 @@ struct Diff {
     }
     // An empty list is more often a hiccup than the truth, and the next one is best compared with the last full one.
     guard !items.isEmpty else { return }
-    departed = listed.keys.filter { !current.contains($0) }
-    isDisjoint = listed.count > 1 && items.allSatisfy { $0.novelty == .fresh }
+    departed = memory.listed.keys.filter { !current.contains($0) }
+    isDisjoint = memory.listed.count > 1 && items.allSatisfy { $0.novelty == .fresh }
   }
 }

@@ -9,8 +9,6 @@ import Text
 extension Poll {
   /// What is kept of a baseline story's text, which nobody will be sent.
   private static let baselineTextBytes: Int = 1_000
-  /// Stands in for an output when stories are printed and the config has none.
-  static let printOnlyOutput: String = "standard output"
 
   func commit(
     _ diff: Diff, pendingStories: [PendingStory], fetched: [StoryID: Lookup], into outcome: inout Outcome
@@ -56,7 +54,7 @@ extension Poll {
     }
     for id in diff.departed { try seen.markLeft(id, now: now) }
     // A ranked list's stories come back; a tapering list's never do.
-    guard feed.source.traits.review == .tapering, !diff.departed.isEmpty else { return }
+    guard traits.review == .tapering, !diff.departed.isEmpty else { return }
     let followUps: [StoryID: FollowUp] = try seen.followUps()
     for id in diff.departed where followUps[id]?.isUnloaded == false { try seen.setFollowUp(nil, for: id) }
   }
@@ -68,7 +66,7 @@ extension Poll {
     guard !isBaseline || judge.hasThresholds else {
       if pending.followUp != nil { try seen.setFollowUp(nil, for: story.id) }
       return try record(
-        story.withText(shortenedTo: story.id.hackerNewsNumber == nil ? Self.baselineTextBytes : .max),
+        story.withText(shortenedTo: traits.sharesIDs ? .max : Self.baselineTextBytes),
         pending: pending)
     }
     let matcher: RuleMatcher = judge.examine(story, rank: pending.rank, now: now)
@@ -97,29 +95,36 @@ extension Poll {
   }
 
   private func watch(_ pending: PendingStory, for armed: Set<Fingerprint>) throws(StoreError) {
-    let isTapering = feed.source.traits.review == .tapering
+    let isTapering = traits.review == .tapering
     let due: Date = isTapering ? FollowUpTiming.taperingReview(since: pending.since, now: now) : pending.since
     let followUp: FollowUp? =
       armed.isEmpty ? nil : FollowUp(.threshold(armed: armed), since: pending.since, due: due)
     if followUp != pending.followUp { try seen.setFollowUp(followUp, for: pending.id) }
   }
 
-  /// Returns whether any output is to get the story.
+  /// Records the match and queues it, and returns whether it was other than a repeat.
   private func announce(_ story: Story, verdict: inout Verdict) throws(StoreError) -> Bool {
-    let triggers: [Trigger] = verdict.triggers.map {
-      isPrinting && $0.outputs.isEmpty
-        ? Trigger(match: $0.match, again: $0.again, outputs: [Self.printOnlyOutput]) : $0
-    }
     let routing = Routing(
-      story, from: feed, triggers: triggers, precedents: try store.precedents(for: story), round: round)
+      story, from: feed, triggers: verdict.triggers, precedents: try store.precedents(for: story),
+      round: round,
+      destinations: configuration.destinations)
     verdict.account += routing.repeats.map { precedent in
-      "duplicate: \(precedent.output) already had \(precedent.story == story.id ? "it" : "its link, as \(precedent.story),") from \(precedent.feed)"
+      let what: String = precedent.story == story.id ? "it" : "its link, as \(precedent.story),"
+      return
+        "duplicate: \(precedent.output.nonEmpty ?? "the history") already had \(what) from \(precedent.feed)"
     }
-    guard !routing.deliveries.isEmpty else {
-      if routing.repeats.isEmpty { verdict.account.append("no enabled output is set to get it") }
-      return false
+    guard let match = routing.match else { return false }
+    try store.recordMatch(match, of: story.id, from: feed.name, in: round)
+    for (output, match) in routing.deliveries {
+      if output == Routing.recordOnly {
+        verdict.account.append("kept in the history; no enabled output is set to get it")
+        try store.markTold(story, to: output, feed: feed.name, in: round)
+      } else {
+        try store.enqueue(
+          story, from: feed.name, match: match, for: output, in: round,
+          isDiverted: configuration.standIn != nil)
+      }
     }
-    try store.announce(story, from: feed.name, to: routing.deliveries, in: round, forPrinting: isPrinting)
     return true
   }
 

@@ -6,14 +6,15 @@ import Runtime
 /// Keeps one list's event stream open, and asks for a poll whenever the list may have changed.
 @EventLoop
 final class LiveFeed {
-  /// Firebase sends a keep-alive every 30 s.
+  /// Three keep-alives.
   private static let silenceLimit: Duration = .seconds(90)
   /// Events this close together share a poll.
   private static let coalescing: Duration = .milliseconds(60)
 
   private let name: String
   private let environment: Watcher.Environment
-  private let stream: () -> ListStream
+  private let source: any LiveSource
+  private let context: @EventLoop () -> PollContext
   private let poll: @EventLoop () async -> Void
   private var listening: Task<FeedError, Never>?
   private var timer: Registration?
@@ -25,12 +26,14 @@ final class LiveFeed {
   private var isPolling: Bool = false
 
   init(
-    name: String, environment: Watcher.Environment, stream: @escaping () -> ListStream,
+    name: String, source: any LiveSource, environment: Watcher.Environment,
+    context: @escaping @EventLoop () -> PollContext,
     poll: @escaping @EventLoop () async -> Void
   ) {
     self.name = name
     self.environment = environment
-    self.stream = stream
+    self.source = source
+    self.context = context
     self.poll = poll
     open()
   }
@@ -47,7 +50,7 @@ final class LiveFeed {
     ending = nil
     expectSignOfLife()
     let task: Task<FeedError, Never> = EventLoop.spawn { [self] in
-      await stream().listen { [self] event in
+      await source.listen(in: context()) { [self] event in
         hasHeard = true
         switch event {
         case .heartbeat: expectSignOfLife()

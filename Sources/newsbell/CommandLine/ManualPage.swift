@@ -4,8 +4,8 @@ import Text
 enum ManualPage {
   static var text: String {
     let commands: [String] = Command.all.flatMap { command in
-      let head: [String] = [".TP", "\\fB\(escape(command.synopsis))\\fR", escape(command.details), ".RS"]
-      let examples: [String] = command.examples.map { escape("newsbell \($0)") }
+      let head: [String] = [".TP", "\\fB\(command.synopsis.roff)\\fR", command.details.roff, ".RS"]
+      let examples: [String] = command.examples.map { "newsbell \($0)".roff }
       return [head, options(command.options), [".PP", ".EX"], examples, [".EE", ".RE"]].flatMap { $0 }
     }
     let files: KeyValuePairs<String, String> = [
@@ -22,12 +22,12 @@ enum ManualPage {
       ],
       [".SH SYNOPSIS", ".B newsbell", ".I command", ".RI [ options ]"],
       [
-        ".SH DESCRIPTION", escape(description), ".PP", ".EX",
-        escape("systemctl --user enable --now newsbell"), ".EE",
+        ".SH DESCRIPTION", description.roff, ".PP", ".EX",
+        "systemctl --user enable --now newsbell".roff, ".EE",
       ],
       [".SH OPTIONS", "These go before or after the command."] + options(Option.global),
       [".SH COMMANDS"] + commands,
-      [".SH EXIT STATUS"] + ExitCode.allCases.flatMap { [".TP", ".B \($0.rawValue)", escape($0.meaning)] },
+      [".SH EXIT STATUS"] + ExitCode.allCases.flatMap { [".TP", ".B \($0.rawValue)", $0.meaning.roff] },
       [
         ".SH ENVIRONMENT", ".TP", ".B NO_COLOR", "Turns off colour and links.", ".TP",
         ".B https_proxy, no_proxy, SSL_CERT_FILE", "As for curl(1).",
@@ -45,12 +45,16 @@ enum ManualPage {
     """
 
   private static func options(_ options: [Option]) -> [String] {
-    options.flatMap { [".TP", "\\fB\(escape($0.synopsis))\\fR", escape($0.summary.capitalizedFirst + ".")] }
+    options.flatMap { [".TP", "\\fB\($0.synopsis.roff)\\fR", ($0.summary.capitalizedFirst + ".").roff] }
   }
 
-  private static func escape(_ text: String) -> String {
+}
+
+extension String {
+  /// The text as one line of a manual page.
+  var roff: String {
     "\\&"
-      + text.replacing("\\", with: "\\e").replacing("-", with: "\\-").replacing("'", with: "\\(aq").replacing(
+      + replacing("\\", with: "\\e").replacing("-", with: "\\-").replacing("'", with: "\\(aq").replacing(
         "`", with: ""
       ).replacing("…", with: "...")
   }

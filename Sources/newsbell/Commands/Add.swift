@@ -28,28 +28,28 @@ extension Command {
     let configuration: Configuration = try context.configFile.optional.load()
 
     context.console.progress("Looking for a feed at \(address)…")
-    let found: FeedFinder.Found
+    let (draft, entryCount): (FeedDraft, Int)
     do throws(FeedError) {
-      found = try await FeedFinder(context: context.pollContext(configuration)).find(at: address)
+      (draft, entryCount) = try await FeedFinder(context: context.pollContext(configuration)).find(
+        at: address)
     } catch {
       throw Failure("cannot add \(address): \(error)")
     }
-    // An address that a page supplied must not get to name one of the user's secrets.
-    let url: String = found.url == address.text ? found.url : Template(literalAddress: found.url).text
+    let url: String = draft.source.endpoint?.url.text ?? address.text
     let (name, isNew): (String, Bool) = try context.configFile.edit { editor in
-      if let known = editor.configuration.webFeedNames[Template(url).feedIdentity] { return (known, false) }
+      if let known = editor.configuration.feedNames[draft.source.identity] { return (known, false) }
       var namer = FeedNamer(for: editor.configuration)
-      let name: String = chosenName ?? namer.name(title: found.title, url: url)
+      let name: String = chosenName ?? namer.name(title: draft.title, url: url)
       guard editor.configuration.feed(named: name) == nil else {
         throw Failure("there is a feed called `\(name)` already; choose another --name")
       }
-      try editor.add([NewFeed(name: name, url: url, notify: notify)])
+      try editor.add([NewFeed(name: name, keys: draft.keys, notify: notify)])
       return (name, true)
     }
     let shown: String = Template(url).description
     context.say(
       isNew
-        ? "Added \(name): \(shown) (\(found.entryCount.counting("entry", "entries")) now; new ones will be announced)."
+        ? "Added \(name): \(shown) (\(entryCount.counting("entry", "entries")) now; new ones will be announced)."
         : "Already there as \(name): \(shown)",
       json: FeedChange(feed: name, url: shown, changed: isNew))
     return .success
@@ -63,10 +63,6 @@ struct FeedChange: Encodable {
 }
 
 extension Configuration {
-  /// By `feedIdentity`.
-  var webFeedNames: [String: String] {
-    allFeeds.reduce(into: [:]) { names, feed in
-      if case .web(let endpoint) = feed.source { names[endpoint.url.feedIdentity] = feed.name }
-    }
-  }
+  /// By the `identity` of their sources.
+  var feedNames: [String: String] { allFeeds.reduce(into: [:]) { $0[$1.source.identity] = $1.name } }
 }

@@ -1,4 +1,6 @@
 import Config
+import Delivery
+import Feeds
 import Model
 import Rules
 import Text
@@ -11,6 +13,7 @@ extension Command {
     examples: ["check", "check --config draft.toml"]
   ) { context in
     let configuration: Configuration = try context.configFile.load()
+    if let faults = configuration.toleratedFaults { throw faults }
     let summary = ConfigSummary(configuration, path: context.configFile.path)
     defer { for warning in summary.warnings { context.log.warning(warning) } }
     guard !context.wantsJSON else {
@@ -84,7 +87,7 @@ private struct ConfigSummary: Encodable {
     config = path
     feeds = configuration.feeds.map { feed in
       Feed(
-        name: feed.name, source: feed.source.name,
+        name: feed.name, source: feed.source.kind.name,
         url: feed.source.endpoint?.url.description,
         schedule: feed.schedule.description, notify: feed.notify.rawValue, requests: feed.requestsPerDay)
     }
@@ -93,7 +96,7 @@ private struct ConfigSummary: Encodable {
         name: $0.name, action: $0.action.rawValue,
         keywords: $0.isList && $0.action == .notify ? configuration.keywords : nil)
     }
-    outputs = configuration.outputs.map { $0.name == $0.typeName ? $0.name : "\($0.name) (\($0.typeName))" }
+    outputs = configuration.outputs.map { $0.name == $0.kind.name ? $0.name : "\($0.name) (\($0.kind.name))" }
     requests = feeds.reduce(0) { $0 + $1.requests }
     warnings = configuration.warnings
   }

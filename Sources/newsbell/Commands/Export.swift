@@ -11,7 +11,7 @@ extension Command {
     examples: ["export > subscriptions.opml"]
   ) { context in
     let subscriptions: [OPML.Subscription] = try context.configFile.load().allFeeds.compactMap { feed in
-      guard case .web(let endpoint) = feed.source else { return nil }
+      guard let endpoint = (feed.source as? WebFeedSource)?.address else { return nil }
       return OPML.Subscription(title: feed.name, url: endpoint.url.text, tags: feed.tags)
     }
     if context.wantsJSON {

@@ -2,14 +2,14 @@ import Config
 import Text
 
 extension Command {
-  private static let kinds: [String] = ["bash", "zsh", "fish", "man", "config", "feeds"]
+  private static let kinds: [String] = ["bash", "zsh", "fish", "man", "man5", "config", "feeds"]
 
   static let generate: Command = Command(
     name: "generate",
     operands: Operands(synopsis: kinds.joined(separator: "|"), count: 1...1, completion: .words(kinds)),
-    summary: "print completions, the manual page or the example config",
+    summary: "print completions, a manual page or the example config",
     details:
-      "Prints a shell's completion script, the manual page, the example config, or the feeds' names for a shell to complete.",
+      "Prints a shell's completion script, the manual page of the commands or of the config, the example config, or the feeds' names for a shell to complete.",
     examples: ["generate fish > ~/.config/fish/completions/newsbell.fish"]
   ) { context in
     switch context.arguments.operands[0] {
@@ -17,6 +17,7 @@ extension Command {
     case "zsh": context.console.print(ShellCompletions.zsh)
     case "fish": context.console.print(ShellCompletions.fish)
     case "man": context.console.print(ManualPage.text)
+    case "man5": context.console.print(ConfigManualPage.text)
     case "config": context.console.print(exampleConfig.trimmed)
     case "feeds": for feed in try context.configFile.load().allFeeds { context.console.print(feed.name) }
     case let other: throw UsageError("cannot generate `\(other)`; \(other.suggestion(among: kinds))")

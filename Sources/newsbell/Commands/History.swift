@@ -5,6 +5,7 @@ import Model
 import Rules
 import Store
 import Text
+import Watcher
 
 extension Option {
   fileprivate static let html: Option = Option(name: "html", summary: "write one self-contained web page")
@@ -29,13 +30,10 @@ extension Command {
     let now = context.clock.now
 
     var found: [(past: PastAnnouncement, title: StyledText)] = []
-    try Store.reading(path: context.statePath).scanAnnouncements { past in
-      let feed: String = past.announcement.feed ?? ""
-      let matcher = RuleMatcher(
-        past.record.story, against: book,
-        feedLabels: configuration.feed(named: feed)?.labels ?? [feed.lowercased()], rank: past.record.rank,
-        now: now)
-      if book.entries.allSatisfy(matcher.matches) {
+    try context.store().scanAnnouncements { past in
+      let judge = Judge(rules: book, feed: configuration.feed(onceNamed: past.announcement.feed ?? ""))
+      let matcher: RuleMatcher = judge.examine(past.record.story, rank: past.record.rank, now: now)
+      if book.entries.isEmpty || !judge.firing(matcher).isEmpty {
         found.append(
           (past, StoryTable.title(of: past.record.story, matcher: matcher, matching: book.entries)))
       }

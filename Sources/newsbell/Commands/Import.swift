@@ -24,10 +24,10 @@ extension Command {
       throw Failure("cannot import \(path): \(error)")
     }
 
-    let added: [NewFeed] = try context.configFile.edit { editor in
-      let known: [String: String] = editor.configuration.webFeedNames
+    let added: [(feed: NewFeed, address: Template)] = try context.configFile.edit { editor in
+      let known: [String: String] = editor.configuration.feedNames
       var namer = FeedNamer(for: editor.configuration)
-      var feeds: [NewFeed] = []
+      var feeds: [(feed: NewFeed, address: Template)] = []
       var places: [String: Int] = [:]
       for (index, subscription) in subscriptions.enumerated() {
         context.console.progress("Importing \(index + 1) of \(subscriptions.count)…")
@@ -39,19 +39,20 @@ extension Command {
         let address = Template(literalAddress: typed.text)
         if let place = places[address.feedIdentity] {
           // Readers list a feed once in each of its folders.
-          feeds[place].tags += subscription.tags.filter { !feeds[place].tags.contains($0) }
-        } else if known[address.feedIdentity] == nil, known[typed.feedIdentity] == nil {
+          feeds[place].feed.tags += subscription.tags.filter { !feeds[place].feed.tags.contains($0) }
+        } else if [address, typed].allSatisfy({ known[WebFeedSource(Endpoint(url: $0)).identity] == nil }) {
           let name: String = namer.name(title: subscription.title, url: address.text)
           places[address.feedIdentity] = feeds.count
-          feeds.append(NewFeed(name: name, url: address.text, notify: notify, tags: subscription.tags))
+          feeds.append(
+            (NewFeed(name: name, url: address.text, notify: notify, tags: subscription.tags), address))
         }
       }
-      try editor.add(feeds)
+      try editor.add(feeds.map(\.feed))
       return feeds
     }
-    for feed in added where context.wantsJSON {
+    for (feed, address) in added where context.wantsJSON {
       context.console.print(
-        JSON.encode(FeedChange(feed: feed.name, url: Template(feed.url).description, changed: true)))
+        JSON.encode(FeedChange(feed: feed.name, url: address.description, changed: true)))
     }
     let skipped = subscriptions.count - added.count
     if !context.wantsJSON {

@@ -56,6 +56,7 @@ extension Configuration {
         "`\(text)` is neither a feed nor an http or https address; \(text.suggestion(among: allFeeds.map(\.name)))"
       )
     }
-    return FeedSettings(name: Link(address.text)?.site ?? "feed", source: .web(Endpoint(url: address)))
+    return FeedSettings(
+      name: Link(address.text)?.site ?? "feed", source: WebFeedSource(Endpoint(url: address)))
   }
 }

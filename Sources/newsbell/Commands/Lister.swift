@@ -4,6 +4,7 @@ import Model
 import Rules
 import Runtime
 import Text
+import Watcher
 
 @EventLoop
 struct Lister {
@@ -17,18 +18,18 @@ struct Lister {
   ) {
     var poll: PollContext = context.pollContext(configuration)
     poll.limit = filter == nil ? limit : nil
-    let source: any Source = feed.source.source(in: poll)
+
     defer { context.console.progress(nil) }
     context.console.progress("Fetching \(feed.name)…")
     let listing: Listing
     do {
-      listing = try await source.list()
+      listing = try await feed.source.list(in: poll)
     } catch {
       throw Failure("\(feed.name): \(error)")
     }
     for warning in listing.warnings { context.log.warning("\(feed.name): \(warning)") }
 
-    let book: RuleBook = filter ?? RuleBook([])
+    let judge = Judge(rules: filter ?? RuleBook([]), feed: feed)
     let entries: [Listing.Entry] = listing.entries ?? []
     var rest: ArraySlice<Listing.Entry> = entries.prefix(
       filter == nil ? .max : max(limit, feed.limit ?? .max))
@@ -38,13 +39,13 @@ struct Lister {
       let batch: ArraySlice<Listing.Entry> = rest.prefix(filter == nil ? limit - found.count : 30)
       rest = rest.dropFirst(batch.count)
       context.console.progress("Fetching \(feed.name): \(batch.startIndex) of \(entries.count)…")
-      for (index, lookup) in zip(batch.indices, await load(batch, from: source)) {
+      for (index, lookup) in zip(batch.indices, await load(batch, in: poll)) {
         if case .failed(let error) = lookup { failures.append(error) }
         guard case .found(let story) = lookup else { continue }
-        let matcher = RuleMatcher(
-          story, against: book, feedLabels: feed.labels, rank: feed.source.traits.givesRank ? index + 1 : nil,
+        let matcher: RuleMatcher = judge.examine(
+          story, rank: feed.source.traits.givesRank ? index + 1 : nil,
           now: poll.now)
-        if book.entries.allSatisfy(matcher.matches) { found.append(matcher) }
+        if filter == nil || !judge.firing(matcher).isEmpty { found.append(matcher) }
         context.warnOnce(ofRunawaysIn: matcher)
       }
     }
@@ -54,9 +55,9 @@ struct Lister {
     return (Array(found.prefix(limit)), failures.isEmpty)
   }
 
-  private func load(_ entries: ArraySlice<Listing.Entry>, from source: any Source) async -> [Lookup] {
+  private func load(_ entries: ArraySlice<Listing.Entry>, in poll: PollContext) async -> [Lookup] {
     let given: [Lookup] = entries.compactMap { $0.story.map(Lookup.found) }
     return given.count == entries.count
-      ? given : await entries.concurrentMap(width: 6) { await source.load($0.id) }
+      ? given : await entries.concurrentMap(width: 6) { await feed.source.load($0.id, in: poll) }
   }
 }

@@ -12,12 +12,12 @@ extension Command {
   ) { context in
     let sites: [String] = try context.arguments.operands.map(site)
     guard !sites.isEmpty else {
-      let muted: [String] = try Store.reading(path: context.statePath).mutedSites()
+      let muted: [String] = try context.store().mutedSites()
       for site in muted { context.say("site:\(site)", json: MuteChange(site: site, muted: true)) }
       if muted.isEmpty { context.console.remark("No site is muted.") }
       return .success
     }
-    let store = try Store(path: context.statePath)
+    let store = try context.store(creating: true)
     for site in sites {
       let isNew = try store.setMuted(true, site: site)
       context.say(
@@ -31,7 +31,7 @@ extension Command {
     name: "unmute", operands: Operands(synopsis: "site:HOST", count: 1...Int.max), summary: "undo a mute",
     details: "Lets a muted site's new stories through again.", examples: ["unmute site:example.com"]
   ) { context in
-    let store: Store = try Store.reading(path: context.statePath)
+    let store: Store = try context.store()
     for site in try context.arguments.operands.map(site) {
       guard try store.setMuted(false, site: site) else {
         throw Failure("\(site) is not muted; `newsbell mute` lists the sites that are")

@@ -23,7 +23,7 @@ extension Command {
     } catch {
       throw UsageError(error.description)
     }
-    try Store(path: context.statePath).setPause(end.map(Pause.until) ?? .untilResumed)
+    try context.store(creating: true).setPause(end.map(Pause.until) ?? .untilResumed)
     context.refreshDaemon()
     let until: String =
       end.map { context.clock.zone.stamp($0, seenFrom: context.clock.now) } ?? "`newsbell resume`"
@@ -38,10 +38,13 @@ extension Command {
       "Ends a pause and releases what it held. Announcements that an output refused, and that were parked, get another try.",
     examples: ["resume"]
   ) { context in
-    let store: Store = try Store.reading(path: context.statePath)
+    let store: Store = try context.store()
     let wasPaused = try store.pause(at: context.clock.now) != nil
     try store.setPause(nil)
-    let unparked: Int = try store.unpark()
+    // What the next start would free anyway is parked no longer. A config with an error frees nothing.
+    let revision: Fingerprint? = context.comingRevision(of: try? context.configFile.load())
+    let unparked: Int = try store.outbox(.all, asUnder: revision).count(where: \.isParked)
+    try store.unpark()
     context.refreshDaemon()
     context.say(
       (wasPaused ? "Resumed." : "There was no pause.")

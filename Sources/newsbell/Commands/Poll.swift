@@ -10,7 +10,7 @@ extension Command {
       "Has the running daemon poll one feed or all of them, and retry every waiting item and delivery, whatever its backoff. It waits for the result.",
     examples: ["poll", "poll top"]
   ) { context in
-    guard InstanceLock.holder(statePath: context.statePath) != nil else {
+    guard context.daemon != nil else {
       throw Failure(
         "newsbell is not running; start it with `systemctl --user start newsbell`, or poll with `newsbell run --once`"
       )

@@ -1,4 +1,5 @@
 import Config
+import Feeds
 import Model
 import Text
 
@@ -12,7 +13,10 @@ extension Command {
   ) { context in
     let name: String = context.arguments.operands[0]
     try context.configFile.edit { editor in
-      if case .hackerNews(let list) = editor.configuration.feed(named: name)?.source, list.isOnByDefault {
+      if SourceKind.all.flatMap(\.builtIn).contains(where: {
+        $0.name == name && $0.isEnabled
+          && $0.source.identity == editor.configuration.feed(named: name)?.source.identity
+      }) {
         throw Failure("`\(name)` is built in; to turn it off, put enabled = false under [feeds.\(name)]")
       }
       guard try editor.removeFeed(named: name) else {

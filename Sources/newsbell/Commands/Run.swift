@@ -1,4 +1,5 @@
 import Config
+import Delivery
 import Glibc
 import Platform
 import Runtime
@@ -21,16 +22,18 @@ extension Command {
     examples: ["run", "run --once --json"]
   ) { context in
     let signals = Signals()
-    let configuration: Configuration = try context.configFile.load()
+    var configuration: Configuration = try context.configFile.load()
+    if context.wantsJSON || context.arguments.has(.print) { configuration.standIn = .standardOutput }
     let lock = try InstanceLock(statePath: context.statePath)
     let store = try Store(path: context.statePath, now: context.clock.now) { context.log.warning($0) }
     let isOnce = context.arguments.has(.once)
-    let watcher = try Watcher(
-      configuration: configuration, store: store,
-      destination: context.destination(store: store, isOnce: isOnce),
-      environment: Watcher.Environment(clock: context.clock, http: context.http, log: context.log) {
-        Double.random(in: 0...1)
-      })
+    let server = DesktopServer(
+      bus: context.bus, runner: context.spawner, clock: context.clock, outwaitsHangs: !isOnce)
+    let machine: OutputContext.Machine = context.machine(server: server, store: store)
+    let environment = Watcher.Environment(
+      clock: context.clock, http: context.http, log: context.log, chance: { Double.random(in: 0...1) },
+      open: { $0.destination.open(in: OutputContext(machine: machine, configuration: $1)) })
+    let watcher = try Watcher(configuration: configuration, store: store, environment: environment)
     @EventLoop func finish() {
       withExtendedLifetime(lock) { store.close() }
     }

@@ -6,7 +6,7 @@ extension Option {
   fileprivate static let country: Option = Option(
     name: "country", value: "CODE", summary: "only this country, such as us")
   fileprivate static let category: Option = Option(
-    name: "category", value: "NAME", completion: .words(NewsAPISettings.categories),
+    name: "category", value: "NAME", completion: .words(NewsAPIClient.categories),
     summary: "only this category, such as technology")
   fileprivate static let language: Option = Option(
     name: "language", value: "CODE", summary: "only this language, such as en")

@@ -3,6 +3,7 @@ import FoundationEssentials
 import Model
 import Platform
 import Runtime
+import Settings
 import Store
 import Text
 
@@ -13,14 +14,14 @@ extension Command {
       "Tells whether the daemon is running, each feed's last and next poll and its error, what is queued and why, and any pause.",
     examples: ["status"]
   ) { context in
-    let store: Store = try Store.reading(path: context.statePath)
-    let pid: Int? = InstanceLock.holder(statePath: context.statePath)
+    let store: Store = try context.store()
+
     let loaded: Result<Configuration, ConfigError> = Result { () throws(ConfigError) in
       try context.configFile.load()
     }
     // The daemon may well be running on an earlier config, so a bad one is reported after the rest.
     let report = try StatusReport(
-      pid: pid, configuration: try? loaded.get(), store: store, clock: context.clock)
+      configuration: try? loaded.get(), store: store, context: context)
     if context.wantsJSON { context.console.print(JSON.encode(report)) } else { show(report, in: context) }
     _ = try loaded.get()
     return .success
@@ -71,8 +72,8 @@ extension Command {
           after: StyledText("\(feed.name): ", .warning))
       }
     }
-    if let quota = report.newsapi {
-      console.print("NewsAPI: \(quota.used) of \(quota.limit) requests used in the last 24 hours.")
+    for (quota, use) in report.quotas {
+      console.print("\(quota.title): \(use.used) of \(use.limit) requests used in the last 24 hours.")
     }
     if report.queue.isEmpty { console.print("The queue is empty.") }
     for queue in report.queue {

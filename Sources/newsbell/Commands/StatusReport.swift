@@ -1,8 +1,10 @@
 import Config
+import Feeds
 import FoundationEssentials
 import Model
 import Runtime
 import Store
+import Text
 import Watcher
 
 /// How things stand, as `status --json` prints it.
@@ -32,7 +34,7 @@ struct StatusReport: Encodable {
     let reasons: [String]
   }
 
-  struct Quota: Encodable {
+  struct QuotaUse: Encodable {
     let used: Int
     let limit: Int
   }
@@ -44,14 +46,17 @@ struct StatusReport: Encodable {
   let until: Date?
   let feeds: [Feed]
   let queue: [Queue]
-  let newsapi: Quota?
+  /// The quotas that were drawn on in the last 24 hours.
+  let quotas: [(quota: Quota, use: QuotaUse)]
 
   /// With no `configuration`, it reports what the state file alone can tell.
   @EventLoop
-  init(pid: Int?, configuration: Configuration?, store: Store, clock: any WallClock) throws(StoreError) {
+  init(configuration: Configuration?, store: Store, context: Context) throws(StoreError) {
+    let clock: any WallClock = context.clock
+    pid = context.daemon
     let now = clock.now
     running = pid != nil
-    self.pid = pid
+
     let pause: Pause? = try store.pause(at: now)
     paused = pause != nil
     until = if case .until(let end) = pause { end } else { nil }
@@ -68,16 +73,29 @@ struct StatusReport: Encodable {
         error: record?.trouble?.message, failingSince: record?.trouble?.since,
         possibleGap: record?.gapAt.flatMap { now - $0 < .days(2) ? $0 : nil })
     }
-    queue = Dictionary(grouping: try store.outbox(.all), by: \.output).sorted { $0.key < $1.key }.map {
+    queue = Dictionary(
+      grouping: try store.outbox(.all, asUnder: context.comingRevision(of: configuration)), by: \.output
+    ).sorted { $0.key < $1.key }.map {
       output, entries in
-      let parked: Int = entries.count { $0.parkedUnder != nil }
+      let parked: Int = entries.count(where: \.isParked)
       return Queue(
         output: output, waiting: entries.count - parked, parked: parked,
         reasons: Set(entries.compactMap(\.waitingFor)).sorted())
     }
-    let used = try store.newsAPIRequests(at: now).count
-    newsapi = configuration.flatMap {
-      used == 0 ? nil : Quota(used: used, limit: $0.services.newsAPIRequestsPerDay)
-    }
+    quotas = try (configuration?.quotas ?? []).map { quota throws(StoreError) in
+      (quota, QuotaUse(used: try store.requests(against: quota, at: now).count, limit: quota.requestsPerDay))
+    }.filter { $0.1.used > 0 }
+  }
+
+  /// Each quota is a field of its own name.
+  func encode(to encoder: any Encoder) throws {
+    var fields = encoder.container(keyedBy: JSONKey.self)
+    try fields.encode(running, forKey: "running")
+    try fields.encodeIfPresent(pid, forKey: "pid")
+    try fields.encode(paused, forKey: "paused")
+    try fields.encodeIfPresent(until, forKey: "until")
+    try fields.encode(feeds, forKey: "feeds")
+    try fields.encode(queue, forKey: "queue")
+    for (quota, use) in quotas { try fields.encode(use, forKey: JSONKey(stringValue: quota.name)) }
   }
 }

@@ -1,8 +1,10 @@
+import Config
 import FoundationEssentials
 import Model
 import Rules
 import Runtime
 import Text
+import Watcher
 
 /// Prints the stories that match as they come, and keeps count.
 @EventLoop
@@ -23,14 +25,17 @@ final class Trial {
 
   private let book: RuleBook
   private let mutedSites: Set<String>
+  private let configuration: Configuration
   private let context: Context
   private let now: Date
+  private var judges: [String: Judge] = [:]
   private var total: Int = 0
   private var matches: Int = 0
   private var byArrival: Tally = Tally()
   private var byPublication: Tally = Tally()
 
-  init(book: RuleBook, mutedSites: Set<String>, context: Context) {
+  init(book: RuleBook, mutedSites: Set<String>, configuration: Configuration, context: Context) {
+    self.configuration = configuration
     self.book = book
     self.mutedSites = mutedSites
     self.context = context
@@ -38,16 +43,20 @@ final class Trial {
   }
 
   /// A recorded story is judged as of its `arrival`, since that is when `age` would have counted.
-  func judge(
-    _ story: Story, feed: String? = nil, labels: [String] = [], rank: Int? = nil, arrival: Date? = nil
-  ) {
-    let matcher = RuleMatcher(
-      story, against: book, feedLabels: labels, rank: rank, now: arrival ?? now)
-    let matching: [RuleBook.Entry] = book.entries.filter(matcher.matches)
-    context.warnOnce(ofRunawaysIn: matcher)
-    let isMatch =
-      !matching.isEmpty && matching.allSatisfy { $0.rule.action == .notify }
-      && (mutedSites.isEmpty || story.link?.domains.contains(where: mutedSites.contains) != true)
+  /// It matches if it does in any of the `feeds` that listed it, of which the first is shown.
+  func judge(_ story: Story, feeds: [String] = [], rank: Int? = nil, arrival: Date? = nil) {
+    var matching: [RuleBook.Entry] = []
+    var matcher: RuleMatcher?
+    for name in feeds.isEmpty ? [""] : feeds {
+      let judge: Judge = judge(ofFeed: name)
+      let examined: RuleMatcher = judge.examine(story, rank: rank, now: arrival ?? now)
+      matching += judge.firing(examined).filter { entry in
+        !matching.contains { $0.rule.name == entry.rule.name }
+      }
+      matcher = examined
+      context.warnOnce(ofRunawaysIn: examined)
+    }
+    let isMatch = !matching.isEmpty
     total += 1
     byArrival.add(at: arrival, isMatch: isMatch)
     byPublication.add(at: story.time, isMatch: isMatch)
@@ -56,13 +65,20 @@ final class Trial {
     let names: [String] = matching.map(\.rule.name)
     if context.wantsJSON {
       return context.console.print(
-        JSON.encode(Announcement(story, feed: feed, match: MatchInfo(rules: names))))
+        JSON.encode(Announcement(story, feed: feeds.first, match: MatchInfo(rules: names))))
     }
     let title: StyledText = StoryTable.title(
       of: story, matcher: matcher, matching: context.console.isStyled ? matching : [])
     let announcement = Announcement(
       story, feed: nil, match: MatchInfo(rules: book.entries.count > 1 ? names : []))
     context.console.print(StoryTable.line(announcement, title: title, width: context.console.width, now: now))
+  }
+
+  private func judge(ofFeed name: String) -> Judge {
+    let judge =
+      judges[name] ?? Judge(rules: book, feed: configuration.feed(onceNamed: name), mutedSites: mutedSites)
+    judges[name] = judge
+    return judge
   }
 
   /// Nil if there were no stories.

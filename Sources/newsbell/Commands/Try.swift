@@ -29,17 +29,15 @@ extension Command {
       throw UsageError(
         "the config has no keywords or rules to try; give a query, as in: newsbell try 'rust score>=50'")
     }
-    let store: Store = try Store.reading(path: context.statePath)
+    let store: Store = try context.store()
     let trial = Trial(
-      book: book, mutedSites: query == nil ? Set(try store.mutedSites()) : [], context: context)
+      book: book, mutedSites: query == nil ? Set(try store.mutedSites()) : [], configuration: configuration,
+      context: context)
 
     guard let path = context.arguments[.input] else {
-      let labels: [String: [String]] = Dictionary(configuration.allFeeds.map { ($0.name, $0.labels) }) {
-        first, _ in first
-      }
       try store.scanStories { record, feeds, isFromBaseline in
         trial.judge(
-          record.story, feed: record.feed, labels: feeds.flatMap { labels[$0] ?? [$0.lowercased()] },
+          record.story, feeds: [record.feed] + feeds.filter { $0 != record.feed },
           rank: record.rank,
           arrival: isFromBaseline ? nil : record.firstSeen)
       }

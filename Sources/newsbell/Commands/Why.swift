@@ -1,4 +1,5 @@
 import Config
+import Feeds
 import FoundationEssentials
 import Model
 import Store
@@ -15,9 +16,13 @@ extension Command {
     examples: ["why 8863", "why https://example.org/post"]
   ) { context in
     let typed = context.arguments.operands[0].trimmed
-    let store: Store = try Store.reading(path: context.statePath)
-    let accounts: [Account] = try ids(meantBy: typed, in: store).map { try Account(of: $0, in: store) }
-      .filter(\.seen)
+    let store: Store = try context.store()
+    // A config with an error takes nothing from the account.
+    let revision: Fingerprint? = context.comingRevision(of: try? context.configFile.load())
+    let accounts: [Account] = try ids(meantBy: typed, in: store).map {
+      try Account(of: $0, in: store, under: revision)
+    }
+    .filter(\.seen)
     if accounts.isEmpty {
       context.say(
         "\(typed): never seen. No watched feed has listed it lately; a story in a Hacker News baseline is known only by its id.",
@@ -41,14 +46,13 @@ extension Command {
   }
 
   private static func ids(meantBy text: String, in store: Store) throws -> [StoryID] {
-    if let number = Int(text.lowercased().trimmingPrefix("hn:")) { return [.hackerNews(number)] }
-    if text.hasPrefix("web:") || text.hasPrefix("newsapi:") { return [StoryID(rawValue: text)] }
-    guard let link = Template(typedAddress: text).flatMap({ Link($0.text) }) else {
+    let named: [StoryID] = SourceKind.all.compactMap { $0.story(text) }
+    guard let link = Link(typed: text) else {
+      if !named.isEmpty { return named }
       throw UsageError(
         "`\(text)` is neither a story's id nor a link; give one such as 8863 or https://example.org/post")
     }
-    let discussed: [StoryID] = link.hackerNewsItem.map { [.hackerNews($0)] } ?? []
-    return discussed + (try store.stories(linkingTo: link)).filter { !discussed.contains($0) }
+    return named + (try store.stories(linkingTo: link)).filter { !named.contains($0) }
   }
 }
 
@@ -69,7 +73,7 @@ private struct Account: Encodable {
     self.id = id
   }
 
-  init(of id: StoryID, in store: Store) throws(StoreError) {
+  init(of id: StoryID, in store: Store, under revision: Fingerprint?) throws(StoreError) {
     self.id = id.rawValue
     let story: Story? = try store.story(id)?.story
     title = story?.headline
@@ -88,10 +92,10 @@ private struct Account: Encodable {
     if decisions.isEmpty, let last = sightings.last(where: { !$0.isBaseline }) {
       events.append(Event(time: last.time, text: "what was decided is older than the history that is kept"))
     }
-    events += try store.outbox(.story(id)).map { entry in
+    events += try store.outbox(.story(id), asUnder: revision).map { entry in
       Event(
         time: events.last?.time ?? entry.queuedAt,
-        text: "\(entry.parkedUnder == nil ? "still queued" : "parked") for \(entry.output)"
+        text: "\(entry.isParked ? "parked" : "still queued") for \(entry.output)"
           + (entry.waitingFor.map { ": \($0)" } ?? ""))
     }
     seen = !events.isEmpty

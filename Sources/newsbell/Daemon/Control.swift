@@ -29,7 +29,7 @@ enum Control {
 extension Context {
   /// Tells the daemon, if one is running, to look at the state file again.
   func refreshDaemon() {
-    guard InstanceLock.holder(statePath: statePath) != nil else { return }
+    guard daemon != nil else { return }
     do {
       _ = try Control.ask(.refresh, statePath: statePath, patience: .seconds(5))
     } catch {

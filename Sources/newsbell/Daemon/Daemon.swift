@@ -1,7 +1,9 @@
 import Config
+import Feeds
 import Model
 import Platform
 import Runtime
+import Settings
 import Store
 import Text
 import Watcher
@@ -37,7 +39,7 @@ final class Daemon {
       store.releaseMemory()
       Process.trimMemory()
     }
-    watcher.withdrawNotice(topic: Notice.configTopic)
+    watcher.notices.withdraw(topic: Notice.configTopic)
     watcher.start()
     systemd.ready(status: status)
     let feeds: [String] = watcher.configuration.feeds.map { "\($0.name) (\($0.schedule))" }
@@ -70,7 +72,7 @@ final class Daemon {
         return
       }
       let wasBad = lastConfigError.take() != nil
-      if wasBad { watcher.withdrawNotice(topic: Notice.configTopic) }
+      if wasBad { watcher.notices.withdraw(topic: Notice.configTopic) }
       guard
         wasBad || isRequested || configuration.revision != watcher.configuration.revision
           || configuration.secrets != watcher.configuration.secrets
@@ -81,8 +83,8 @@ final class Daemon {
       guard error != lastConfigError else { return }
       lastConfigError = error
       context.log.error("\(error)\nthe previous config stays in use until this one is mended")
-      watcher.withdrawNotice(topic: Notice.configTopic)
-      watcher.raise(.badConfig(error))
+      watcher.notices.withdraw(topic: Notice.configTopic)
+      watcher.notices.raise(.badConfig(error))
     }
   }
 

@@ -6,7 +6,7 @@ import Store
 import Text
 
 extension Configuration {
-  var usesDesktop: Bool { outputs.contains { $0.name == OutputSettings.desktopName } }
+  var usesDesktop: Bool { outputs.contains { $0.kind.audience == .local } }
 }
 
 extension Checkup {
@@ -41,12 +41,11 @@ extension Checkup {
         "\(info.name) \(info.version)" + (info.hasActions ? "" : ", whose popups cannot be clicked"))
       check(try await server.hold(), on: info)
       if info.name == "dunst" { checkDunstClick() }
-      let output = DesktopOutput(
-        settings: configuration.desktop, pictureReach: [:],
-        parts: context.desktopParts(server: server, store: try Store.inMemory()))
-      try await output.deliver(
-        .notice(
-          Notice(topic: "test", title: "newsbell test popup", body: "If you can read this, popups work.")))
+      let machine: OutputContext.Machine = context.machine(server: server, store: try Store.inMemory())
+      let test = Notice(
+        topic: "test", title: "newsbell test popup", body: "If you can read this, popups work.")
+      try await configuration.desktop.open(in: OutputContext(machine: machine, configuration: configuration))
+        .deliver(Message(test, raisedAt: context.clock.now))
       report(.ok, "test popup", "sent")
       // GNOME takes a popup away when its sender exits.
       if info.isGnome { await context.clock.sleep(for: .seconds(3)) }

@@ -4,7 +4,7 @@ import Text
 
 extension Checkup {
   func checkService(needsDisplay: Bool) async {
-    let pid: Int? = InstanceLock.holder(statePath: context.statePath)
+    let pid: Int? = context.daemon
     if let pid { report(.ok, "daemon", "running as pid \(pid)") }
     guard case .exited(0, let variables) = await systemctl("show-environment") else {
       return report(

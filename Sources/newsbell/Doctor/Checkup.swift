@@ -68,7 +68,7 @@ final class Checkup {
 
   func checkState(_ configuration: Configuration?) {
     do {
-      let store: Store = try Store.reading(path: context.statePath)
+      let store: Store = try context.store()
       try store.verify()
       if let blocked = File.firstUnwritable(along: context.statePath) {
         report(.problem, "state", "\(blocked) cannot be written", mend: "chmod u+w \(blocked)")
@@ -78,7 +78,7 @@ final class Checkup {
           context.statePath + (File.exists(context.statePath) ? "" : " will be made at the first run"))
       }
       let status = try StatusReport(
-        pid: nil, configuration: configuration, store: store, clock: context.clock)
+        configuration: configuration, store: store, context: context)
       if status.paused {
         report(
           .note, "pause", "newsbell is paused" + (status.until.map { " until \(stamp($0))" } ?? ""),
@@ -106,7 +106,7 @@ final class Checkup {
         context.console.progress("Checking feeds: \(done) of \(configuration.feeds.count)…")
       }
       do throws(FeedError) {
-        _ = try await feed.source.source(in: poll).list()
+        _ = try await feed.source.list(in: poll)
         return nil
       } catch {
         return error
@@ -128,7 +128,7 @@ final class Checkup {
           .note, output.name, "quiet hours hold stories until \(stamp(end))",
           mend: "change `quiet` in \(context.configFile.path)")
       }
-      if case .command(let arguments) = output.kind {
+      if let arguments = output.destination.program {
         checkProgram(
           arguments, for: output.name, mend: "install it, or change `run` in [outputs.\(output.name)]")
       }

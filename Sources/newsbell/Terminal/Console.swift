@@ -2,6 +2,7 @@ import Config
 import Glibc
 import Platform
 import Runtime
+import Settings
 import Text
 
 /// Standard output for results, and standard error for everything else.

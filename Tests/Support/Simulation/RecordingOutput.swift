@@ -23,7 +23,7 @@ public final class RecordingOutput: Output {
   /// How many stories each interruption held.
   public var sizes: [Int] { deliveries.map(\.message.announcements.count).filter { $0 > 0 } }
   public var notices: [Notice] {
-    deliveries.compactMap { if case .notice(let notice) = $0.message { notice } else { nil } }
+    deliveries.compactMap { if case .notice(let notice) = $0.message.content { notice } else { nil } }
   }
 
   public func hold() -> Hold? { desktopHold }

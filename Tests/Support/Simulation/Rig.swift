@@ -1,5 +1,6 @@
 import Config
 import Delivery
+import Feeds
 import Foundation
 import Model
 import Runtime
@@ -43,10 +44,9 @@ public final class Rig {
     let log = Log { [weak self] level, message in if level != .debug { self?.log.append((level, message)) } }
     watcher = try Watcher(
       configuration: configuration(), store: store,
-      destination: .outputs { [unowned self] settings, _ in output(settings.name) },
-      environment: Watcher.Environment(clock: clock, http: network, log: log) { [weak self] in
-        self?.random.fraction() ?? 0
-      })
+      environment: Watcher.Environment(
+        clock: clock, http: network, log: log, chance: { [weak self] in self?.random.fraction() ?? 0 },
+        open: { [unowned self] settings, _ in output(settings.name) }))
     watcher?.start()
     await run(for: .zero)
   }

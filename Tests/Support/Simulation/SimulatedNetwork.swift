@@ -36,7 +36,7 @@ public final class SimulatedNetwork: HTTPClient {
       throw HTTPError("cannot connect to the server", isUnreachable: true)
     }
     let request = Request(
-      method: outgoing.body == nil ? "GET" : "POST",
+      method: outgoing.method.rawValue,
       target: String(decoding: address[host.endIndex...], as: UTF8.self),
       headers: outgoing.headers.merging(outgoing.credentials) { $1 }.merging(["User-Agent": "simulation"]) {
         $1

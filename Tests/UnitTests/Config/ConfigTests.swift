@@ -1,7 +1,10 @@
 import Config
+import Delivery
+import Feeds
 import Foundation
 import Model
 import Rules
+import Settings
 import Testing
 
 struct ConfigTests {
@@ -13,7 +16,9 @@ struct ConfigTests {
         "new every 1m all", "top every 1h all", "best every 6h all",
       ])
     let uncommented = try Configuration(parsing: exampleConfig.replacing("\n# ", with: "\n"))
-    #expect(uncommented.feeds.map(\.notify) == [.matches, .matches, .matches, .all, .all, .all])
+    #expect(uncommented.feeds.prefix(3).map(\.notify) == [.matches, .matches, .matches])
+    #expect(Set(uncommented.feeds.dropFirst(3).map(\.notify)) == [.all])
+    #expect(Set(uncommented.feeds.map(\.source.kind.name)) == Set(SourceKind.all.map(\.name)))
   }
 
   @Test(arguments: [

@@ -2,6 +2,7 @@ import Foundation
 import Model
 import Testing
 
+@testable import Feeds
 @testable import Platform
 
 struct IdentityTests {
@@ -21,7 +22,7 @@ struct IdentityTests {
       StoryID.article(at: try #require(Link("https://www.example.org/a/"))).rawValue
         == "newsapi:da2d030536b90a01")
     #expect(Story.likeness(url: "https://example.org/a", wording: "Title").description == "3e60cd99eb0e0ffd")
-    #expect(FeedSettings(name: "top", source: .hackerNews(.top)).scope.description == "b693aee58622752b")
+    #expect(FeedSettings(name: "top", source: HackerNewsList.top).scope.description == "b693aee58622752b")
   }
 
   @Test func storiesHoldNoControlCharactersAndOnlyWebLinks() {

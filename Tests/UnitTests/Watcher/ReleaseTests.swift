@@ -2,6 +2,7 @@ import Config
 import Foundation
 import Model
 import Runtime
+import Settings
 import Simulation
 import Store
 import Testing
@@ -14,7 +15,7 @@ struct ReleaseTests {
     #expect(FileManager.default.fileExists(atPath: "\(fixtures)/\(version)/state.db"))
   }
 
-  @Test(arguments: try FileManager.default.contentsOfDirectory(atPath: fixtures))
+  @Test(arguments: try FileManager.default.contentsOfDirectory(atPath: fixtures).filter { $0 != "next" })
   func workGoesOnFromEachReleasesFiles(release: String) async throws {
     let copy = NSTemporaryDirectory() + "newsbell-" + UUID().uuidString
     defer { for suffix in ["", "-wal", "-shm"] { unlink(copy + suffix) } }
@@ -35,14 +36,18 @@ struct ReleaseTests {
       #expect(words(at: "hook") == (queued + fresh).sorted())
       #expect(words(at: "phone") == ["Entry 1", "Entry 2"])
       #expect(rig.desktop.notices.isEmpty && rig.complaints.isEmpty)
-      #expect(try rig.store.newsAPIRequests(at: rig.clock.now).first == SimulatedClock.start)
+      #expect(
+        try rig.store.requests(
+          against: try #require(rig.watcher?.configuration.quotas.first), at: rig.clock.now
+        ).first == SimulatedClock.start)
     }
   }
 
-  @Test func thisReleasesFixtureHasEveryKey() throws {
-    let words = try String(contentsOfFile: "\(fixtures)/\(version)/config.toml", encoding: .utf8).split {
-      !$0.isLetter && $0 != "_"
+  /// A release's own fixture is never edited, so the keys that have come since are in that of the next.
+  @Test func theFixturesHaveEveryKey() throws {
+    let configs = try [version, "next"].map {
+      try String(contentsOfFile: "\(fixtures)/\($0)/config.toml", encoding: .utf8)
     }
-    #expect(Section.all.flatMap(\.keys).filter { !words.contains($0[...]) } == [])
+    #expect(try keysNotSet(in: configs) == [])
   }
 }

@@ -15,7 +15,7 @@ struct SourceTests {
       await rig.run(for: .hours(1))
       #expect(
         rig.desktop.announcements.map { [$0.story.title, $0.story.text, $0.story.url] } == [
-          ["A story", "I'm on Node", Link.discussion(ofItem: 2)]
+          ["A story", "I'm on Node", "https://news.ycombinator.com/item?id=2"]
         ])
     }
   }

@@ -1,0 +1,116 @@
+import Delivery
+import Feeds
+import Settings
+import Text
+
+/// The tables that belong to no one kind, and the whole of the config's keys.
+extension Section {
+  public static let top: Section = Section(
+    title: "the top level",
+    keys: [
+      Key(
+        "keywords",
+        "Whole words or phrases to announce. A final * matches any ending, and a domain also matches links to that site."
+      ),
+      Key("mute", "The same, to silence."),
+      Key("to", "The outputs that stories go to, unless a rule or feed has its own; by default, all."),
+    ])
+
+  public static let feed: Section = Section(
+    title: "a feed",
+    keys: [
+      Key("source", "The kind of feed."),
+      Key("every", "An interval of 1s or more, or \"live\"."),
+      Key("at", "Local clock times, in place of every."),
+      Key("limit", "How much of the list counts."),
+      Key("enabled", "false turns the feed off."),
+      Key("notify", "\"all\", or \"matches\" for only what keywords and rules match."),
+      Key("to", "The outputs that its stories go to."),
+      Key("again", "As for a rule; it applies to notify = \"all\"."),
+      Key("tags", "Names for feed: in queries."),
+      Key("images", "false keeps its pictures out of popups."),
+    ])
+
+  public static let rule: Section = Section(
+    title: "[[rule]]",
+    keys: [
+      Key("name", "What popups call the rule; by default, its query."),
+      Key(
+        "when",
+        """
+        The query; required. Terms side by side must all hold; OR, AND, NOT, - and parentheses combine them. A term is \
+        a word, "a phrase", pre*, =ExactCase or /regex/; one of title:, text:, url:, site:, by:, feed: and type: with \
+        a value; or score, comments, rank or age with <, <=, =, >= or > and a number or duration. A story that is \
+        short of a threshold is watched, and announced when it crosses.
+        """),
+      Key("action", "\"notify\" or \"mute\"."),
+      Key("urgency", "\"low\", \"normal\" or \"critical\", which skips every hold and budget."),
+      Key(
+        "again",
+        "Announce each story once, even to an output that has had it. It is on for rules about score, comments or rank."
+      ),
+      Key("to", "The outputs that its stories go to."),
+      Key("sound", "Overrides the desktop's setting."),
+    ])
+
+  /// The keys of the desktop and of each `[outputs.NAME]`.
+  public static let output: Section = Section(
+    title: "an output",
+    keys: [
+      Key("enabled", "false turns the output off."),
+      Key("burst", "More stories than this at once become one digest (3)."),
+      Key("per_hour", "Messages for matched stories in any hour; the rest wait for a digest (12)."),
+      Key("digest_every", "How often stories that no rule matched may interrupt (\"15m\")."),
+      Key("quiet", "When stories are held, such as [\"22:00-08:00\", \"sat,sun 08:00-11:00\"]."),
+      Key(
+        "notices",
+        "Whether it is told of a dead feed or a parked output. By default the desktop is, or where there is none, each output that a person reads."
+      ),
+    ])
+
+  public static let outputType: Section = Section(
+    title: "an output", keys: [Key("type", "The kind of output; required.")])
+
+  public static let state: Section = Section(
+    title: "[state]", keys: [Key("history", "How long stories and decisions are kept (\"30d\").")])
+
+  public static var services: Section { Section(title: "[services]", keys: Service.all.map(\.key)) }
+
+  /// The top level, with the names of its tables.
+  static var root: Section {
+    Section(
+      title: top.title,
+      keys: top.keys + ["feeds", "rule", "desktop", "outputs", "services", "state"].map { Key($0, "") })
+  }
+
+  public static var all: [Section] {
+    [top, feed, output, outputType, DesktopSettings.kind.section, services, state, rule]
+      + SourceKind.all.map(\.section) + OutputKind.all.map(\.section)
+  }
+
+  /// What to say of a key that does not belong in `section`.
+  static func advice(forStray key: String, in section: Section) -> String {
+    let names: [String] = section.keys.map(\.name)
+    let stray = "unknown key `\(key)` in \(section.title)"
+    if let near = key.nearest(among: names), !root.has(key) { return "\(stray); did you mean `\(near)`?" }
+    if section.title != top.title, let meant = key.nearest(among: top.keys.map(\.name)),
+      meant == key || key.count > 4
+    {
+      return
+        "`\(meant)` is a top-level key, but below a table's header it belongs to that table; move it above the first [table]"
+    }
+    if let home = ([root] + all).first(where: { $0.has(key) }) {
+      return "\(stray); it belongs in \(home.title), so move or remove it"
+    }
+    return "\(stray); use \(names.listed("or"))"
+  }
+}
+
+extension Service {
+  static var all: [Service] {
+    var names: Set<String> = []
+    return (SourceKind.all.flatMap(\.services) + OutputKind.all.flatMap(\.services)).filter {
+      names.insert($0.key.name).inserted
+    }
+  }
+}

@@ -1,0 +1,16 @@
+import Model
+
+/// How often an output may interrupt. Zero turns a limit off.
+public struct AttentionPolicy: Equatable, Sendable {
+  public var burst: Int
+  public var perHour: Int
+  public var digestEvery: Duration
+  public var quiet: [QuietHours] = []
+  public var obeysPause: Bool = true
+
+  public init(burst: Int = 0, perHour: Int = 0, digestEvery: Duration = .zero) {
+    self.burst = burst
+    self.perHour = perHour
+    self.digestEvery = digestEvery
+  }
+}

@@ -1,0 +1,84 @@
+import Model
+import Runtime
+import Settings
+import Text
+
+/// All that an output may use.
+@EventLoop
+public struct OutputContext {
+  /// The parts that outlast a reload.
+  public struct Machine {
+    let http: any HTTPClient
+    let clock: any WallClock
+    let runner: any ProgramRunner
+    let log: Log
+    let desktop: DesktopParts
+    /// Writes to standard output.
+    let print: @EventLoop (Announcement) -> Void
+
+    public init(
+      http: any HTTPClient, clock: any WallClock, runner: any ProgramRunner, log: Log, desktop: DesktopParts,
+      print: @escaping @EventLoop (Announcement) -> Void
+    ) {
+      self.http = http
+      self.clock = clock
+      self.runner = runner
+      self.log = log
+      self.desktop = desktop
+      self.print = print
+    }
+  }
+
+  let machine: Machine
+  let services: Services
+  let secrets: Secrets
+  /// For each feed that shows pictures, where they may come from.
+  let pictureReach: [String: HTTPRequest.Reach]
+
+  public init(
+    machine: Machine, services: Services, secrets: Secrets, pictureReach: [String: HTTPRequest.Reach]
+  ) {
+    self.machine = machine
+    self.services = services
+    self.secrets = secrets
+    self.pictureReach = pictureReach
+  }
+
+  func expand(_ template: Template) throws(DeliveryError) -> String {
+    try withSecrets { secrets throws(Failure) in try secrets.expand(template) }
+  }
+
+  func request(to endpoint: Endpoint) throws(DeliveryError) -> HTTPRequest {
+    try withSecrets { secrets throws(Failure) in try HTTPRequest(endpoint, secrets: secrets) }
+  }
+
+  /// Sends JSON, and returns a reply of success. `advice` gives the mend for a refusal that the service explains.
+  @discardableResult
+  func send(
+    _ json: some Encodable, by method: HTTPRequest.Method = .post, with request: HTTPRequest,
+    advice: (HTTPResponse) -> String? = { _ in nil }
+  ) async throws(DeliveryError) -> HTTPResponse {
+    var request = request
+    request.method = method
+    request.headers["Content-Type"] = "application/json"
+    request.body = Array(JSON.encode(json).utf8)
+    let response: HTTPResponse
+    do {
+      response = try await machine.http.send(request)
+    } catch {
+      throw DeliveryError(error.description, kind: error.isUnreachable ? .unreachable : .unavailable)
+    }
+    guard response.isSuccess || response.status == 303 else {
+      throw DeliveryError(answer: response, advice: advice(response))
+    }
+    return response
+  }
+
+  private func withSecrets<Value>(_ use: (Secrets) throws(Failure) -> Value) throws(DeliveryError) -> Value {
+    do {
+      return try use(secrets)
+    } catch {
+      throw DeliveryError(error.description, kind: .unavailable)
+    }
+  }
+}

@@ -1,0 +1,30 @@
+import Settings
+
+/// All that the rest of newsbell knows of one kind of output.
+public struct OutputKind: Sendable {
+  /// Who is at the other end, which decides the defaults of attention and of `notices`.
+  public enum Audience: Sendable {
+    /// The person at this machine.
+    case local
+    /// A person elsewhere, who gets the notices when there is nobody here.
+    case remote
+    case program
+  }
+
+  /// The value of the `type` key.
+  public let name: String
+  /// Its own keys, besides those of every output.
+  public let section: Section
+  /// For the manual page.
+  public let summary: String
+  /// For the example config, which comments each line out. A line that starts with `#` stays a comment.
+  public let example: String
+  public let audience: Audience
+  /// Reports any fault to the table.
+  public let read: @Sendable (Table) -> (any Destination)?
+
+  /// Its keys of `[services]`.
+  public var services: [Service] = []
+  /// The least time between two messages that its service allows.
+  public var spacing: Duration = .zero
+}

@@ -1,0 +1,8 @@
+extension OutputKind {
+  /// Every `type` of `[outputs.NAME]`, in the manual's order.
+  public static let all: [OutputKind] = [
+    NtfyOutput.kind,
+    WebhookOutput.kind,
+    CommandOutput.kind,
+  ]
+}

@@ -1,0 +1,23 @@
+import Model
+
+/// The `[desktop]` table, one `[outputs.NAME]` table, or `--print`.
+public struct OutputSettings: Equatable, Sendable {
+  public let name: String
+  @ComparedByValue public var destination: any Destination
+  public var attention: AttentionPolicy
+  /// Whether it gets notices; nil leaves that to its audience.
+  public var notices: Bool?
+
+  /// An output with its kind's defaults: people's attention is limited, programs' is not.
+  public init(name: String, destination: any Destination) {
+    self.name = name
+    _destination = ComparedByValue(wrappedValue: destination)
+    attention =
+      destination.kind.audience == .program
+      ? AttentionPolicy() : AttentionPolicy(burst: 3, perHour: 12, digestEvery: .minutes(15))
+  }
+
+  public var kind: OutputKind { destination.kind }
+
+  public func hasSameDestination(as other: OutputSettings) -> Bool { _destination == other._destination }
+}

@@ -1,0 +1,44 @@
+import Model
+
+/// One `[feeds.NAME]` table.
+public struct FeedSettings: Equatable, Sendable {
+  public enum Notify: String, CaseIterable, Sendable {
+    case all, matches
+  }
+
+  public let name: String
+  @ComparedByValue public var source: any Source
+  public var schedule: Schedule
+  /// How much of the list counts; nil for all of it.
+  public var limit: Int?
+  public var notify: Notify = .all
+  /// Whether `notify = "all"` announces a story that an output has had.
+  public var again: Bool
+  public var outputs: [String]?
+  public var tags: [String] = []
+  public var showsImages: Bool = true
+  public var isEnabled: Bool
+
+  /// A feed with its source's defaults.
+  public init(name: String, source: any Source, isEnabled: Bool = true) {
+    self.name = name
+    _source = ComparedByValue(wrappedValue: source)
+    self.isEnabled = isEnabled
+    schedule = .every(source.traits.interval)
+    limit = source.traits.limit
+    again = source.traits.again
+  }
+
+  /// Changes when the feed comes to list other stories, which calls for a new baseline.
+  public var scope: Fingerprint {
+    Fingerprint([source.kind.name] + source.scope + [limit.map(String.init) ?? ""])
+  }
+
+  /// Requests for its list alone; a story that has to be loaded costs one more.
+  public var requestsPerDay: Int {
+    Int((schedule.pollsPerDay * Double(source.traits.requestsPerPoll)).rounded(.up))
+  }
+
+  /// What `feed:` in a query compares with.
+  public var labels: [String] { ([name] + tags).map { $0.lowercased() } }
+}

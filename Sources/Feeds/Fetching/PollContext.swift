@@ -1,0 +1,97 @@
+import FoundationEssentials
+import Model
+import Runtime
+import Settings
+import Text
+
+/// All that a source may use during one poll.
+@EventLoop
+public struct PollContext {
+  public let now: Date
+  /// What the source left at its last good poll; nil at a baseline.
+  public var memo: String?
+  /// Whether a memo would be kept, as it is not for a single look.
+  public var keepsMemo: Bool = false
+  /// What the feed listed at its last good poll.
+  public var previous: Set<StoryID> = []
+  /// Whether the entries are needed even if they have not changed.
+  public var wantsEntries: Bool = false
+  /// How many entries will be looked at; nil for all.
+  public var limit: Int?
+
+  let http: any HTTPClient
+  let services: Services
+  let secrets: Secrets
+  let fetched: RoundCache
+  let quotas: any QuotaBook
+
+  /// Copies of one context share their fetched items, so make one for each round of polls.
+  public init(
+    http: any HTTPClient, services: Services, secrets: Secrets, quotas: any QuotaBook, now: Date
+  ) {
+    self.http = http
+    self.services = services
+    self.secrets = secrets
+    self.quotas = quotas
+    self.now = now
+    fetched = RoundCache()
+  }
+
+  func expand(_ template: Template) throws(FeedError) -> String {
+    try withSecrets { secrets throws(Failure) in try secrets.expand(template) }
+  }
+
+  func request(to endpoint: Endpoint) throws(FeedError) -> HTTPRequest {
+    try withSecrets { secrets throws(Failure) in try HTTPRequest(endpoint, secrets: secrets) }
+  }
+
+  /// A request for `path` under a service's base address.
+  func request(_ service: Service, _ path: String, query: [(name: String, value: String)] = [])
+    throws(FeedError) -> HTTPRequest
+  {
+    let root: String = try expand(services[service])
+    let parameters = query.map { "\($0.name)=\($0.value.percentEncoded)" }.joined(separator: "&")
+    return HTTPRequest(
+      url: root + (root.hasSuffix("/") ? "" : "/") + path + (query.isEmpty ? "" : "?" + parameters),
+      headers: ["Accept": "application/json"])
+  }
+
+  /// A reply of any status.
+  func send(_ request: HTTPRequest) async throws(FeedError) -> HTTPResponse {
+    do {
+      return try await http.send(request)
+    } catch {
+      throw FeedError(error.description, kind: error.isUnreachable ? .unreachable : .failed)
+    }
+  }
+
+  /// A successful reply's JSON.
+  func json(_ request: HTTPRequest) async throws(FeedError) -> JSONNode {
+    let response: HTTPResponse = try await send(request)
+    guard response.isSuccess else { throw FeedError(refusal: response) }
+    return try response.json()
+  }
+
+  /// The source's memo. One that another release wrote differently counts as none.
+  func recall<Memo: Decodable>(_ type: Memo.Type) -> Memo? {
+    memo.flatMap { try? JSON.decode(type, from: Array($0.utf8)) }
+  }
+
+  private func withSecrets<Value>(_ use: (Secrets) throws(Failure) -> Value) throws(FeedError) -> Value {
+    do {
+      return try use(secrets)
+    } catch {
+      throw FeedError(error.description, kind: .misconfigured)
+    }
+  }
+}
+
+extension HTTPResponse {
+  func json() throws(FeedError) -> JSONNode {
+    do {
+      return try JSON.node(from: body)
+    } catch {
+      throw FeedError(unreadable: error)
+    }
+  }
+}

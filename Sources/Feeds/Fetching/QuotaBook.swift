@@ -1,0 +1,55 @@
+import FoundationEssentials
+import Model
+import Runtime
+import Text
+
+/// Keeps the count of each quota, across restarts.
+@EventLoop
+public protocol QuotaBook: AnyObject, Sendable {
+  /// Counts a request, unless the quota is used up: then returns when one comes free.
+  func spend(_ quota: Quota, at now: Date) throws(Failure) -> Date?
+  /// Takes back a request that never reached the service.
+  func refund(_ quota: Quota, at time: Date) throws(Failure)
+  /// Why the service refused its key, if it has since the config last changed.
+  func keyRefusal(for quota: Quota) throws(Failure) -> String?
+  func recordKeyRefusal(_ reason: String, for quota: Quota) throws(Failure)
+}
+
+extension Quota {
+  var usedUpAlert: String { "The \(title) quota is used up" }
+  var refusedKeyAlert: String { "\(title) refused the key" }
+}
+
+extension PollContext {
+  /// Sends the request only if the quota has room for it, and the service has not refused the key.
+  func send(_ request: HTTPRequest, within quota: Quota) async throws(FeedError) -> HTTPResponse {
+    if let reason = try inBook({ book throws(Failure) in try book.keyRefusal(for: quota) }) {
+      throw FeedError(reason, kind: .misconfigured, alert: quota.refusedKeyAlert)
+    }
+    if let free = try inBook({ book throws(Failure) in try book.spend(quota, at: now) }) {
+      throw FeedError(
+        "the \(quota.title) quota of \(quota.requestsPerDay.counting("request")) a day is used up; \(quota.advice)",
+        retryAfter: free - now, alert: quota.usedUpAlert)
+    }
+    do {
+      return try await send(request)
+    } catch {
+      if error.kind == .unreachable { try inBook { book throws(Failure) in try book.refund(quota, at: now) } }
+      throw error
+    }
+  }
+
+  /// Keeps the key from being sent again until the config changes, and returns the error to throw.
+  func keyRefused(_ reason: String, for quota: Quota) throws(FeedError) -> FeedError {
+    try inBook { book throws(Failure) in try book.recordKeyRefusal(reason, for: quota) }
+    return FeedError(reason, kind: .misconfigured, alert: quota.refusedKeyAlert)
+  }
+
+  private func inBook<Value>(_ use: (any QuotaBook) throws(Failure) -> Value) throws(FeedError) -> Value {
+    do {
+      return try use(quotas)
+    } catch {
+      throw FeedError(error.description)
+    }
+  }
+}

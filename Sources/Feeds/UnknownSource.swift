@@ -1,0 +1,25 @@
+import Runtime
+import Settings
+
+/// Stands in for the source of a feed whose table cannot be read, or is no longer there.
+public struct UnknownSource: Source {
+  public static let kind: SourceKind = SourceKind(
+    name: "unknown", section: Section(title: "a feed", keys: []), summary: "", example: "", read: { _ in nil }
+  )
+
+  private let fault: String
+
+  public init(because fault: String = "the config has no such feed") {
+    self.fault = fault
+  }
+
+  public var traits: SourceTraits { SourceTraits(interval: .hours(1)) }
+  public var scope: [String] { [] }
+
+  public func setup(in services: Services) -> [String] { [fault] }
+
+  @EventLoop
+  public func list(in context: PollContext) throws(FeedError) -> Listing {
+    throw FeedError(fault, kind: .misconfigured)
+  }
+}

@@ -1,0 +1,55 @@
+import Text
+
+/// Collects faults while a config is read, so that all can be listed at once.
+public final class Problems {
+  private struct Problem {
+    let position: TOML.Position
+    let message: () -> String
+    let excerpt: [String]
+    let isFatal: Bool
+  }
+
+  private static let shownLimit: Int = 100
+
+  /// What to say of a key that does not belong in a section.
+  let advice: (_ key: String, Section) -> String
+  private let path: String
+  private var found: [Problem] = []
+
+  public init(
+    path: String, advice: @escaping (String, Section) -> String = { key, _ in "unknown key `\(key)`" }
+  ) {
+    self.path = path
+    self.advice = advice
+  }
+
+  /// `excerpt` lines stand indented under the message, which is worded only if it comes to be shown.
+  public func add(
+    _ message: @autoclosure @escaping () -> String, at position: TOML.Position, excerpt: [String] = [],
+    isFatal: Bool = true
+  ) {
+    found.append(Problem(position: position, message: message, excerpt: excerpt, isFatal: isFatal))
+  }
+
+  public var isEmpty: Bool { found.isEmpty }
+
+  public var error: ConfigError {
+    let entries: [String] = found.sorted { $0.position < $1.position }.prefix(Self.shownLimit).map(entry)
+    let hidden = found.count - entries.count
+    return ConfigError(
+      entries: entries + (hidden > 0 ? ["\(path): and \(hidden.counting("more error"))"] : []))
+  }
+
+  /// The latest fault, if the config can be used in spite of it.
+  public var lastTolerated: String? { found.last.flatMap { $0.isFatal ? nil : entry(for: $0) } }
+
+  public func throwIfFatal() throws(ConfigError) {
+    if found.contains(where: \.isFatal) { throw error }
+  }
+
+  private func entry(for problem: Problem) -> String {
+    let message: String = problem.message().shortened(toBytes: 600).terminalSafe
+    let headline = "\(path):\(problem.position.line):\(problem.position.column): \(message)"
+    return ([headline] + problem.excerpt.map { "    " + $0 }).joined(separator: "\n")
+  }
+}

@@ -1,0 +1,56 @@
+import FoundationEssentials
+import Model
+
+/// What newsbell has to tell the user about itself.
+extension Store {
+  /// Queues a notice for each output, unless its topic waits already or was shown lately.
+  public func raise(_ notice: Notice, for outputs: [String], now: Date) throws(StoreError) {
+    try transaction { () throws(StoreError) in
+      try database.run(
+        """
+        INSERT OR IGNORE INTO notices (topic, title, body, is_reply, raised_at)
+        VALUES (\(notice.topic), \(notice.title), \(notice.body), \(notice.isReply), \(now))
+        """)
+      if database.changes > 0 { try address(topic: notice.topic, to: outputs) }
+    }
+  }
+
+  /// Queues a notice once in the life of the state file.
+  public func raiseOnce(_ notice: Notice, for outputs: [String], now: Date) throws(StoreError) {
+    guard try fact("raised \(notice.topic)") != true else { return }
+    try transaction { () throws(StoreError) in
+      try raise(notice, for: outputs, now: now)
+      try setFact("raised \(notice.topic)", to: true)
+    }
+  }
+
+  /// Takes the notice off an output's queue, and perhaps gives it to others.
+  public func removeNotice(topic: String, from output: String, handingTo others: [String] = [])
+    throws(StoreError)
+  {
+    try transaction { () throws(StoreError) in
+      try database.run("DELETE FROM notice_outbox WHERE topic = \(topic) AND output = \(output)")
+      if database.changes > 0 { try address(topic: topic, to: others) }
+    }
+  }
+
+  /// Forgets a topic whose cause has gone, shown or not.
+  public func withdrawNotice(topic: String) throws(StoreError) {
+    try database.run("DELETE FROM notices WHERE topic = \(topic)")
+  }
+
+  public func waitingNotices(for output: String) throws(StoreError) -> [(notice: Notice, raisedAt: Date)] {
+    try database.rows(
+      """
+      SELECT topic, title, body, is_reply, raised_at FROM notices JOIN notice_outbox USING (topic)
+      WHERE output = \(output) ORDER BY notices.rowid
+      """
+    ) { (Notice(topic: $0.next(), title: $0.next(), body: $0.next(), isReply: $0.next()), $0.next()) }
+  }
+
+  private func address(topic: String, to outputs: [String]) throws(StoreError) {
+    for output in outputs {
+      try database.run("INSERT OR IGNORE INTO notice_outbox (topic, output) VALUES (\(topic), \(output))")
+    }
+  }
+}

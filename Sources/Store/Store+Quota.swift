@@ -1,0 +1,48 @@
+import FoundationEssentials
+import Model
+
+/// The requests that count against each quota, and whether its service has refused the key.
+extension Store {
+  /// The requests of the last 24 hours, oldest first.
+  public func requests(against quota: Quota, at now: Date) throws(StoreError) -> [Date] {
+    try database.rows(
+      """
+      SELECT at FROM quota_requests
+      WHERE quota = \(quota.name) AND at > \(now - .days(1)) AND at < \(now + .days(1)) ORDER BY at
+      """
+    ) { $0.next() }
+  }
+
+  /// Counts a request, unless the quota is used up: then returns when one comes free.
+  public func spend(_ quota: Quota, at now: Date) throws(StoreError) -> Date? {
+    try requireCurrentFormat()
+    return try transaction { () throws(StoreError) in
+      if let blocking = try requests(against: quota, at: now).dropLast(quota.requestsPerDay - 1).last {
+        return blocking + .days(1)
+      }
+      try database.run("INSERT INTO quota_requests (quota, at) VALUES (\(quota.name), \(now))")
+      return nil
+    }
+  }
+
+  public func refund(_ quota: Quota, at time: Date) throws(StoreError) {
+    try database.run(
+      """
+      DELETE FROM quota_requests
+      WHERE rowid = (SELECT max(rowid) FROM quota_requests WHERE quota = \(quota.name) AND at = \(time))
+      """)
+  }
+
+  public func keyRefusal(for quota: Quota, under revision: Fingerprint) throws(StoreError) -> String? {
+    try fact("\(quota.name)_refused_under") == revision ? try fact("\(quota.name)_refusal") : nil
+  }
+
+  public func recordKeyRefusal(_ reason: String, for quota: Quota, under revision: Fingerprint)
+    throws(StoreError)
+  {
+    try transaction { () throws(StoreError) in
+      try setFact("\(quota.name)_refused_under", to: revision)
+      try setFact("\(quota.name)_refusal", to: reason)
+    }
+  }
+}

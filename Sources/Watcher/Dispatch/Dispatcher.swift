@@ -1,0 +1,87 @@
+import Config
+import Delivery
+import Model
+import Runtime
+import Store
+
+/// Keeps a courier for each output.
+@EventLoop
+final class Dispatcher {
+  var didSettle: @EventLoop () -> Void = {}
+
+  private let state: StateKeeper
+  private let notices: NoticeBoard
+  private let environment: Watcher.Environment
+  private var couriers: [String: Courier] = [:]
+  private var isRunning: Bool = false
+  private var hasNewNotice: Bool = false
+
+  init(
+    _ configuration: Configuration, state: StateKeeper, notices: NoticeBoard, environment: Watcher.Environment
+  ) {
+    self.state = state
+    self.notices = notices
+    self.environment = environment
+    configure(configuration)
+  }
+
+  func configure(_ configuration: Configuration) {
+    // What an output refused under another config gets another try.
+    state.attempt { store throws(StoreError) in try store.unpark(except: configuration.revision) }
+    var retired: [String: Courier] = couriers
+    for settings in configuration.activeOutputs {
+      let assignment = Courier.Assignment(
+        settings: settings, output: environment.open(settings, configuration), configuration: configuration)
+      if let courier = retired.removeValue(forKey: settings.name) {
+        courier.assignment = assignment
+      } else {
+        couriers[settings.name] = Courier(
+          assignment, state: state, notices: notices, environment: environment
+        ) {
+          [weak self] in self?.didSettle()
+        }
+      }
+    }
+    for name in retired.keys { couriers.removeValue(forKey: name)?.stop() }
+  }
+
+  func start() {
+    isRunning = true
+    refresh()
+  }
+
+  func stop() async {
+    isRunning = false
+    for courier in couriers.values { courier.stop() }
+    for _ in 0..<25 where !couriers.values.allSatisfy(\.isIdle) {
+      await environment.clock.sleep(for: .milliseconds(20))
+    }
+  }
+
+  func refresh() {
+    for courier in couriers.values where isRunning { courier.refresh() }
+  }
+
+  /// Something has been queued.
+  func wake() {
+    for courier in couriers.values { courier.wake() }
+  }
+
+  func noticeCame() {
+    hasNewNotice = true
+    if isRunning { wake() }
+  }
+
+  /// Tries every queue now, and returns the outputs that failed.
+  func deliverNow() async -> [PollReport.Output] {
+    var failures: [String: String] = [:]
+    // One output's failure can be a notice for another.
+    repeat {
+      hasNewNotice = false
+      let untroubled: [(key: String, value: Courier)] = couriers.filter { failures[$0.key] == nil }
+      let errors: [String?] = await untroubled.concurrentMap { await $0.value.drain(ignoringRest: true) }
+      for (courier, error) in zip(untroubled, errors) { failures[courier.key] = error }
+    } while hasNewNotice
+    return failures.sorted { $0.key < $1.key }.map { PollReport.Output(output: $0.key, error: $0.value) }
+  }
+}

@@ -1,0 +1,58 @@
+import Config
+import Delivery
+import Model
+import Runtime
+import Store
+
+/// Decides which outputs hear of newsbell's own troubles, and queues the notices for them.
+@EventLoop
+public final class NoticeBoard {
+  var outputs: [OutputSettings]
+  var didRaise: @EventLoop () -> Void = {}
+
+  private let state: StateKeeper
+  private let clock: any WallClock
+
+  init(outputs: [OutputSettings], state: StateKeeper, clock: any WallClock) {
+    self.outputs = outputs
+    self.state = state
+    self.clock = clock
+  }
+
+  public func raise(_ notice: Notice) {
+    let hasDesktop = outputs.contains { $0.kind.audience == .local }
+    let takers: [String] = names(for: notice) {
+      $0.notices ?? ($0.kind.audience == (hasDesktop ? .local : .remote))
+    }
+    guard !takers.isEmpty else { return }
+    state.attempt { store throws(StoreError) in try store.raise(notice, for: takers, now: clock.now) }
+    didRaise()
+  }
+
+  public func withdraw(topic: String) {
+    state.attempt { store throws(StoreError) in try store.withdrawNotice(topic: topic) }
+  }
+
+  /// Only the person at this machine has just started newsbell.
+  func welcome(_ configuration: Configuration) {
+    let notice: Notice = .welcome(configuration)
+    let takers: [String] = names(for: notice) { $0.kind.audience == .local && $0.notices != false }
+    guard !takers.isEmpty else { return }
+    state.attempt { store throws(StoreError) in try store.raiseOnce(notice, for: takers, now: clock.now) }
+  }
+
+  /// A desktop that is enabled but not there, as on a server, is none: its notices go where they otherwise would.
+  func handOver(_ notice: Notice, from absent: String) {
+    let takers: [String] = names(for: notice) { $0.notices == nil && $0.kind.audience == .remote }
+    guard !notice.isReply, !takers.isEmpty else { return }
+    let isHandedOver = state.attempt { store throws(StoreError) in
+      try store.removeNotice(topic: notice.topic, from: absent, handingTo: takers)
+    }
+    if isHandedOver { didRaise() }
+  }
+
+  /// An output is never told of its own trouble.
+  private func names(for notice: Notice, where isTaker: (OutputSettings) -> Bool) -> [String] {
+    outputs.filter(isTaker).map(\.name).filter { Notice.topic(ofOutput: $0) != notice.topic }
+  }
+}

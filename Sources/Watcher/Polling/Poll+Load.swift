@@ -1,0 +1,110 @@
+import Feeds
+import FoundationEssentials
+import Model
+import Rules
+import Runtime
+import Store
+
+/// Works out which stories a poll has to judge, and fetches those that it must.
+extension Poll {
+  /// Oldest first, as far as a list's order tells.
+  func pendingStories(for diff: Diff, judge: Judge) throws(StoreError) -> [PendingStory] {
+
+    let hasThresholds = judge.hasThresholds
+    let reviewsAll = hasThresholds && hasNewThresholds
+    var followUps: [StoryID: FollowUp] = try seen.followUps()
+    var pendingStories: [PendingStory] = []
+
+    for item in diff.items {
+      let followUp: FollowUp? = followUps.isEmpty ? nil : followUps.removeValue(forKey: item.entry.id)
+      func pending(_ occasion: Occasion) -> PendingStory {
+        PendingStory(
+          id: item.entry.id, occasion: occasion, rank: traits.givesRank ? item.place : nil,
+          since: followUp?.since ?? now,
+          followUp: followUp, story: item.entry.story)
+      }
+      switch (followUp, item.novelty) {
+      case (let followUp?, _) where followUp.isUnloaded:
+        if isForced || isDue(followUp) { pendingStories.append(pending(followUp.occasion)) }
+      case (_, .fresh) where isBaseline:
+        // A ranked list's stories are fetched for their thresholds, and so that `try` has something to show.
+        if item.entry.story != nil || traits.review == .eachPoll { pendingStories.append(pending(.baseline)) }
+      case (_, .fresh):
+        pendingStories.append(pending(.arrival))
+      case (let followUp?, _) where reviewsAll || isBaseline || isDue(followUp):
+        pendingStories += try review(pending(isBaseline ? .baseline : followUp.occasion), judge: judge)
+      case (nil, .returned) where hasThresholds, (nil, .listed) where reviewsAll:
+        pendingStories += try review(pending(.review(armed: [])), judge: judge)
+      default:
+        break
+      }
+    }
+    // A story that has not loaded is owed its announcement even after it leaves the list.
+    for (id, followUp) in followUps.sorted(by: { $0.key.rawValue > $1.key.rawValue })
+    where followUp.purpose == .arrival && (isForced || isDue(followUp)) {
+      pendingStories.append(
+        PendingStory(id: id, occasion: .arrival, rank: nil, since: followUp.since, followUp: followUp))
+    }
+    return traits.givesRank ? pendingStories : pendingStories.reversed()
+  }
+
+  /// Once the server stops answering, the rest wait for the next poll rather than time out one after another.
+  func load(_ ids: [StoryID], in context: PollContext) async -> [StoryID: Lookup] {
+    var outage: FeedError?
+    let lookups: [Lookup] = await ids.concurrentMap(width: 6) { [source = feed.source] id in
+      if let outage { return .failed(outage) }
+      let lookup: Lookup = await source.load(id, in: context)
+      if case .failed(let error) = lookup, error.kind == .unreachable || error.retryAfter != nil {
+        outage = error
+      }
+      return lookup
+    }
+    return Dictionary(zip(ids, lookups)) { first, _ in first }
+  }
+
+  /// How far a story's numbers are trusted to grow, or nil for without bound.
+  func growth(since: Date) -> Int? {
+    let isOnProbation = now + FollowUpTiming.slack - since >= FollowUpTiming.probation
+    return traits.review == .tapering && isOnProbation ? Judge.hopefulGrowth : nil
+  }
+
+  private func isDue(_ followUp: FollowUp) -> Bool {
+    // A follow-up from the future is from before the clock was set back.
+    followUp.due <= now + FollowUpTiming.slack || followUp.since > now
+  }
+
+  /// The pending with the stored story filled in, unless a fresh one could make a rule fire.
+  private func review(_ wanted: PendingStory, judge: Judge) throws(StoreError) -> [PendingStory] {
+    guard wanted.story == nil else { return [wanted] }
+    guard let known = try store.story(wanted.id) else {
+      // The baseline of a tapering list is never fetched.
+      return traits.review == .tapering && wanted.followUp == nil ? [] : [wanted]
+    }
+    let since: Date = wanted.followUp?.since ?? known.firstSeen
+    var pending = PendingStory(
+      id: wanted.id, occasion: wanted.occasion, rank: wanted.rank, since: since, followUp: wanted.followUp)
+    let matcher: RuleMatcher = judge.examine(known.story, rank: wanted.rank, now: now)
+    let spent: Set<Fingerprint> = try store.spentMilestones(of: wanted.id, in: round)
+    // A watched story has earned this look already; whether it earns another is for its new numbers to show.
+    if !judge.isWorthFetching(
+      matcher, occasion: wanted.occasion, spent: spent,
+      growth: wanted.followUp == nil ? growth(since: since) : nil)
+    {
+      pending.story = known.story
+      pending.isRecalled = true
+    }
+    return [pending]
+  }
+}
+
+extension FollowUp {
+  var isUnloaded: Bool { purpose == .arrival || purpose == .baseline }
+
+  fileprivate var occasion: Occasion {
+    switch purpose {
+    case .arrival: .arrival
+    case .baseline: .baseline
+    case .threshold(let armed): .review(armed: armed)
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import Config
+import Delivery
+import Feeds
+import Model
+import Platform
+import Runtime
+import Settings
+import Store
+import Text
+
+extension Context {
+  /// This machine, as outputs use it.
+  func machine(server: DesktopServer, store: Store) -> OutputContext.Machine {
+    let desktop = DesktopParts(
+      server: server, browser: BrowserLauncher(bus: bus, runner: spawner, log: log),
+      cache: Cache(folder: Self.folder("XDG_CACHE_HOME", or: ".cache") + "/newsbell"), http: http, log: log,
+      discussionSites: SourceKind.all.compactMap(\.site)
+    ) { site, isMuted in try store.setMuted(isMuted, site: site) }
+    return OutputContext.Machine(
+      http: http, clock: clock, runner: spawner, log: log, desktop: desktop, print: print)
+  }
+
+  private func print(_ announcement: Announcement) {
+    if wantsJSON {
+      console.print(JSON.encode(announcement))
+    } else {
+      let title: StyledText = StoryTable.title(of: announcement.story)
+      console.print(
+        StoryTable.line(
+          announcement, title: title, width: console.isStyled ? console.width : nil, now: clock.now))
+    }
+    console.flush()
+  }
+}
+
+extension OutputContext {
+  init(machine: Machine, configuration: Configuration) {
+    let secrets = configuration.secrets
+    // The public internet, and the host that the feed itself is on.
+    let reach: [String: HTTPRequest.Reach] = configuration.allFeeds.filter(\.showsImages).reduce(into: [:]) {
+      reach, feed in
+      let address: String? = feed.source.templates(in: configuration.services).first?.substituting {
+        secrets[$0] ?? ""
+      }
+      reach[feed.name] = .publicInternet(orHost: address.flatMap { Link($0) }?.host)
+    }
+    self.init(machine: machine, services: configuration.services, secrets: secrets, pictureReach: reach)
+  }
+}
