@@ -23,11 +23,29 @@ enum EnvFile {
   }
 
   private static func unquoted(_ value: String) -> String {
+    if let text = withEscapedQuotes(value) { return text }
     if let quote = value.first, quote == "\"" || quote == "'",
       let end = value.dropFirst().firstIndex(of: quote)
     {
       return String(value[..<end].dropFirst())
     }
     return value.firstRange(of: " #").map { value[..<$0.lowerBound].trimmed } ?? value
+  }
+
+  /// Reads `"a\"b"`. Other backslashes stand for themselves, and a value that has no closing quote by this
+  /// reading, such as `"C:\"`, is left to be read without escapes.
+  private static func withEscapedQuotes(_ value: String) -> String? {
+    guard value.first == "\"" else { return nil }
+    var rest: Substring = value.dropFirst()
+    var text = ""
+    while let character = rest.popFirst() {
+      if character == "\"" { return rest.isEmpty || rest.trimmed.hasPrefix("#") ? text : nil }
+      if character == "\\", let next = rest.popFirst() {
+        text += next == "\"" ? "\"" : "\\\(next)"
+      } else {
+        text.append(character)
+      }
+    }
+    return nil
   }
 }
