@@ -45,6 +45,7 @@ let package = Package(
     system("CSQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev"),
     system("CSystemd", pkgConfig: "libsystemd", apt: "libsystemd-dev"),
     system("CXML", pkgConfig: "libxml-2.0", apt: "libxml2-dev"),
+    .target(name: "CArguments", path: "Sources/System/CArguments"),
     .target(name: "CToml", path: "Sources/System/CToml"),
 
     module("Text", ["CGLib"]),
@@ -63,7 +64,8 @@ let package = Package(
     module(
       "Watcher", ["Text", "Model", "Runtime", "Rules", "Settings", "Config", "Feeds", "Store", "Delivery"]),
     module(
-      "Platform", ["Text", "Model", "Runtime", "Delivery", "CCurl", "CGLib", "CNotify", "CSystemd"],
+      "Platform",
+      ["Text", "Model", "Runtime", "Delivery", "CArguments", "CCurl", "CGLib", "CNotify", "CSystemd"],
       settings: compact),
     program(
       "newsbell",

@@ -9,7 +9,7 @@ import Settings
 enum Newsbell {
   static func main() {
     Process.prepare()
-    EventLoop.spawn { () -> Void in exit(await execute(Array(CommandLine.arguments.dropFirst())).rawValue) }
+    EventLoop.spawn { () -> Void in exit(await execute(Process.arguments).rawValue) }
     EventLoop.run()
   }
 

@@ -69,6 +69,17 @@ struct CommandTests {
     #expect(piped.status == 0 && piped.errors.isEmpty)
   }
 
+  @Test func argumentsArriveAfterAPreloadedLibraryHasSetAVariable() throws {
+    let sandbox = try Sandbox()
+    try sandbox.write(
+      "#include <stdlib.h>\n__attribute__((constructor)) static void set(void) { setenv(\"NEW\", \"1\", 1); }",
+      to: "set.c")
+    let outcome = try sandbox.shell(
+      "cd ~; cc -shared -fPIC set.c -o set.so; ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0 LD_PRELOAD=~/set.so $newsbell --version"
+    )
+    #expect(outcome.output.hasPrefix("newsbell "), "\(outcome.errors)")
+  }
+
   @Test func sourcesListsPublishers() throws {
     let sandbox = try Sandbox()
     sandbox.environment["NEWSAPI_KEY"] = FakeNewsAPI.key

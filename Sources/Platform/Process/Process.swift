@@ -1,3 +1,4 @@
+import CArguments
 import CGLib
 import FoundationEssentials
 import Glibc
@@ -6,6 +7,13 @@ import Text
 /// This process's own settings.
 public enum Process {
   public static let environment: [String: String] = ProcessInfo.processInfo.environment
+
+  /// Without the program's own name.
+  public static var arguments: [String] {
+    var words: [String] = []
+    while let word = program_arguments()?[words.count] { words.append(String(cString: word)) }
+    return Array(words.dropFirst())
+  }
 
   /// Call before any thread starts.
   public static func prepare() {
