@@ -11,10 +11,6 @@ let strict: [SwiftSetting] = [
 /// For the modules in which little time is spent.
 let compact: [SwiftSetting] = strict + [.unsafeFlags(["-Osize"], .when(configuration: .release))]
 
-/// Run-time exclusivity checks are dear in per-element callbacks. The tests' debug build still makes them.
-let parsing: [SwiftSetting] =
-  strict + [.unsafeFlags(["-enforce-exclusivity=unchecked"], .when(configuration: .release))]
-
 func system(_ name: String, pkgConfig: String, apt: String) -> Target {
   .systemLibrary(name: name, path: "Sources/System/\(name)", pkgConfig: pkgConfig, providers: [.apt([apt])])
 }
@@ -54,7 +50,7 @@ let package = Package(
     module("Rules", ["Text", "Model", "CGLib", "CPCRE2"]),
     module("Settings", ["Text", "Model", "Rules", "CToml"], settings: compact),
     module(
-      "Feeds", ["Text", "Model", "Runtime", "Rules", "Settings", "CCurl", "CGLib", "CXML"], settings: parsing),
+      "Feeds", ["Text", "Model", "Runtime", "Rules", "Settings", "CCurl", "CGLib", "CXML"]),
     module("Config", ["Text", "Model", "Rules", "Settings", "Feeds", "Delivery"], settings: compact),
     module("Store", ["Text", "Model", "CSQLite"]),
     .target(

@@ -8,15 +8,11 @@ public struct Fingerprint: Hashable, Sendable, CustomStringConvertible {
     self.value = value
   }
 
-  public init(bytes: [UInt8]) {
-    var hash: UInt64 = 0xCBF2_9CE4_8422_2325
-    for byte in bytes { hash = (hash ^ UInt64(byte)) &* 0x100_0000_01B3 }
-    value = Int64(bitPattern: hash)
-  }
-
   /// Hashes the parts' UTF-8, joined by line feeds.
   public init(_ parts: [String]) {
-    self.init(bytes: Array(parts.joined(separator: "\n").utf8))
+    var hash: UInt64 = 0xCBF2_9CE4_8422_2325
+    for byte in parts.joined(separator: "\n").utf8 { hash = (hash ^ UInt64(byte)) &* 0x100_0000_01B3 }
+    value = Int64(bitPattern: hash)
   }
 
   public init(_ parts: String...) {

@@ -3,12 +3,12 @@ import Glibc
 
 /// A character encoding, and how to tell which one some bytes are in.
 public struct Charset: Equatable, Sendable {
-  public static let utf8: Charset = Charset(name: "UTF-8")
+  static let utf8: Charset = Charset(name: "UTF-8")
   public static let western: Charset = Charset(name: "WINDOWS-1252")
 
   /// Publishers name the standard and write its vendor's superset; browsers read it that way too.
   private static let supersets: [String: String] = [
-    "UTF8": "UTF-8", "ISO-8859-1": "WINDOWS-1252", "ISO8859-1": "WINDOWS-1252", "LATIN1": "WINDOWS-1252",
+    "ISO-8859-1": "WINDOWS-1252", "ISO8859-1": "WINDOWS-1252", "LATIN1": "WINDOWS-1252",
     "LATIN-1": "WINDOWS-1252", "US-ASCII": "WINDOWS-1252", "ASCII": "WINDOWS-1252",
     "ISO-8859-9": "WINDOWS-1254", "ISO-8859-8-I": "ISO-8859-8", "GB2312": "GB18030", "GBK": "GB18030",
     "EUC-KR": "CP949", "KS_C_5601-1987": "CP949", "SHIFT_JIS": "CP932", "SHIFT-JIS": "CP932",
@@ -35,11 +35,9 @@ public struct Charset: Equatable, Sendable {
   }
 
   /// The Unicode encoding that a byte order mark, or the zeros around ASCII text, give away.
-  public static func marked(in bytes: [UInt8]) -> Charset? {
+  static func marked(in bytes: [UInt8]) -> Charset? {
     guard bytes.count >= 2 else { return nil }
     if bytes.starts(with: [0xEF, 0xBB, 0xBF]) { return utf8 }
-    if bytes.starts(with: [0xFF, 0xFE, 0, 0]) { return Charset(name: "UTF-32LE") }
-    if bytes.starts(with: [0, 0, 0xFE, 0xFF]) { return Charset(name: "UTF-32BE") }
     switch (bytes[0], bytes[1]) {
     case (0xFF, 0xFE), (1..<0x80, 0): return Charset(name: "UTF-16LE")
     case (0xFE, 0xFF), (0, 1..<0x80): return Charset(name: "UTF-16BE")
@@ -55,24 +53,27 @@ public struct Charset: Equatable, Sendable {
 
   /// The bytes as valid UTF-8, with U+FFFD for what this encoding does not define.
   public func toUTF8(_ bytes: [UInt8]) -> [UInt8] {
-    if self != .utf8, let converter = Converter(from: name, to: Self.utf8.name) {
-      return converter.convert(bytes, replacement: Array("\u{FFFD}".utf8))
+    if self != .utf8, let decoder = Decoder(name) {
+      return decoder.decode(bytes)
     }
     return bytes.isValidUTF8 ? bytes : Array(String(decoding: bytes, as: UTF8.self).utf8)
   }
 
   /// The text in this encoding, or nil if that cannot hold it.
   public func encode(_ text: String) -> [UInt8]? {
-    let bytes = Array(text.utf8)
-    let encoded: [UInt8]? = Converter(from: Self.utf8.name, to: name)?.convert(bytes, replacement: [])
-    return encoded.flatMap { toUTF8($0) == bytes ? $0 : nil }
+    var count: gsize = 0
+    guard let bytes = g_convert(text, gssize(text.utf8.count), name, Self.utf8.name, nil, &count, nil) else {
+      return nil
+    }
+    defer { g_free(bytes) }
+    return Array(UnsafeRawBufferPointer(start: bytes, count: Int(count)))
   }
 
-  private var isKnown: Bool { !name.isEmpty && Converter(from: name, to: Self.utf8.name) != nil }
+  private var isKnown: Bool { !name.isEmpty && Decoder(name) != nil }
 }
 
 extension [UInt8] {
-  public var isValidUTF8: Bool { (try? UTF8Span(validating: span)) != nil }
+  fileprivate var isValidUTF8: Bool { (try? UTF8Span(validating: span)) != nil }
 
   /// Whether well-formed sequences outnumber stray bytes, as in UTF-8 with a few cuts or pastes.
   fileprivate var isMostlyUTF8: Bool {
@@ -83,18 +84,18 @@ extension [UInt8] {
   }
 }
 
-/// Owns an iconv descriptor.
-private final class Converter {
+/// Owns an iconv descriptor. `g_convert` would give up at the first byte that the encoding does not define.
+private final class Decoder {
   private let handle: GIConv
 
-  init?(from source: String, to target: String) {
-    guard let handle = g_iconv_open(target, source), Int(bitPattern: handle) != -1 else { return nil }
+  init?(_ encoding: String) {
+    guard let handle = g_iconv_open("UTF-8", encoding), Int(bitPattern: handle) != -1 else { return nil }
     self.handle = handle
   }
 
   deinit { g_iconv_close(handle) }
 
-  func convert(_ bytes: [UInt8], replacement: [UInt8]) -> [UInt8] {
+  func decode(_ bytes: [UInt8]) -> [UInt8] {
     var result: [UInt8] = []
     // Room that is never written to costs no memory, and growing would copy.
     result.reserveCapacity(bytes.count * 3)
@@ -112,7 +113,7 @@ private final class Converter {
           return failed
         }
         if isStuck, unread > 0 {
-          result += replacement
+          result += [0xEF, 0xBF, 0xBD]
           source = source?.successor()
           unread -= 1
         }

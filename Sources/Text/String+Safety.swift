@@ -1,3 +1,5 @@
+import CGLib
+
 extension String {
   /// The text with line breaks and tabs as spaces and no other control characters.
   public var oneLine: String { removingControls(keepingLines: false) }
@@ -23,10 +25,7 @@ extension String {
 
   /// The text as one component of a URL's path or query.
   public var percentEncoded: String {
-    utf8.map { byte in
-      byte.isASCIILetter || byte.isASCIIDigit || "-._~".utf8.contains(byte)
-        ? String(Unicode.Scalar(byte)) : "%" + String(byte, radix: 16, uppercase: true).padded(toDigits: 2)
-    }.joined()
+    String(taking: g_uri_escape_bytes(Array(utf8), gsize(utf8.count), nil)) ?? ""
   }
 
   private func escaped(quotes: Bool) -> String {

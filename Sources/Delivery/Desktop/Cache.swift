@@ -1,5 +1,4 @@
 import Glibc
-import Model
 import Text
 
 /// The files that popups point to. Each folder is kept within a size by dropping its oldest.
@@ -32,7 +31,7 @@ public struct Cache: Sendable {
   func save(_ page: DigestPage) throws(Failure) -> String {
     let bytes = Array(page.html.utf8)
     return try save(
-      bytes, named: "\(Fingerprint(bytes: bytes)).html", in: "\(root)/digests", limit: pagesLimit)
+      bytes, named: "\(bytes.checksum).html", in: "\(root)/digests", limit: pagesLimit)
   }
 
   private func save(_ bytes: [UInt8], named name: String, in folder: String, limit: Int) throws(Failure)

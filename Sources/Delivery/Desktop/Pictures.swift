@@ -12,7 +12,7 @@ final class Pictures {
   private let http: any HTTPClient
   private let cache: Cache
   private let log: Log
-  private var failed: [Fingerprint] = []
+  private var failed: [String] = []
 
   init(http: any HTTPClient, cache: Cache, log: Log) {
     self.http = http
@@ -21,7 +21,7 @@ final class Pictures {
   }
 
   func path(for url: String, reach: HTTPRequest.Reach) async -> String? {
-    let key = Fingerprint(url)
+    let key: String = Array(url.utf8).checksum
     guard !failed.contains(key) else { return nil }
     if let cached = Format.allCases.lazy.compactMap({ self.cache.picture(named: "\(key).\($0)") }).first {
       return cached

@@ -8,7 +8,7 @@ struct Document {
   private struct Validators: Codable {
     let etag: String?
     let lastModified: String?
-    let body: Int64
+    let checksum: String?
     let fetchedAt: Int
   }
 
@@ -52,22 +52,9 @@ struct Document {
     }
     let validators = Validators(
       etag: reply.headers["etag"], lastModified: reply.headers["last-modified"],
-      body: Self.checksum(of: reply.body), fetchedAt: now)
-    response = validators.body == known?.body ? nil : reply
+      checksum: reply.body.checksum, fetchedAt: now)
+    response = validators.checksum == known?.checksum ? nil : reply
     listing = Listing(memo: JSON.encode(validators), freshFor: freshFor)
-  }
-
-  /// Takes eight bytes a step, where a `Fingerprint` takes one.
-  private static func checksum(of body: [UInt8]) -> Int64 {
-    let tail: Int = body.count - body.count % 8
-    let start: Int64 = Fingerprint(bytes: Array(body[tail...])).value
-    return body.withUnsafeBytes { bytes in
-      stride(from: 0, to: tail, by: 8).reduce(start) { sum, offset in
-        let mixed: Int64 =
-          (sum ^ bytes.loadUnaligned(fromByteOffset: offset, as: Int64.self)) &* 0x2545_F491_4F6C_DD1D
-        return mixed ^ Int64(UInt64(bitPattern: mixed) >> 32)
-      }
-    }
   }
 
   private static func freshness(of reply: HTTPResponse) -> Duration? {
