@@ -1,7 +1,10 @@
 PREFIX ?= /usr/local
 VERSION := $(shell sed -n 's/^public let version.*"\(.*\)"/\1/p' Sources/Model/Version.swift)
+# A newer compiler or library may warn of anything, which must not stop a user's build.
+STRICT := -Xswiftc -warnings-as-errors
+FLAGS := $(if $(CI),$(STRICT))
 # Linked statically, so that the program needs no Swift runtime where it is installed.
-RELEASE := swift build -c release --static-swift-stdlib
+RELEASE := swift build -c release --static-swift-stdlib $(FLAGS)
 BINARY := .build/release/newsbell
 NEED := packaging/need-packages
 
@@ -9,7 +12,7 @@ BUILD_PACKAGES := g++ pkg-config libcurl4-openssl-dev libglib2.0-dev libnotify-d
 	libsqlite3-dev libsystemd-dev libtomlplusplus-dev libxml2-dev
 TEST_PACKAGES := dbus-daemon dunst fish fonts-dejavu-core libglib2.0-bin man-db openssl sqlite3 systemd xvfb zsh
 
-.PHONY: build run demo test lint format install uninstall deb test-vm bench soak fuzz test-asan clean
+.PHONY: build run demo test test-release test-newest lint format install uninstall deb test-vm bench soak fuzz test-asan clean
 
 build:
 	@$(NEED) $(BUILD_PACKAGES)
@@ -25,14 +28,20 @@ demo: build
 
 test:
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	swift build --build-tests
+	swift build --build-tests $(FLAGS)
 	swift test --skip-build $(ARGS)
 
-# Package.swift makes every warning an error.
+test-release: build
+	NEWSBELL_BINARY=$(abspath $(BINARY)) $(MAKE) test ARGS='--filter MainJobTests'
+
+test-newest:
+	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	Tests/newest $(ARGS)
+
 lint:
 	@$(NEED) $(BUILD_PACKAGES) systemd
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests Benchmarks
-	swift build --build-tests
+	swift build --build-tests $(STRICT)
 	Tests/verify-unit .build/debug/newsbell
 
 format:
@@ -55,6 +64,7 @@ test-vm: deb
 
 bench: build
 	@$(NEED) dbus-daemon dunst fonts-dejavu-core libglib2.0-bin newsboat openssl ripgrep sfeed socat time xvfb
+	$(RELEASE) --product mock-desktop
 	$(RELEASE) --product bench
 	.build/release/bench $(ARGS)
 

@@ -2,7 +2,7 @@
 import PackageDescription
 
 let strict: [SwiftSetting] = [
-  .treatAllWarnings(as: .error),
+
   .enableUpcomingFeature("ExistentialAny"),
   // An async function stays on its caller's executor, so nothing strays off the event loop.
   .enableUpcomingFeature("NonisolatedNonsendingByDefault"),

@@ -1,22 +1,8 @@
-import CXML
 import Text
 
 /// A character reference such as `&eacute;` or `&#x27;`.
 struct Entity {
   private static let longestName: Int = 32
-  /// Names that HTML 5 added and feeds use; libxml2 knows those of HTML 4.
-  private static let newer: [String: Unicode.Scalar] = [
-    "AMP": "&", "LT": "<", "GT": ">", "QUOT": "\"", "colon": ":", "comma": ",", "period": ".", "excl": "!",
-    "quest": "?", "num": "#", "dollar": "$", "percnt": "%", "lpar": "(", "rpar": ")", "ast": "*", "plus": "+",
-    "sol": "/", "equals": "=", "commat": "@", "lsqb": "[", "rsqb": "]", "lowbar": "_", "vert": "|",
-    "hyphen": "‐", "dash": "‐", "check": "✓", "star": "☆",
-  ]
-  /// libxml2 would go through its whole table for each name.
-  private static let named: [String: Unicode.Scalar] = (UInt32(0)..<0x2700).reduce(into: newer) {
-    named, value in
-    guard let name = htmlEntityValueLookup(value)?.pointee.name else { return }
-    named[String(cString: name)] = Unicode.Scalar(value)
-  }
   /// Publishers number these as Windows-1252 does, and browsers oblige.
   private static let windowsRange: [Unicode.Scalar] = Array(
     String(decoding: Charset.western.toUTF8(Array(0x80...0x9F)), as: UTF8.self).unicodeScalars)
@@ -65,7 +51,7 @@ struct Entity {
       case "lt": return "<"
       case "gt": return ">"
       case "quot": return "\""
-      default: return Self.named[text]
+      default: return EntityNames.all[text]
       }
     }
     guard let number = Self.number(in: name) else { return nil }

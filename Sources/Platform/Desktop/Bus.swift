@@ -68,7 +68,7 @@ public final class Bus {
     let result: Result<Variant, CallError> = await withCheckedContinuation { continuation in
       g_dbus_connection_call(
         connection, object.service, object.path, object.interface, method, parameters.handle, nil,
-        startsService ? G_DBUS_CALL_FLAGS_NONE : G_DBUS_CALL_FLAGS_NO_AUTO_START,
+        startsService ? dbus_call_starting : dbus_call_only,
         Int32(patience.wholeMilliseconds), nil,
         { source, result, context in
           var error: UnsafeMutablePointer<GError>?
@@ -98,7 +98,7 @@ public final class Bus {
   ) -> Registration? {
     guard let connection else { return nil }
     let identifier: UInt32 = g_dbus_connection_signal_subscribe(
-      connection, sender, interface, member, path, firstArgument, G_DBUS_SIGNAL_FLAGS_NONE,
+      connection, sender, interface, member, path, firstArgument, dbus_signal_plain,
       { _, _, _, _, member, arguments, context in
         let signal: (String, Variant) = (
           member.map { String(cString: $0) } ?? "", Variant(taking: g_variant_ref(arguments))

@@ -55,8 +55,9 @@ final class CurlMulti {
       socket, reading: interest & CURL_POLL_IN != 0, writing: interest & CURL_POLL_OUT != 0
     ) { [self] condition in
       let events: [(UInt32, Int32)] = [
-        (G_IO_IN.rawValue | G_IO_HUP.rawValue, CURL_CSELECT_IN), (G_IO_OUT.rawValue, CURL_CSELECT_OUT),
-        (G_IO_ERR.rawValue, CURL_CSELECT_ERR),
+        (io_readable.rawValue | io_hung_up.rawValue, CURL_CSELECT_IN),
+        (io_writable.rawValue, CURL_CSELECT_OUT),
+        (io_failed.rawValue, CURL_CSELECT_ERR),
       ]
       act(on: socket, events: events.reduce(0) { $0 | (condition.rawValue & $1.0 == 0 ? 0 : $1.1) })
     }

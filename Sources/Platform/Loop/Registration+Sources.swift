@@ -28,13 +28,13 @@ extension Registration {
     _ action: @escaping @EventLoop (GIOCondition) -> Void
   ) -> Registration {
     let conditions: [GIOCondition] =
-      [G_IO_ERR, G_IO_HUP] + (reading ? [G_IO_IN] : []) + (writing ? [G_IO_OUT] : [])
+      [io_failed, io_hung_up] + (reading ? [io_readable] : []) + (writing ? [io_writable] : [])
     let dispatch: GUnixFDSourceFunc = { _, condition, context in
       Callback<GIOCondition>.call(context, with: condition)
       return 1
     }
     return attach(
-      g_unix_fd_source_new(descriptor, GIOCondition(conditions.reduce(0) { $0 | $1.rawValue })),
+      g_unix_fd_source_new(descriptor, GIOCondition(rawValue: conditions.reduce(0) { $0 | $1.rawValue })),
       context: Callback<GIOCondition>.retained(action),
       dispatch: unsafeBitCast(dispatch, to: GSourceFunc.self))
   }

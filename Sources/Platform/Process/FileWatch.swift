@@ -48,7 +48,7 @@ public final class FileWatch {
     let file: OpaquePointer? = g_vfs_get_file_for_path(g_vfs_get_local(), folder)
     defer { g_object_unref(UnsafeMutableRawPointer(file)) }
     var error: UnsafeMutablePointer<GError>?
-    guard let monitor = g_file_monitor_directory(file, G_FILE_MONITOR_NONE, nil, &error) else {
+    guard let monitor = g_file_monitor_directory(file, file_monitor_plain, nil, &error) else {
       log.warning(
         "cannot watch \(folder): \(Failure(taking: error)); reload by SIGHUP or `systemctl --user reload newsbell`"
       )

@@ -53,14 +53,10 @@ public final class Spawner: ProgramRunner {
     var environment: [UnsafeMutablePointer<CChar>?] = variables.map { strdup($0) } + [nil]
     defer { for string in arguments + environment { free(string) } }
 
-    let flags: [GSpawnFlags] = [
-      G_SPAWN_SEARCH_PATH, G_SPAWN_DO_NOT_REAP_CHILD,
-      output == nil ? G_SPAWN_STDOUT_TO_DEV_NULL : G_SPAWN_STDERR_TO_DEV_NULL,
-    ]
     var child: GPid = 0
     var error: UnsafeMutablePointer<GError>?
     let started: gboolean = g_spawn_async_with_fds(
-      nil, &arguments, &environment, GSpawnFlags(flags.reduce(0) { $0 | $1.rawValue }), detach_child, nil,
+      nil, &arguments, &environment, spawn_flags(output != nil), detach_child, nil,
       &child, input.descriptor,
       output?.descriptor ?? -1, -1, &error)
     guard started != 0 else { throw Failure(taking: error) }

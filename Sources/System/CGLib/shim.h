@@ -28,3 +28,14 @@ static inline int memory_file(void) { return (int)syscall(SYS_memfd_create, "new
 
 // glibc's socket flags are an enum that Swift finds or not by the order in which modules were built.
 static inline int private_socket(int family, int protocol) { return socket(family, SOCK_STREAM | SOCK_CLOEXEC, protocol); }
+
+// Since 2.88 GLib marks its flag enums, and Swift then gives their constants other names.
+static const GIOCondition io_readable = G_IO_IN, io_writable = G_IO_OUT, io_failed = G_IO_ERR, io_hung_up = G_IO_HUP;
+static const GDBusCallFlags dbus_call_starting = G_DBUS_CALL_FLAGS_NONE, dbus_call_only = G_DBUS_CALL_FLAGS_NO_AUTO_START;
+static const GDBusSignalFlags dbus_signal_plain = G_DBUS_SIGNAL_FLAGS_NONE;
+static const GBusNameOwnerFlags bus_name_plain = G_BUS_NAME_OWNER_FLAGS_NONE;
+static const GFileMonitorFlags file_monitor_plain = G_FILE_MONITOR_NONE;
+static inline GSpawnFlags spawn_flags(_Bool keeps_output) {
+  return G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+         (keeps_output ? G_SPAWN_STDERR_TO_DEV_NULL : G_SPAWN_STDOUT_TO_DEV_NULL);
+}

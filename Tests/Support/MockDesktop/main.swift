@@ -108,6 +108,6 @@ for (index, path) in [
   g_dbus_connection_register_object(Mock.bus, path, node?.pointee.interfaces[index], &table, nil, nil, nil)
 }
 for name in ["org.freedesktop.login1", "org.freedesktop.ScreenSaver", "org.freedesktop.Notifications"] {
-  g_bus_own_name_on_connection(Mock.bus, name, G_BUS_NAME_OWNER_FLAGS_NONE, nil, nil, nil, nil)
+  g_bus_own_name_on_connection(Mock.bus, name, bus_name_plain, nil, nil, nil, nil)
 }
 g_main_loop_run(g_main_loop_new(nil, 0))
