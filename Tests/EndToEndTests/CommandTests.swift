@@ -15,20 +15,43 @@ struct CommandTests {
     #expect(outcome.status == status && outcome.errors.contains(advice) && outcome.output.isEmpty)
   }
 
-  @Test func addFindsAPagesFeedAndRemoveRestoresTheFile() throws {
+  private func sandboxWithABlog() throws -> Sandbox {
     let sandbox = try Sandbox(config: "# Café")
     sandbox.internet["/"] = Reply("<html><head><LINK REL=alternate type='application/rss+xml' href='rss'>")
     sandbox.internet["/rss"] = RSSFeed.reply(titles: ["One"])
+    return sandbox
+  }
+
+  @Test func addFindsAPagesFeed() throws {
+    let sandbox = try sandboxWithABlog()
+    #expect(try sandbox.run("add", sandbox.base).output.hasPrefix("Added a-blog"))
+    #expect(try sandbox.run("list", "a-blog", "--json").titles == ["One"])
+  }
+
+  @Test func importSkipsWhatWasExported() throws {
+    let sandbox = try sandboxWithABlog()
+    try sandbox.run("add", sandbox.base)
+    #expect(
+      try sandbox.shell("$newsbell export | $newsbell import -").lines == ["Imported 0 feeds; skipped 1."])
+  }
+
+  @Test func removeRestoresTheFileThatAddChanged() throws {
+    let sandbox = try sandboxWithABlog()
     let fingerprint = "cksum <~/real; stat -c %a ~/real; readlink \(sandbox.configPath)"
     let before = try sandbox.shell(
       "iconv -t UTF-16 \(sandbox.configPath) >~/real; chmod 640 ~/real; ln -sf ~/real \(sandbox.configPath); \(fingerprint)"
     )
-    #expect(try sandbox.run("add", sandbox.base).output.hasPrefix("Added a-blog"))
-    #expect(try sandbox.run("list", "a-blog", "--json").titles == ["One"])
-    #expect(
-      try sandbox.shell("$newsbell export | $newsbell import -").lines == ["Imported 0 feeds; skipped 1."])
+    try sandbox.run("add", sandbox.base)
     #expect(try sandbox.run("remove", "a-blog").status == 0)
     #expect(try sandbox.shell(fingerprint).output == before.output)
+  }
+
+  @Test func managingFeedsMakesNoStateFile() throws {
+    let sandbox = try sandboxWithABlog()
+    #expect(
+      try sandbox.shell(
+        "set -e; for c in 'add \(sandbox.base)' 'list a-blog' export 'remove a-blog'; do $newsbell $c; done"
+      ).status == 0)
     #expect(!FileManager.default.fileExists(atPath: sandbox.statePath))
   }
 
@@ -54,18 +77,25 @@ struct CommandTests {
         && outcome.errors.contains("about 0.5 a day"))
   }
 
-  @Test func tablesFitATerminalAndAClosedPipeEndsQuietly() throws {
+  private func sandboxWithWideTitles() throws -> Sandbox {
     let sandbox = try Sandbox()
     for id in 1...500 {
       sandbox.internet.post(Item(id, "\u{1B}[2J" + String(repeating: "東京", count: 60)), to: ["top"])
     }
-    let lines = try sandbox.shell(
+    return sandbox
+  }
+
+  @Test func tablesFitATerminal() throws {
+    let lines = try sandboxWithWideTitles().shell(
       "script -qc 'stty cols 60; NO_COLOR=1 $newsbell list top --limit 2 2>/dev/null' /dev/null"
     ).output.split(whereSeparator: \.isNewline)
     #expect(
       lines.count == 3
         && lines.allSatisfy { $0.count + $0.count(where: "東京".contains) <= 60 && !$0.contains("\u{1B}") })
-    let piped = try sandbox.shell("set -o pipefail; $newsbell list top --limit 500 | head -1")
+  }
+
+  @Test func aClosedPipeEndsQuietly() throws {
+    let piped = try sandboxWithWideTitles().shell("set -o pipefail; $newsbell list top --limit 500 | head -1")
     #expect(piped.status == 0 && piped.errors.isEmpty)
   }
 

@@ -26,35 +26,60 @@ final class DesktopTests {
     try eventually("\(lines) opens, not \(sandbox.read("opened"))") { sandbox.read("opened") == lines }
   }
 
-  @Test func dunstMayComeLateDieAndHang() throws {
+  private func expectEmptyQueue() throws {
+    try eventually("the queue empties") { try sandbox.run("status").output.contains("queue is empty") }
+  }
+
+  /// A daemon whose first-start popup dunst has shown.
+  private func startWithDunst() throws -> Child {
+    try desktop.startDunst()
+    let daemon = try sandbox.startDaemon()
+    try eventually("the welcome shows") { try desktop.dunstctl("count", "displayed") == "1" }
+    return daemon
+  }
+
+  @Test func dunstMayComeLate() throws {
     let daemon = try sandbox.startDaemon()
     #expect(try sandbox.run("poll").status == 0, "the first-start popup's wait is no failure")
     try announce(1)
     try desktop.startDunst()
     try eventually("both show") { try desktop.dunstctl("count", "displayed") == "2" }
     #expect(try desktop.dunstSummaries() == ["newsbell is running", "News 1"])
+    #expect(try daemon.stop().status == 0)
+  }
+
+  @Test func dunstMayDieAndComeBack() throws {
+    let daemon = try startWithDunst()
     try desktop.server?.stop(with: SIGKILL)
     try announce(2)
     try desktop.startDunst()
     try eventually("it shows") { try desktop.dunstctl("count", "displayed") == "1" }
     try desktop.dunstctl("action", "0")
     try expectOpened("https://example.org/2 \n")
+    #expect(try desktop.dunstSummaries() == ["News 2"] && daemon.isRunning)
+  }
 
+  @Test func dunstMayHang() throws {
+    let daemon = try startWithDunst()
     desktop.server?.send(SIGSTOP)
     try announce(3)
     #expect(try sandbox.run("status").output.contains("does not answer"))
     desktop.server?.send(SIGCONT)
-    try eventually("the queue empties") { try sandbox.run("status").output.contains("queue is empty") }
+    try expectEmptyQueue()
+    #expect(try desktop.dunstSummaries().dropFirst() == ["News 3"] && daemon.isRunning)
+  }
+
+  @Test func aPausedDunstHoldsStories() throws {
+    let daemon = try startWithDunst()
     try desktop.dunstctl("set-paused", "true")
     try announce(4)
     #expect(try sandbox.run("status").output.contains("do not disturb"))
     try desktop.dunstctl("set-paused", "false")
-    try eventually("the queue empties") { try sandbox.run("status").output.contains("queue is empty") }
-    #expect(try desktop.dunstSummaries() == ["News 2", "News 3", "News 4"])
-    #expect(try daemon.stop().status == 0)
+    try expectEmptyQueue()
+    #expect(try desktop.dunstSummaries().dropFirst() == ["News 4"] && daemon.isRunning)
   }
 
-  @Test func theBusMayGoAndAReusedIDOpensTheRightLink() throws {
+  @Test func theBusMayGoAndComeBack() throws {
     try desktop.startMock()
     let daemon = try sandbox.startDaemon()
     try announce(1)
@@ -63,10 +88,25 @@ final class DesktopTests {
     try desktop.startBus()
     try desktop.startMock()
     try eventually("it shows: \(daemon.errors)") { desktop.summaries == ["News 2"] }
+  }
+
+  @Test func anIDThatANewServerReusesOpensTheRightLink() throws {
+    try desktop.startMock()
+    let daemon = try sandbox.startDaemon()
+    try announce(2)
     try desktop.startMock()
     try announce(3)
     try desktop.click("default", on: "News 3")
     try expectOpened("https://example.org/3 token-1\n")
+    #expect(daemon.isRunning)
+  }
+
+  @Test func hackerNewsItselfIsNeverOfferedForMuting() throws {
+    try desktop.startMock()
+    try sandbox.run("run", "--once")
+    sandbox.internet.post(Item(1, "News", url: "https://news.ycombinator.com/newsguidelines.html"))
+    try sandbox.run("run", "--once")
+    #expect(desktop.popups.map { $0["actions"] as? [String] } == [["default", "comments"]])
   }
 
   @Test(arguments: [
@@ -174,6 +214,9 @@ final class DesktopTests {
     for cause in [
       "no notification server", "HTTP 404", "newsbell resume", "import-environment", "enable --now",
     ] { #expect(ill.output.contains(cause)) }
+  }
+
+  @Test func doctorSendsATestPopupAndKnowsDunstsClick() throws {
     try desktop.startDunst()
     #expect(try sandbox.run("doctor").output.contains("middle click"))
     #expect(try desktop.dunstSummaries() == ["newsbell test popup"])

@@ -52,7 +52,7 @@ struct LimitTests {
     sandbox.internet["/endless"] = Reply(data: Data(count: 1 << 20), manner: .endless(pause: 0.02))
     try sandbox.configure(
       noLists + (0..<48).map { "[feeds.f\($0)]\nurl = '\(servers[$0 % 8].base)/endless'\n" }.joined())
-    let outcome = try sandbox.startCapped(["run", "--once"], seconds: 120).wait(within: 300)
+    let outcome = try sandbox.startCapped(["run", "--once"], seconds: 120).wait()
     #expect(outcome.status == 1 && outcome.errors.ranges(of: "limit of 16 MiB").count == 48)
   }
 

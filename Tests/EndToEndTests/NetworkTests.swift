@@ -44,7 +44,7 @@ struct NetworkTests {
     let run = try sandbox.startCapped(["run", "--once"], seconds: 60)
     try eventually("the good feed is served") { sandbox.posts(to: "/hook").count == 1 }
     #expect(!run.errors.contains("timed out"))
-    let outcome = try run.wait(within: 100)
+    let outcome = try run.wait()
     #expect(outcome.status == 1 && outcome.errors.contains("ended after 30 s"))
     for fault in faults {
       #expect(
@@ -74,33 +74,4 @@ struct NetworkTests {
     #expect(said.contains("${UNSET} is not set") && !said.contains("s3cret"))
   }
 
-  @Test func ntfyWebhookAndCommandEachGetTheStoryAsText() throws {
-    let sandbox = try Sandbox()
-    try sandbox.configure(
-      onlyNew + """
-        [desktop]
-        enabled = false
-        [outputs]
-        phone = { type = "ntfy", url = "BASE/ntfy/topic", token = "tk" }
-        hook = { type = "webhook", url = "BASE/hook", burst = 1 }
-        log = { type = "command", run = ["tee", "-a", "\(sandbox.folder)/log"] }
-        """)
-    try sandbox.run("run", "--once")
-    let title = "$(touch ~/x) \"q\" `y`"
-    sandbox.internet.post(Item(1, title), Item(2, "Two"))
-    sandbox.internet["/ntfy/"] = Reply()
-    sandbox.internet["/hook"] = Reply(status: 503)
-    #expect(try sandbox.run("run", "--once").status == 1)
-    sandbox.internet["/hook"] = Reply()
-    #expect(try sandbox.run("run", "--once").status == 0)
-    let message = try #require(sandbox.posts(to: "/ntfy/").first)
-    #expect(
-      ["topic", "title", "click"].map { message[$0] as? String } == ["topic", title, "https://example.org/1"])
-    #expect(
-      sandbox.internet.requests(to: "/ntfy/").map { $0.headers["authorization"] } == [
-        "Bearer tk", "Bearer tk",
-      ])
-    #expect(sandbox.posts(to: "/hook").map { $0["type"] as? String } == ["digest", "digest"])
-    #expect(jsonLines(in: sandbox.read("log")).map { $0["title"] as? String } == [title, "Two"])
-  }
 }

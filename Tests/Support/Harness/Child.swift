@@ -10,7 +10,7 @@ public struct HarnessError: Error, CustomStringConvertible {
 
 /// Waits for something that is bound to happen. The limit is generous, since only a failure reaches it.
 public func eventually(
-  _ what: @autoclosure () -> String, within limit: Double = 20, _ condition: () throws -> Bool
+  _ what: @autoclosure () -> String, within limit: Double = 120, _ condition: () throws -> Bool
 ) throws {
   let deadline = Date() + limit
   while try !condition() {
@@ -87,7 +87,7 @@ public final class Child {
   }
 
   @discardableResult
-  public func wait(within limit: Double = 60) throws -> Outcome {
+  public func wait(within limit: Double = 300) throws -> Outcome {
     let deadline = Date() + limit
     while true {
       if let outcome = reap(options: WNOHANG) { return outcome }

@@ -1,7 +1,7 @@
 import Foundation
 import StandIn
 
-/// A throwaway home for the real binary, with a loopback server for its services and no bus of the user's.
+/// A throwaway home for the real binary, with a loopback server for its services and proxy, and no bus of the user's.
 public final class Sandbox {
   /// A program that was built beside the running one.
   public static func product(_ name: String) -> String {
@@ -19,6 +19,7 @@ public final class Sandbox {
     server = try LoopbackServer()
     let inherited = ProcessInfo.processInfo.environment.filter { ["PATH", "ASAN_OPTIONS"].contains($0.key) }
     environment = inherited.merging([
+      "http_proxy": server.base, "https_proxy": server.base, "no_proxy": "127.0.0.0/8",
       "HOME": folder, "TZ": "UTC", "LANG": "C.UTF-8", "XDG_RUNTIME_DIR": folder,
       "DBUS_SESSION_BUS_ADDRESS": "unix:path=\(folder)/session-bus",
       "DBUS_SYSTEM_BUS_ADDRESS": "unix:path=\(folder)/session-bus",

@@ -26,7 +26,10 @@ public final class RecordingOutput: Output {
     deliveries.compactMap { if case .notice(let notice) = $0.message.content { notice } else { nil } }
   }
 
-  public func hold() -> Hold? { desktopHold }
+  public func hold() throws(DeliveryError) -> Hold? {
+    if let failure, failure.kind == .absent, !acceptsBeforeFailing { throw failure }
+    return desktopHold
+  }
 
   public func deliver(_ message: Message) throws(DeliveryError) {
     attempts += 1

@@ -45,7 +45,7 @@ public final class SimulatedNetwork: HTTPClient {
     switch reply.manner {
     case .whole: break
     case .truncated: throw HTTPError("the reply was cut short")
-    case .neverAnswers, .endless:
+    case .neverAnswers, .endless, .held:
       await clock.sleep(for: outgoing.timeLimit)
       throw HTTPError("the request timed out")
     case .stream: await stream(Array(reply.body), to: outgoing.stream ?? { _ in })

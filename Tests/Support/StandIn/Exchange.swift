@@ -9,7 +9,11 @@ public struct Request: Sendable {
   public let body: Data
 
   public init(method: String, target: String, headers: [String: String], body: Data = Data()) {
-    let parts = target.utf8.split(separator: UInt8(ascii: "?"), maxSplits: 1).map {
+    // A proxy is given the whole address.
+    let local =
+      target.hasPrefix("http://")
+      ? target.utf8.dropFirst(7).drop { $0 != UInt8(ascii: "/") } : target.utf8[...]
+    let parts = local.split(separator: UInt8(ascii: "?"), maxSplits: 1).map {
       String(decoding: $0, as: UTF8.self)
     }
     let pairs = parts.dropFirst().flatMap { $0.split(separator: "&") }.map {
@@ -35,6 +39,8 @@ public struct Reply: Sendable {
     /// Repeats the body for as long as the client reads, with this many seconds between.
     case endless(pause: Double)
     case neverAnswers
+    /// Waits until the test puts up another reply, and sends that.
+    case held
     /// Sends the body, and then whatever `LoopbackServer.broadcast` is given.
     case stream
   }

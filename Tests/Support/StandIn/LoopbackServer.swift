@@ -62,7 +62,7 @@ public final class LoopbackServer: Sendable {
       Thread.detachNewThread {
         var unread = Data()
         while let request = self.readRequest(from: client, unread: &unread),
-          self.send(self.internet.answer(request), to: client)
+          self.send(self.answer(request), to: client)
         {}
         self.connections.withLock {
           $0.open.remove(client)
@@ -72,6 +72,11 @@ public final class LoopbackServer: Sendable {
       }
     }
     close(listener)
+  }
+
+  private func answer(_ request: Request) -> Reply {
+    while case .held = internet[request.path]?.manner { Thread.sleep(forTimeInterval: 0.01) }
+    return internet.answer(request)
   }
 
   private func readRequest(from client: Int32, unread: inout Data) -> Request? {
@@ -120,7 +125,7 @@ public final class LoopbackServer: Sendable {
         send(head("Connection: close") + reply.body, to: client)
       }
       fallthrough
-    case .neverAnswers:
+    case .neverAnswers, .held:
       while receive(from: client) != nil {}
     }
     return false

@@ -8,13 +8,16 @@ import Settings
 import Testing
 
 struct ConfigTests {
-  @Test func theExampleChangesNoDefaultAndWorksUncommented() throws {
+  @Test func theExampleChangesNoDefault() throws {
     let (example, empty) = (try Configuration(parsing: exampleConfig), try Configuration(parsing: ""))
     #expect(example.allFeeds == empty.allFeeds && example.outputs == empty.outputs)
     #expect(
       empty.feeds.map { "\($0.name) \($0.schedule) \($0.notify)" } == [
         "new every 1m all", "top every 1h all", "best every 6h all",
       ])
+  }
+
+  @Test func theExampleWorksUncommented() throws {
     let uncommented = try Configuration(parsing: exampleConfig.replacing("\n# ", with: "\n"))
     #expect(uncommented.feeds.prefix(3).map(\.notify) == [.matches, .matches, .matches])
     #expect(Set(uncommented.feeds.dropFirst(3).map(\.notify)) == [.all])

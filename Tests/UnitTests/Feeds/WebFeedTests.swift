@@ -104,4 +104,9 @@ struct WebFeedTests {
     let feeds = [OPML.Subscription(title: "A & \"B\"", url: "https://a.example/?a=1&b=2", tags: ["x", "y"])]
     #expect(try OPML.parse(Array(OPML.document(for: feeds).utf8)) == feeds)
   }
+
+  @Test func onlyTheEntitiesOfTheFirstReleaseAreDecoded() {
+    #expect(
+      HTML.decodingEntities("&apos;&lang;&diams;&check;&hyphen;&rarrw;") == "'\u{2329}♦✓\u{2010}&rarrw;")
+  }
 }

@@ -82,10 +82,15 @@ struct MatchingTests {
     #expect(matcher.runaways == ["^(a|aa)+$"])
   }
 
-  @Test func reasonsAndHighlightsNameTheTerms() throws {
+  @Test func aReasonNamesTheTermThatDecided() throws {
     let (matcher, rule) = try examine(
       Story(id: .hackerNews(1), kind: .story, title: "Café LLMs", score: 143), with: "llm score>=200")
     #expect(matcher.reason(for: rule) == "score 143, needs 200")
+  }
+
+  @Test func highlightsAreInBytesOfTheOriginal() throws {
+    let (matcher, rule) = try examine(
+      Story(id: .hackerNews(1), kind: .story, title: "Café LLMs", score: 143), with: "llm score>=200")
     #expect(matcher.highlights(for: rule, in: .title) == [6..<10])
   }
 

@@ -107,19 +107,29 @@ struct AnnouncingTests {
     }
   }
 
-  @Test func webFeedsThatMisbehaveRepeatAndForgetNothing() async throws {
+  private static let titles = (1...200).map { "Entry \($0)" }
+
+  @Test(arguments: [
+    [RSSFeed.reply(titles.map { RSSFeed.Entry($0, guid: "https-\($0)") })],
+    (1...2).map { RSSFeed.reply([RSSFeed.Entry("Entry 1", extra: "<pubDate>\($0) Mar 2026</pubDate>")]) },
+    [RSSFeed.reply(titles: []), Reply("<html>Log in</html>")],
+  ])
+  func aWebFeedThatMisbehavesRepeatsNothing(replies: [Reply]) async throws {
     try await simulate { rig in
-      let titles = (1...200).map { "Entry \($0)" }
-      let original = RSSFeed.reply(titles: titles)
       rig.internet["/blog"] = RSSFeed.reply(titles: [])
       try await rig.start(noLists + blog + unpaced)
-      await rig.serveBlog(original, RSSFeed.reply(titles.map { RSSFeed.Entry($0, guid: "https-\($0)") }))
-      for day in 1...2 {
-        await rig.serveBlog(
-          RSSFeed.reply([RSSFeed.Entry("Entry 1", extra: "<pubDate>\(day) Mar 2026</pubDate>")]))
+      for reply in [RSSFeed.reply(titles: Self.titles)] + replies + [RSSFeed.reply(titles: Self.titles)] {
+        await rig.serveBlog(reply)
       }
-      await rig.serveBlog(RSSFeed.reply(titles: []), Reply("<html>Log in</html>"), original)
       #expect(rig.desktop.titles.isEmpty)
+    }
+  }
+
+  @Test func entriesThatShareALinkEachComeOnce() async throws {
+    try await simulate { rig in
+      let original = RSSFeed.reply(titles: Self.titles)
+      rig.internet["/blog"] = original
+      try await rig.start(noLists + blog + unpaced)
       let outages = RSSFeed.reply(["Up", "Down"].map { RSSFeed.Entry($0, link: "https://status.example/") })
       await rig.serveBlog(outages, original, outages, original)
       #expect(rig.desktop.titles == ["Down", "Up"])
@@ -149,6 +159,32 @@ struct AnnouncingTests {
       try rig.store.scanStories { _, _, _ in recorded += 1 }
       #expect(rig.desktop.titles == ["A", "B"])
       #expect(recorded == 0)
+    }
+  }
+
+  @Test(arguments: ["new", "top"])
+  func aCrossingThatANumberMutesComesOnceWhenThatLifts(list: String) async throws {
+    try await simulate { rig in
+      try await rig.start(rule("score>=50") + rule("comments<5", "action = 'mute'"))
+      var item = Item(1, "Rising", time: rig.unixTime)
+      for (score, comments, expected) in [(9, 0, 0), (60, 4, 0), (70, 5, 1), (80, 9, 1)] {
+        (item.score, item.comments) = (score, comments)
+        rig.internet.post(item, to: [list])
+        await rig.run(for: .hours(1))
+        #expect(rig.desktop.titles.count == expected)
+      }
+    }
+  }
+
+  @Test func anEntryThatItsAgeMutesComesThoughItsFeedDoesNotChange() async throws {
+    try await simulate { rig in
+      rig.internet["/blog"] = RSSFeed.reply(titles: ["Old"])
+      try await rig.start(rule("age<1h", "action = 'mute'") + noLists + blog)
+      await rig.serveBlog(
+        RSSFeed.reply([RSSFeed.Entry("Young", extra: "<pubDate>2026-03-02T12:00Z</pubDate>")]))
+      #expect(rig.desktop.titles == [])
+      await rig.run(for: .hours(3))
+      #expect(rig.desktop.titles == ["Young"])
     }
   }
 }

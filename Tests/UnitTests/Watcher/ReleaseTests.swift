@@ -1,11 +1,15 @@
 import Config
+import Feeds
 import Foundation
 import Model
 import Runtime
 import Settings
 import Simulation
+import StandIn
 import Store
 import Testing
+
+@testable import Watcher
 
 private let fixtures = URL(fileURLWithPath: #filePath).appendingPathComponent("../../../Fixtures")
   .standardized.path
@@ -49,5 +53,22 @@ struct ReleaseTests {
       try String(contentsOfFile: "\(fixtures)/\($0)/config.toml", encoding: .utf8)
     }
     #expect(try keysNotSet(in: configs) == [])
+  }
+
+  @Test func theHashesInTheFirstReleasesFileAreStillThoseOfItsConfig() throws {
+    let copy = NSTemporaryDirectory() + "newsbell-" + UUID().uuidString
+    defer { for suffix in ["", "-wal", "-shm"] { unlink(copy + suffix) } }
+    try FileManager.default.copyItem(atPath: fixtures + "/0.1.0/state.db", toPath: copy)
+    let store = try Store(path: copy)
+    let configuration = try Configuration(
+      parsing: String(contentsOfFile: fixtures + "/0.1.0/config.toml", encoding: .utf8),
+      secrets: Secrets(environment: ["NEWSAPI_KEY": FakeNewsAPI.key]))
+    let records = try store.feedRecords()
+    for feed in configuration.feeds {
+      #expect(
+        records[feed.name]?.baseline == feed.scope
+          && records[feed.name]?.setup == configuration.setup(of: feed), "\(feed.name)")
+    }
+    #expect(try store.outbox(.all, asUnder: configuration.revision).count(where: \.isParked) == 1)
   }
 }

@@ -11,6 +11,14 @@ struct SchedulingTests {
       try await rig.start()
       await rig.run(for: .hours(5))
       #expect(["new", "top", "best"].map { rig.internet.requests(to: "/hn/\($0)").count } == [421, 8, 2])
+    }
+  }
+
+  @Test func onlyTheFirstStartIsWelcomed() async throws {
+    try await simulate { rig in
+      try await rig.start("")
+      await rig.run(for: .days(2))
+      try await rig.start()
       #expect(rig.desktop.notices.map(\.title) == ["newsbell is running"])
     }
   }
@@ -28,7 +36,7 @@ struct SchedulingTests {
     }
   }
 
-  @Test func failuresBackOffAndGetOnePopupAfterADay() async throws {
+  @Test func failuresBackOff() async throws {
     try await simulate { rig in
       rig.internet["/blog"] = Reply(status: 429, headers: ["Retry-After": "7200"])
       try await rig.start(onlyTop + blog)
@@ -37,6 +45,13 @@ struct SchedulingTests {
       #expect(rig.internet.requests(to: "/blog").count == 1)
       await rig.run(for: .days(3))
       #expect((120...190).contains(rig.internet.requests(to: "/blog").count))
+    }
+  }
+
+  @Test func aDayOfFailuresGetsOnePopup() async throws {
+    try await simulate { rig in
+      try await rig.start(onlyTop + blog)
+      await rig.run(for: .days(3))
       #expect(rig.desktop.notices.dropFirst().map(\.title) == ["The feed blog has failed for a day"])
     }
   }

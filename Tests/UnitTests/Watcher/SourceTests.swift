@@ -1,4 +1,5 @@
 import Model
+import Runtime
 import Simulation
 import StandIn
 import Testing
@@ -20,20 +21,31 @@ struct SourceTests {
     }
   }
 
-  @Test func repliesPassTheMuteListAndOldPostsCostLess() async throws {
+  @Test func repliesPassTheMuteList() async throws {
     try await simulate { rig in
-      rig.internet.post(Item(1, "A story"))
-      for (id, days) in [(2, 20), (3, 10), (4, 0)] {
-        rig.internet.post(Item(comment: id, "Mine", by: "me", under: 1, time: rig.unixTime - days * 86_400))
-      }
-      try await rig.start(
-        "mute = 'crypto'\n" + noLists + unpaced + "[feeds.r]\nsource = 'hn-replies'\nuser = 'me'")
-      for parent in 2...4 { rig.internet.post(Item(comment: parent + 10, "crypto \(parent)", under: parent)) }
-      await rig.run(for: .hours(7))
+      try await replyToThreePosts(in: rig)
       #expect(rig.desktop.announcements.map(\.story.text) == ["crypto 4", "crypto 3"])
       #expect(rig.desktop.titles == ["A story", "A story"])
+    }
+  }
+
+  @Test func oldPostsAreCheckedForRepliesLessOften() async throws {
+    try await simulate { rig in
+      try await replyToThreePosts(in: rig)
       #expect(rig.fetches(of: 2) == 1 && rig.fetches(of: 3) == 2)
     }
+  }
+
+  @EventLoop
+  private func replyToThreePosts(in rig: Rig) async throws {
+    rig.internet.post(Item(1, "A story"))
+    for (id, days) in [(2, 20), (3, 10), (4, 0)] {
+      rig.internet.post(Item(comment: id, "Mine", by: "me", under: 1, time: rig.unixTime - days * 86_400))
+    }
+    try await rig.start(
+      "mute = 'crypto'\n" + noLists + unpaced + "[feeds.r]\nsource = 'hn-replies'\nuser = 'me'")
+    for parent in 2...4 { rig.internet.post(Item(comment: parent + 10, "crypto \(parent)", under: parent)) }
+    await rig.run(for: .hours(7))
   }
 
   @Test func aPostThatWasNullAtTheBaselineBringsNoOldReplies() async throws {

@@ -5,6 +5,9 @@ public struct StressInput: Sendable, CustomStringConvertible {
   enum Route {
     case webFeed, json, hackerNewsList, page, config, opml
 
+    var polledPath: String? {
+      [.webFeed: "/bad", .json: "/bad", .hackerNewsList: "/hn/newstories.json"][self]
+    }
     var sizeLimit: Int { self == .config || self == .opml ? 8 << 20 : 16 << 20 }
   }
 

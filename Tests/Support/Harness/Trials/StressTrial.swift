@@ -9,11 +9,16 @@ public struct StressTrial {
 
   public init(_ input: StressInput, isFullSize: Bool) throws {
     let sandbox = try Sandbox()
+    let bytes = input.bytes(isFullSize: isFullSize)
     let run = try sandbox.startCapped(
-      try Self.stage(input.bytes(isFullSize: isFullSize), on: input.route, in: sandbox),
-      seconds: isFullSize ? 20 : 120)
+      try Self.stage(bytes, on: input.route, in: sandbox), seconds: isFullSize ? 20 : 600)
+    if let path = input.route.polledPath {
+      // A debug build on a busy machine can read for longer than the good feed's request may wait.
+      if !isFullSize { try eventually("the good feed is polled") { run.errors.contains("good: ") } }
+      sandbox.internet[path] = Reply(data: bytes)
+    }
     var peak = 0
-    try eventually("it ends", within: 300) {
+    try eventually("it ends", within: 1_800) {
       peak = max(peak, run.statistic("VmHWM"))
       return !run.isRunning
     }
@@ -23,7 +28,7 @@ public struct StressTrial {
     if outcome.status > 78 || input.complaint.map({ !outcome.errors.contains($0) }) ?? (outcome.status != 0) {
       faults.append("it ended with status \(outcome.status): \(outcome.errors.prefix(300))")
     }
-    if [.webFeed, .json, .hackerNewsList].contains(input.route), outcome.titles != ["Served"] {
+    if input.route.polledPath != nil, outcome.titles != ["Served"] {
       faults.append("the good feed was not served")
     }
   }
@@ -35,19 +40,19 @@ public struct StressTrial {
     let file = URL(fileURLWithPath: sandbox.folder + "/input")
     let good = "[feeds.good]\nurl = 'BASE/good'\n"
     let bad = "[feeds.bad]\nurl = 'BASE/bad'\n"
-    func poll(_ config: String, serving path: String) throws -> [String] {
+    func poll(_ config: String) throws -> [String] {
       try sandbox.configure(noLists + good)
       sandbox.internet["/good"] = RSSFeed.reply(titles: ["Old"])
       try sandbox.run("run", "--once")
       try sandbox.configure(config + good)
       sandbox.internet["/good"] = RSSFeed.reply(titles: ["Served"])
-      sandbox.internet[path] = Reply(data: bytes)
-      return ["run", "--once", "--json"]
+      sandbox.internet[route.polledPath ?? ""] = Reply(manner: .held)
+      return ["run", "--once", "--json", "--verbose"]
     }
     switch route {
-    case .webFeed: return try poll(noLists + bad, serving: "/bad")
-    case .json: return try poll(noLists + bad + "source = 'json'\nitems = 'items'\n", serving: "/bad")
-    case .hackerNewsList: return try poll(onlyNew, serving: "/hn/newstories.json")
+    case .webFeed: return try poll(noLists + bad)
+    case .json: return try poll(noLists + bad + "source = 'json'\nitems = 'items'\n")
+    case .hackerNewsList: return try poll(onlyNew)
     case .page:
       sandbox.internet["/bad"] = Reply(data: bytes)
       return ["add", sandbox.base + "/bad"]

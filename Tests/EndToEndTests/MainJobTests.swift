@@ -1,0 +1,28 @@
+import Foundation
+import Harness
+import StandIn
+import Testing
+
+/// What newsbell is for, from end to end. CI runs this with the release binary too.
+struct MainJobTests {
+  @Test func startedOnTheFirstReleasesFilesItAnnouncesWhatIsNew() throws {
+    let sandbox = try Sandbox()
+    let fixture = repository + "/Tests/Fixtures/0.1.0"
+    // The proxy answers for the fixture's host. Its quiet hours would make this depend on the time of day.
+    let config = contents(of: fixture + "/config.toml").replacing(/quiet = .*/, with: "")
+    try sandbox.write(config, to: sandbox.configPath)
+    try sandbox.shell("install -D \(fixture)/state.db \(sandbox.statePath)")
+    sandbox.environment["NEWSAPI_KEY"] = FakeNewsAPI.key
+    sandbox.internet.post(Item(110, "Swift 1"))
+    let desktop = try DesktopSession(in: sandbox)
+    try desktop.startDunst()
+    try sandbox.run("resume")
+    let daemon = try sandbox.startDaemon()
+    try sandbox.run("poll")
+
+    sandbox.internet.post(Item(900, "Swift on Hacker News"))
+    try sandbox.run("poll")
+    #expect(try desktop.dunstSummaries().filter { $0.hasPrefix("Swift") } == ["Swift on Hacker News"])
+    #expect(try daemon.stop().status == 0)
+  }
+}
