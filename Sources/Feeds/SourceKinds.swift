@@ -8,5 +8,6 @@ extension SourceKind {
     ThreadSource.kind,
     NewsAPISource.kind,
     JSONSource.kind,
+    LobstersSource.kind,
   ]
 }

@@ -10,10 +10,14 @@ struct MainJobTests {
     let fixture = repository + "/Tests/Fixtures/0.1.0"
     // The proxy answers for the fixture's host. Its quiet hours would make this depend on the time of day.
     let config = contents(of: fixture + "/config.toml").replacing(/quiet = .*/, with: "")
+      .replacing(
+        "[services]",
+        with: "[feeds.lobsters]\nsource = 'lobsters'\n[services]\nlobsters = '\(sandbox.base)/lobsters'")
     try sandbox.write(config, to: sandbox.configPath)
     try sandbox.shell("install -D \(fixture)/state.db \(sandbox.statePath)")
     sandbox.environment["NEWSAPI_KEY"] = FakeNewsAPI.key
     sandbox.internet.post(Item(110, "Swift 1"))
+    sandbox.internet["/lobsters/hottest.json"] = FakeLobsters.page([])
     let desktop = try DesktopSession(in: sandbox)
     try desktop.startDunst()
     try sandbox.run("resume")
@@ -21,8 +25,14 @@ struct MainJobTests {
     try sandbox.run("poll")
 
     sandbox.internet.post(Item(900, "Swift on Hacker News"))
+    sandbox.internet["/lobsters/hottest.json"] = FakeLobsters.page([
+      FakeLobsters.story("abc", "Swift on Lobsters")
+    ])
     try sandbox.run("poll")
-    #expect(try desktop.dunstSummaries().filter { $0.hasPrefix("Swift") } == ["Swift on Hacker News"])
+    #expect(
+      try desktop.dunstSummaries().filter { $0.hasPrefix("Swift") }.sorted() == [
+        "Swift on Hacker News", "Swift on Lobsters",
+      ])
     #expect(try daemon.stop().status == 0)
   }
 }

@@ -77,7 +77,7 @@ public final class Internet: Sendable {
 
   /// The `[services]` table that points newsbell here.
   public static func servicesTable(at base: String) -> String {
-    "[services]\nhn = \"\(base)/hn\"\nhn_search = \"\(base)/search\"\nnewsapi = \"\(base)/newsapi\"\n"
+    "[services]\nhn = \"\(base)/hn\"\nhn_search = \"\(base)/search\"\nnewsapi = \"\(base)/newsapi\"\nlobsters = \"\(base)/lobsters\"\n"
   }
 }
 
