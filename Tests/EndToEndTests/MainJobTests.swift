@@ -12,12 +12,16 @@ struct MainJobTests {
     let config = contents(of: fixture + "/config.toml").replacing(/quiet = .*/, with: "")
       .replacing(
         "[services]",
-        with: "[feeds.lobsters]\nsource = 'lobsters'\n[services]\nlobsters = '\(sandbox.base)/lobsters'")
-    try sandbox.write(config, to: sandbox.configPath)
+        with: "[feeds.lobsters]\nsource = 'lobsters'\n[services]\nlobsters = '\(sandbox.base)/lobsters'"
+      )
+      .replacing(#"to = ["desktop", "hook"]"#, with: "to = ['desktop', 'team']")
+    try sandbox.write(
+      config + "[outputs.team]\ntype = 'slack'\nurl = '\(sandbox.base)/slack'", to: sandbox.configPath)
     try sandbox.shell("install -D \(fixture)/state.db \(sandbox.statePath)")
     sandbox.environment["NEWSAPI_KEY"] = FakeNewsAPI.key
     sandbox.internet.post(Item(110, "Swift 1"))
     sandbox.internet["/lobsters/hottest.json"] = FakeLobsters.page([])
+    sandbox.internet["/slack"] = Reply("ok")
     let desktop = try DesktopSession(in: sandbox)
     try desktop.startDunst()
     try sandbox.run("resume")
@@ -33,6 +37,9 @@ struct MainJobTests {
       try desktop.dunstSummaries().filter { $0.hasPrefix("Swift") }.sorted() == [
         "Swift on Hacker News", "Swift on Lobsters",
       ])
+    #expect(
+      sandbox.posts(to: "/slack").compactMap { ($0["text"] as? String)?.firstMatch(of: /Swift[^>]*/)?.0 }
+        .sorted() == ["Swift on Hacker News", "Swift on Lobsters"])
     #expect(try daemon.stop().status == 0)
   }
 }
