@@ -38,6 +38,8 @@ public struct Charset: Equatable, Sendable {
   static func marked(in bytes: [UInt8]) -> Charset? {
     guard bytes.count >= 2 else { return nil }
     if bytes.starts(with: [0xEF, 0xBB, 0xBF]) { return utf8 }
+    if bytes.starts(with: [0xFF, 0xFE, 0, 0]) { return Charset(name: "UTF-32LE") }
+    if bytes.starts(with: [0, 0, 0xFE, 0xFF]) { return Charset(name: "UTF-32BE") }
     switch (bytes[0], bytes[1]) {
     case (0xFF, 0xFE), (1..<0x80, 0): return Charset(name: "UTF-16LE")
     case (0xFE, 0xFF), (0, 1..<0x80): return Charset(name: "UTF-16BE")

@@ -35,7 +35,10 @@ struct LobstersSource: Source {
     }
     var page: [Story] = try await stories(at: path, in: context)
     var listing = Listing(entries: page.map(Listing.Entry.story))
-    guard !context.previous.isEmpty, isAllNew(page) else { return listing }
+    // What a `limit` leaves out of the first page is not wanted from the next.
+    guard !context.previous.isEmpty, isAllNew(page), context.limit ?? .max > page.count else {
+      return listing
+    }
     do {
       for number in 2...Self.pageLimit where isAllNew(page) {
         page = try await stories(at: "\(path)/page/\(number)", in: context)

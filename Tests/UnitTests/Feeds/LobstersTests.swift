@@ -110,4 +110,14 @@ struct LobstersTests {
     )
     #expect(SourceKind.all.compactMap { $0.feed(page, services) }.flatMap(\.keys).map(\.value) == values)
   }
+
+  @Test func aLimitedFeedDoesNotPageBack() async throws {
+    try await simulate { rig in
+      serve(FakeLobsters.story("a", "Seen"), at: "newest", in: rig)
+      try await rig.start(feed + "list = 'newest'\nlimit = 1")
+      serve(FakeLobsters.story("c", "New"), FakeLobsters.story("b", "Past the limit"), at: "newest", in: rig)
+      await rig.poll()
+      #expect(rig.desktop.titles == ["New"] && rig.internet.requests(to: "/lobsters/newest/page").isEmpty)
+    }
+  }
 }

@@ -29,7 +29,8 @@ struct WebFeedTests {
   }
 
   @Test(arguments: [
-    ("UTF-16", "UTF-16", "Café"), ("KOI8-R", "koi8-r", "Привет"), ("WINDOWS-1252", "", "“Café”"),
+    ("UTF-16", "UTF-16", "Café"), ("UTF-32", "UTF-32", "Café"), ("KOI8-R", "koi8-r", "Привет"),
+    ("WINDOWS-1252", "", "“Café”"),
     ("UTF-8", "iso-8859-1", "Café"), ("CP932", "Shift_JIS", "東京"),
   ])
   func charsetsAreFoundDeclaredOrNot(actual: String, declared: String, title: String) throws {
