@@ -10,7 +10,8 @@ NEED := packaging/need-packages
 
 BUILD_PACKAGES := g++ pkg-config libcurl4-openssl-dev libglib2.0-dev libnotify-dev libpcre2-dev \
 	libsqlite3-dev libsystemd-dev libtomlplusplus-dev libxml2-dev
-TEST_PACKAGES := dbus-daemon dunst fish fonts-dejavu-core libglib2.0-bin man-db openssl sqlite3 systemd xvfb zsh
+TEST_PACKAGES := dbus-daemon dunst fish fonts-dejavu-core libglib2.0-bin man-db openssl sqlite3 strace systemd \
+	tzdata xvfb zsh
 
 .PHONY: build run demo test test-release test-newest lint format install uninstall deb test-vm bench soak fuzz test-asan clean
 

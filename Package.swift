@@ -51,7 +51,8 @@ let package = Package(
     module("Settings", ["Text", "Model", "Rules", "CToml"], settings: compact),
     module(
       "Feeds", ["Text", "Model", "Runtime", "Rules", "Settings", "CCurl", "CGLib", "CXML"]),
-    module("Config", ["Text", "Model", "Rules", "Settings", "Feeds", "Delivery"], settings: compact),
+    module(
+      "Config", ["Text", "Model", "Runtime", "Rules", "Settings", "Feeds", "Delivery"], settings: compact),
     module("Store", ["Text", "Model", "CSQLite"]),
     .target(
       name: "Delivery", dependencies: ["Text", "Model", "Runtime", "Settings"],

@@ -2,6 +2,7 @@ import Delivery
 import Feeds
 import Model
 import Rules
+import Runtime
 import Settings
 import Text
 
@@ -72,6 +73,13 @@ public struct Configuration: Sendable {
   public func destinations(_ names: [String]?) -> [String] {
     let chosen: [String] = outputs.map(\.name).filter { (names ?? defaultOutputs)?.contains($0) ?? true }
     return chosen.isEmpty ? standIn.map { [$0.name] } ?? [] : chosen
+  }
+
+  /// Where a feed's requests go first.
+  public func link(of feed: FeedSettings) -> Link? {
+    feed.source.templates(in: services).first.flatMap {
+      Link(Address($0.substituting { secrets[$0] ?? "" }).wireForm)
+    }
   }
 
   public var quotas: [Quota] { SourceKind.all.compactMap { $0.quota(services) } }

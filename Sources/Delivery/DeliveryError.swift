@@ -11,6 +11,8 @@ public struct DeliveryError: Error, Equatable, CustomStringConvertible {
     case unavailable
     /// This message failed, though the next might not.
     case failed
+    /// The message is larger than the output takes.
+    case tooLarge
     /// Trying again would change nothing.
     case refused
   }
@@ -30,6 +32,7 @@ public struct DeliveryError: Error, Equatable, CustomStringConvertible {
     let answer = "the server answered \(response.statusText)"
     switch response.status {
     case 408, 425, 429, 500...: self.init(answer, kind: .unavailable, retryAfter: response.retryAfter)
+    case 413: self.init("\(answer); raise the size that the server accepts", kind: .tooLarge)
     case 401, 403: self.init("\(answer); \(advice ?? "check the output's token or headers")", kind: .refused)
     default: self.init("\(answer); \(advice ?? "check the output's url")", kind: .refused)
     }

@@ -66,7 +66,7 @@ public struct OutputContext {
     do {
       response = try await machine.http.send(request)
     } catch {
-      throw DeliveryError(error.description, kind: error.isUnreachable ? .unreachable : .unavailable)
+      throw DeliveryError(error.description, kind: error.kind == .unreachable ? .unreachable : .unavailable)
     }
     guard response.isSuccess || response.status == 303 else {
       throw DeliveryError(answer: response, advice: advice(response))

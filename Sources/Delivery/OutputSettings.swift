@@ -19,5 +19,9 @@ public struct OutputSettings: Equatable, Sendable {
 
   public var kind: OutputKind { destination.kind }
 
-  public func hasSameDestination(as other: OutputSettings) -> Bool { _destination == other._destination }
+  /// Equal for outputs that lead to the same place, whatever they are called. State files hold it.
+  public var identity: Fingerprint {
+    Fingerprint([kind.name] + destination.templates.prefix(1).map(\.text) + (destination.program ?? []))
+  }
+
 }

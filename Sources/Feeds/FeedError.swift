@@ -3,11 +3,21 @@ import Runtime
 /// Why a poll failed, which decides when the next one comes.
 public struct FeedError: Error, Equatable, CustomStringConvertible {
   public enum Kind: Equatable, Sendable {
-    /// No connection came about; the machine may be offline.
+    /// No connection came about.
     case unreachable
-    case failed
+    /// Nothing came back, or a web page did, as from a captive portal.
+    case intercepted
+    /// The server would rather not be asked.
+    case refused
+    /// The server says that the feed has ended.
+    case gone
+    /// Its host is being given a rest, so nothing was sent.
+    case resting
+    /// Our own count of requests is used up.
+    case overQuota
     /// Only a change to the config or its secrets can mend it.
     case misconfigured
+    case failed
   }
 
   public let description: String
@@ -16,6 +26,8 @@ public struct FeedError: Error, Equatable, CustomStringConvertible {
   public var retryAfter: Duration?
   /// The title of a popup, for a fault that the user should hear of at once.
   public var alert: String?
+  /// Whether `retryAfter` is for the whole host, in words that only this source understands.
+  public var restsHost: Bool = false
 
   public init(_ description: String, kind: Kind = .failed, retryAfter: Duration? = nil, alert: String? = nil)
   {
@@ -25,17 +37,35 @@ public struct FeedError: Error, Equatable, CustomStringConvertible {
     self.alert = alert
   }
 
-  init(refusal response: HTTPResponse) {
-    let advice: String =
-      switch response.status {
-      case 401, 403: "; check the feed's credentials"
-      case 404, 410: "; check the feed's address"
-      default: ""
-      }
-    self.init("the server answered \(response.statusText)\(advice)", retryAfter: response.retryAfter)
+  init(_ error: HTTPError) {
+    switch error.kind {
+    case .unreachable: self.init(error.description, kind: .unreachable)
+    case .silent: self.init(error.description, kind: .intercepted)
+    case .resting(let wait): self.init(error.description, kind: .resting, retryAfter: wait)
+    case .failed: self.init(error.description)
+    }
   }
 
-  init(unreadable cause: some CustomStringConvertible) {
-    self.init("the reply cannot be read: \(cause)")
+  init(refusal response: HTTPResponse) {
+    let (kind, advice): (Kind, String) =
+      switch response.status {
+      case 401, 403: (.refused, "; check the feed's credentials")
+      case 404: (.refused, "; check the feed's address")
+      case 410: (.gone, "; check the feed's address")
+      case 400...499 where response.status != 408: (.refused, "")
+      case 511: (.intercepted, "")
+      default: (response.retryAfter == nil ? .failed : .refused, "")
+      }
+    self.init(
+      "the server answered \(response.statusText)\(advice)", kind: kind, retryAfter: response.retryAfter)
   }
+
+  init(unreadable cause: some CustomStringConvertible, in response: HTTPResponse? = nil) {
+    self.init("the reply cannot be read: \(cause)", kind: response?.isPage == true ? .intercepted : .failed)
+  }
+
+  /// Whether the fault may be the network's rather than the feed's.
+  public var blamesNetwork: Bool { kind == .unreachable || kind == .intercepted }
+  /// Whether the feed's own server was heard from.
+  public var isFromServer: Bool { kind == .refused || kind == .gone || kind == .failed }
 }

@@ -8,7 +8,8 @@ public struct FeedSettings: Equatable, Sendable {
 
   public let name: String
   @ComparedByValue public var source: any Source
-  public var schedule: Schedule
+  /// Nil leaves it to the source.
+  public var ownSchedule: Schedule?
   /// How much of the list counts; nil for all of it.
   public var limit: Int?
   public var notify: Notify = .all
@@ -24,10 +25,12 @@ public struct FeedSettings: Equatable, Sendable {
     self.name = name
     _source = ComparedByValue(wrappedValue: source)
     self.isEnabled = isEnabled
-    schedule = .every(source.traits.interval)
+
     limit = source.traits.limit
     again = source.traits.again
   }
+
+  public var schedule: Schedule { ownSchedule ?? .every(source.traits.interval) }
 
   /// Changes when the feed comes to list other stories, which calls for a new baseline.
   public var scope: Fingerprint {

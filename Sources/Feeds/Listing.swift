@@ -33,5 +33,7 @@ public struct Listing: Sendable {
   public var memo: String?
   /// How long the server says that its reply stays fresh.
   public var freshFor: Duration?
+  public var move: Move?
+
   public var warnings: [String] = []
 }

@@ -30,6 +30,10 @@ public struct SourceTraits: Sendable {
   public var hasUnstableIDs: Bool = false
   /// Whether entries with one link and different titles are different stories.
   public var sharesLinks: Bool = false
+  /// How many old entries must turn up at once to count as its archive; nil if old ones are always news.
+  public var leastArchive: Int?
+  /// Whether an entry is announced again when its title or text changes.
+  public var announcesUpdates: Bool = false
   /// Whether the `mute` list and muted sites pass it by.
   public var isPersonal: Bool = false
 }

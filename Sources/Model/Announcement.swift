@@ -14,13 +14,15 @@ public struct Announcement: Equatable, Sendable {
 
   /// The rules that matched, or else the feed.
   public var reason: String? {
-    match.rules.isEmpty ? feed.map { "from \($0)" } : "matched \(match.rules.joined(separator: ", "))"
+    let cause: String? =
+      match.rules.isEmpty ? feed.map { "from \($0)" } : "matched \(match.rules.joined(separator: ", "))"
+    return match.isUpdate ? cause.map { "updated; \($0)" } : cause
   }
 }
 
 extension Announcement: Encodable {
   private enum CodingKeys: CodingKey {
-    case id, feed, rules, type, title, url, discussion, by, time, score, comments, text, image
+    case id, feed, rules, type, title, url, discussion, by, time, score, comments, text, image, tags, updated
   }
 
   public func encode(to encoder: any Encoder) throws {
@@ -38,5 +40,7 @@ extension Announcement: Encodable {
     try fields.encodeIfPresent(story.comments, forKey: .comments)
     try fields.encodeIfPresent(story.text, forKey: .text)
     try fields.encodeIfPresent(story.image, forKey: .image)
+    if !story.tags.isEmpty { try fields.encode(story.tags, forKey: .tags) }
+    if match.isUpdate { try fields.encode(true, forKey: .updated) }
   }
 }

@@ -14,7 +14,11 @@ public struct MatchInfo: Equatable, Sendable {
   /// Nil leaves it to the output's own setting.
   public private(set) var sound: Bool?
 
-  public init(rules: [String] = [], urgency: Urgency = .normal, sound: Bool? = nil) {
+  /// Whether it is a known entry whose title or text has changed.
+  public private(set) var isUpdate: Bool
+
+  public init(rules: [String] = [], urgency: Urgency = .normal, sound: Bool? = nil, isUpdate: Bool = false) {
+    self.isUpdate = isUpdate
     self.rules = rules
     self.urgency = urgency
     self.sound = sound
@@ -22,9 +26,9 @@ public struct MatchInfo: Equatable, Sendable {
 
   /// Both as one. A rule's wishes outweigh a feed's, and among rules the louder wins.
   public func merging(_ other: MatchInfo) -> MatchInfo {
-    guard !rules.isEmpty else { return other }
-    guard !other.rules.isEmpty else { return self }
-    var merged: MatchInfo = self
+    var merged = rules.isEmpty ? other : self
+    merged.isUpdate = isUpdate && other.isUpdate
+    guard !rules.isEmpty, !other.rules.isEmpty else { return merged }
     merged.rules += other.rules.filter { !rules.contains($0) }
     merged.urgency = max(urgency, other.urgency)
     merged.sound = sound == true || other.sound == false ? sound : other.sound

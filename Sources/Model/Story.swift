@@ -9,32 +9,43 @@ public struct Story: Equatable, Sendable {
 
   /// In bytes.
   public static let textLimit: Int = 65_536
+  /// Of authors, and of tags.
+  public static let nameLimit: Int = 50
 
-  public let id: StoryID
+  public private(set) var id: StoryID
   public let kind: Kind
   /// For a comment, its story's title.
   public let title: String?
   public let url: String?
   public let discussion: String?
-  public let author: String?
+  /// The first of `authors`.
+  public var author: String? { authors.first }
+  public let authors: [String]
+  /// An entry's categories, or its source's own tags.
+  public let tags: [String]
   public let time: Date?
   public let score: Int?
   public let comments: Int?
   /// The body or summary, without its HTML.
   public private(set) var text: String?
   public let image: String?
+  /// False where its id had to be made from its link and title.
+  public let hasOwnID: Bool
 
   public init(
     id: StoryID, kind: Kind, title: String?, url: String? = nil, discussion: String? = nil,
-    author: String? = nil, time: Date? = nil, score: Int? = nil, comments: Int? = nil, text: String? = nil,
-    image: String? = nil
+    author: String? = nil, coauthors: [String] = [], tags: [String] = [], time: Date? = nil,
+    score: Int? = nil, comments: Int? = nil, text: String? = nil,
+    image: String? = nil, hasOwnID: Bool = true
   ) {
     self.id = id
     self.kind = kind
     self.title = title?.shortened(toBytes: 2_000).oneLine.nonEmpty
     self.discussion = discussion.flatMap(Link.webAddress)
     self.url = url.flatMap(Link.webAddress) ?? self.discussion
-    self.author = author?.shortened(toBytes: 200).oneLine.nonEmpty
+    authors = Self.names((author.map { [$0] } ?? []) + coauthors)
+    self.tags = Self.names(tags)
+    self.hasOwnID = hasOwnID
     self.time = time
     self.score = score
     self.comments = comments
@@ -56,6 +67,12 @@ public struct Story: Equatable, Sendable {
     Fingerprint(url.flatMap { Link($0) }?.identity ?? "", wording ?? "")
   }
 
+  public func withID(_ id: StoryID) -> Story {
+    var copy = self
+    copy.id = id
+    return copy
+  }
+
   public func withText(shortenedTo bytes: Int) -> Story {
     var copy: Story = self
     copy.text = text?.shortened(toBytes: bytes)
@@ -68,5 +85,11 @@ public struct Story: Equatable, Sendable {
       kind == .comment ? nil : link?.site, score?.counting("point"), comments?.counting("comment"),
       author.map { "by \($0)" }, time.map { (now - $0).ago },
     ].compactMap { $0 }
+  }
+
+  private static func names(_ all: [String]) -> [String] {
+    all.prefix(nameLimit).reduce(into: []) { names, raw in
+      if let name = raw.shortened(toBytes: 200).oneLine.nonEmpty, !names.contains(name) { names.append(name) }
+    }
   }
 }

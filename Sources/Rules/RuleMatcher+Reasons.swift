@@ -45,7 +45,10 @@ extension RuleMatcher {
         "site", link?.site, isTrue: isTrue,
         wanted: sites.count > 3 ? "one of its sites" : sites.sorted().listed("or"))
     case .author(let name):
-      return fact("author", story.author, isTrue: isTrue, wanted: name)
+      return fact(
+        "author", isTrue ? name : story.authors.listed(limit: 3).nonEmpty, isTrue: isTrue, wanted: name)
+    case .tag(let name):
+      return "it is \(isTrue ? "" : "not ")tagged \(name)"
     case .feed(let label):
       return "the feed is \(isTrue ? "" : "not ")\(label)"
     case .kind(let kind):

@@ -12,18 +12,23 @@ public final class RuleMatcher {
   let lexicon: Lexicon
   private let feedLabels: [String]
   private let rank: Int?
+  private let firstSeen: Date?
   private let now: Date
   private lazy var titleHits: [Lexicon.Hit] = story.title.map(lexicon.hits) ?? []
   private lazy var textHits: [Lexicon.Hit] = story.text.map(lexicon.hits) ?? []
   lazy var link: Link? = story.link
 
   /// `feedLabels` are the lower-case name and tags of the story's feed; `rank` is its place in `top`.
-  public init(_ story: Story, against book: RuleBook, feedLabels: [String] = [], rank: Int? = nil, now: Date)
-  {
+  /// The age of an undated story counts from `firstSeen`.
+  public init(
+    _ story: Story, against book: RuleBook, feedLabels: [String] = [], rank: Int? = nil,
+    firstSeen: Date? = nil, now: Date
+  ) {
     self.story = story
     lexicon = book.lexicon
     self.feedLabels = feedLabels
     self.rank = rank
+    self.firstSeen = firstSeen
     self.now = now
   }
 
@@ -56,7 +61,7 @@ public final class RuleMatcher {
     case .score: story.score
     case .comments: story.comments
     case .rank: rank
-    case .age: story.time.map { max(0, now.unixTime - $0.unixTime) }
+    case .age: (story.time ?? firstSeen).map { max(0, now.unixTime - $0.unixTime) }
     }
   }
 
@@ -65,7 +70,8 @@ public final class RuleMatcher {
     case .pattern(let pattern, let field): find(pattern, in: field) != nil
     case .urlContains(let part): story.url?.lowercased().contains(part) ?? false
     case .site(let sites): link?.domains.contains(where: sites.contains) ?? false
-    case .author(let name): story.author?.lowercased() == name
+    case .author(let name): story.authors.contains { $0.lowercased() == name }
+    case .tag(let name): story.tags.contains { $0.lowercased() == name }
     case .feed(let label): feedLabels.contains(label)
     case .kind(let kind): story.kind == kind || kind == .story && (story.kind == .ask || story.kind == .show)
     case .comparison(let comparison): value(of: comparison.measure).map(comparison.accepted.contains) ?? false

@@ -5,6 +5,8 @@ import Text
 public protocol HTTPClient: AnyObject, Sendable {
   /// Follows redirects, and returns a reply of any status. Cancelling the task ends the request.
   func send(_ request: HTTPRequest) async throws(HTTPError) -> HTTPResponse
+  /// Has later requests connect anew, since sleep or another network leaves connections dead without a word.
+  func dropConnections()
 }
 
 public struct HTTPRequest: Sendable {
@@ -35,6 +37,9 @@ public struct HTTPRequest: Sendable {
   /// Takes a successful reply's body as it arrives, free of the time and size limits.
   public var stream: (@EventLoop ([UInt8]) -> Void)?
 
+  /// Asked just before each server is sent anything, with its host and port. It may object by throwing.
+  public var admit: @EventLoop (_ authority: String) throws(HTTPError) -> Void = { _ in }
+
   public init(url: String, headers: [String: String] = [:]) {
     self.url = url
     self.headers = headers
@@ -55,6 +60,8 @@ public struct HTTPResponse: Sendable {
   /// Where the reply came from, after redirects.
   public let url: String
   public let retryAfter: Duration?
+  /// Where permanent redirects led from the address that was asked for.
+  public var movedTo: String?
 
   public init(
     status: Int, headers: [String: String] = [:], body: [UInt8] = [], url: String, retryAfter: Duration? = nil
@@ -68,11 +75,19 @@ public struct HTTPResponse: Sendable {
 
   public var isSuccess: Bool { (200..<300).contains(status) }
 
+  /// Whether it is a web page, as a portal gives in place of whatever is asked for.
+  public var isPage: Bool {
+    let opening = String(decoding: body.prefix(200), as: UTF8.self).trimmed
+    return headers["content-type"]?.contains("html") == true || opening.starts(withAnyCase: "<!doctype html")
+      || opening.starts(withAnyCase: "<html")
+  }
+
   /// "HTTP 404 (not found)".
   public var statusText: String {
     let meanings: [Int: String] = [
       400: "bad request", 401: "credentials refused", 403: "forbidden", 404: "not found", 410: "gone",
       413: "too large", 429: "too many requests", 500: "server error", 502: "bad gateway", 503: "unavailable",
+      511: "the network wants a login",
     ]
     return "HTTP \(status)" + (meanings[status].map { " (\($0))" } ?? "")
   }
@@ -86,12 +101,21 @@ public struct HTTPResponse: Sendable {
 
 /// A request that got no whole reply. It never names the address, which may be secret.
 public struct HTTPError: Error, Equatable, CustomStringConvertible {
-  public let description: String
-  /// Whether no connection came about, as when the machine is offline.
-  public let isUnreachable: Bool
+  public enum Kind: Equatable, Sendable {
+    /// No connection came about, as when the machine is offline.
+    case unreachable
+    /// The request went out, and nothing came back in time.
+    case silent
+    /// It was not sent, because the server wants this long a rest.
+    case resting(Duration)
+    case failed
+  }
 
-  public init(_ description: String, isUnreachable: Bool = false) {
+  public let description: String
+  public let kind: Kind
+
+  public init(_ description: String, kind: Kind = .failed) {
     self.description = description
-    self.isUnreachable = isUnreachable
+    self.kind = kind
   }
 }

@@ -4,6 +4,8 @@ import Model
 @EventLoop
 public protocol WallClock: AnyObject, Sendable {
   var now: Date { get }
+  /// Time since the machine started, asleep or not. Setting the clock does not change it.
+  var uptime: Duration { get }
   var zone: LocalZone { get }
 
   /// Calls `action` once after `delay`. Time that the machine spends asleep counts.

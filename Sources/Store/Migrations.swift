@@ -95,6 +95,35 @@ enum Migrations {
     CREATE TABLE implied_discussions (prefix TEXT PRIMARY KEY, link TEXT NOT NULL) WITHOUT ROWID;
     INSERT INTO implied_discussions (prefix, link) VALUES ('hn:', 'https://news.ycombinator.com/item?id=');
     """,
+    """
+    CREATE TABLE story_names (story TEXT PRIMARY KEY, coauthors TEXT NOT NULL, tags TEXT NOT NULL) WITHOUT ROWID;
+
+    -- What a web feed's entry is known by when its id changes. alias is the id that its feed gives it now.
+    CREATE TABLE entry_marks (
+      feed INTEGER NOT NULL REFERENCES feeds ON DELETE CASCADE, story TEXT NOT NULL, alias TEXT,
+      link INTEGER, path INTEGER, title INTEGER, text INTEGER, time INTEGER, left_at INTEGER,
+      PRIMARY KEY (feed, story)
+    ) WITHOUT ROWID;
+    CREATE INDEX entry_marks_alias ON entry_marks (feed, alias) WHERE alias IS NOT NULL;
+    CREATE INDEX entry_marks_left ON entry_marks (feed, left_at) WHERE left_at IS NOT NULL;
+
+    -- Each title and text that an entry has had, and the announcements that were of a change.
+    CREATE TABLE versions (story TEXT NOT NULL, version INTEGER NOT NULL, PRIMARY KEY (story, version)) WITHOUT ROWID;
+    CREATE TABLE updates (story TEXT NOT NULL, round INTEGER NOT NULL, PRIMARY KEY (story, round)) WITHOUT ROWID;
+
+    -- For the few feeds that have moved, are gone, or have been reported as dead.
+    CREATE TABLE feed_fates (
+      feed INTEGER PRIMARY KEY REFERENCES feeds ON DELETE CASCADE,
+      moved_to TEXT, moved_since INTEGER, gone_since INTEGER, reported TEXT
+    );
+    -- Format 1 counted a feed as reported even where there was no desktop to tell.
+    INSERT INTO feed_fates (feed, reported)
+      SELECT id, 'dead' FROM feeds WHERE warned AND EXISTS (SELECT 1 FROM facts WHERE name = 'raised welcome');
+
+    -- Hosts and outputs that are not to be asked for now, by a hash since an address may be secret.
+    CREATE TABLE rests (server INTEGER PRIMARY KEY, until INTEGER NOT NULL, is_requested INTEGER NOT NULL);
+    CREATE TABLE output_identities (name TEXT PRIMARY KEY, identity INTEGER NOT NULL) WITHOUT ROWID;
+    """,
   ]
 
   /// Lets this connection alone see the file as if it were up to date, and leaves the file as it is.

@@ -3,14 +3,23 @@ import Model
 
 /// How a feed's polls have gone.
 public struct FeedRecord: Equatable, Sendable {
+  /// What the user can be told of a feed that keeps failing.
+  public enum Fate: String, Sendable {
+    /// It has failed for a day while others worked.
+    case dead
+    /// It has answered 410 for days, and is no longer polled.
+    case gone
+  }
+
   public struct Trouble: Equatable, Sendable {
     public var message: String
     public var since: Date
-    /// Failures in a row that count against the feed.
+    /// In a row.
     public var failures: Int = 0
-    public var isUnreachable: Bool = false
-    /// Whether the user has had the popup about a long failure.
-    public var isReported: Bool = false
+    public var blamesNetwork: Bool = false
+    /// Since when every answer has been 410.
+    public var goneSince: Date?
+    public var reported: Fate?
 
     public init(message: String, since: Date) {
       self.message = message
@@ -31,6 +40,7 @@ public struct FeedRecord: Equatable, Sendable {
   public var notBefore: Date?
   /// When it last shared no entry with the poll before.
   public var gapAt: Date?
+  public var move: Move?
   public var trouble: Trouble?
 
   public init() {}
@@ -41,7 +51,8 @@ extension Store {
     let records: [(String, FeedRecord)] = try database.rows(
       """
       SELECT name, baseline, thresholds, setup, memo, last_poll, last_success, not_before, gap_at,
-        error, failing_since, failures, unreachable, warned FROM feeds
+        moved_to, moved_since, error, failing_since, failures, unreachable, gone_since, reported
+      FROM feeds LEFT JOIN feed_fates ON feed = id
       """
     ) { row in
       let name: String = row.next()
@@ -54,11 +65,14 @@ extension Store {
       record.lastSuccess = row.optional()
       record.notBefore = row.optional()
       record.gapAt = row.optional()
+      let (address, since): (String?, Date) = (row.optional(), row.next())
+      record.move = address.map { Move(to: Template($0), since: since) }
       if let message = row.optional(String.self) {
         record.trouble = FeedRecord.Trouble(message: message, since: row.next())
         record.trouble?.failures = row.next()
-        record.trouble?.isUnreachable = row.next()
-        record.trouble?.isReported = row.next()
+        record.trouble?.blamesNetwork = row.next()
+        record.trouble?.goneSince = row.optional()
+        record.trouble?.reported = row.optional(String.self).flatMap(FeedRecord.Fate.init)
       }
       return (name, record)
     }
@@ -67,18 +81,30 @@ extension Store {
 
   public func save(_ record: FeedRecord, ofFeed name: String, now: Date) throws(StoreError) {
     let trouble: FeedRecord.Trouble? = record.trouble
-    try database.run(
-      """
-      INSERT INTO feeds (name, configured_at, baseline, thresholds, setup, memo, last_poll, last_success,
-        not_before, gap_at, error, failing_since, failures, unreachable, warned)
-      VALUES (\(name), \(now), \(record.baseline), \(record.thresholds), \(record.setup), \(record.memo),
-        \(record.lastPoll), \(record.lastSuccess), \(record.notBefore), \(record.gapAt), \(trouble?.message),
-        \(trouble?.since), \(trouble?.failures ?? 0), \(trouble?.isUnreachable ?? false), \(trouble?.isReported ?? false))
-      ON CONFLICT (name) DO UPDATE SET (configured_at, baseline, thresholds, setup, memo, last_poll, last_success,
-        not_before, gap_at, error, failing_since, failures, unreachable, warned)
-      = (excluded.configured_at, excluded.baseline, excluded.thresholds, excluded.setup, excluded.memo,
-        excluded.last_poll, excluded.last_success, excluded.not_before, excluded.gap_at, excluded.error,
-        excluded.failing_since, excluded.failures, excluded.unreachable, excluded.warned)
-      """)
+    try transaction { () throws(StoreError) in
+      try database.run(
+        """
+        INSERT INTO feeds (name, configured_at, baseline, thresholds, setup, memo, last_poll, last_success,
+          not_before, gap_at, error, failing_since, failures, unreachable)
+        VALUES (\(name), \(now), \(record.baseline), \(record.thresholds), \(record.setup), \(record.memo),
+          \(record.lastPoll), \(record.lastSuccess), \(record.notBefore), \(record.gapAt), \(trouble?.message),
+          \(trouble?.since), \(trouble?.failures ?? 0), \(trouble?.blamesNetwork ?? false))
+        ON CONFLICT (name) DO UPDATE SET (configured_at, baseline, thresholds, setup, memo, last_poll, last_success,
+          not_before, gap_at, error, failing_since, failures, unreachable)
+        = (excluded.configured_at, excluded.baseline, excluded.thresholds, excluded.setup, excluded.memo,
+          excluded.last_poll, excluded.last_success, excluded.not_before, excluded.gap_at, excluded.error,
+          excluded.failing_since, excluded.failures, excluded.unreachable)
+        """)
+      guard record.move != nil || trouble?.goneSince != nil || trouble?.reported != nil else {
+        return try database.run(
+          "DELETE FROM feed_fates WHERE feed = (SELECT id FROM feeds WHERE name = \(name))")
+      }
+      try database.run(
+        """
+        INSERT OR REPLACE INTO feed_fates (feed, moved_to, moved_since, gone_since, reported)
+        VALUES ((SELECT id FROM feeds WHERE name = \(name)), \(record.move?.address.text), \(record.move?.since),
+          \(trouble?.goneSince), \(trouble?.reported?.rawValue))
+        """)
+    }
   }
 }

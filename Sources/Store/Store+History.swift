@@ -15,8 +15,10 @@ public struct PastAnnouncement: Equatable, Sendable {
   public let announcement: Announcement
   public let record: RecordedStory
   public let time: Date
-  /// Whether some output has yet to get it.
-  public let isWaiting: Bool
+  /// The outputs that have had it, those that have yet to get it, and those that refused it.
+  public let delivered: [String]
+  public let waiting: [String]
+  public let parked: [String]
 }
 
 public struct Sighting: Equatable, Sendable {
@@ -32,7 +34,9 @@ extension Store {
     stories.id, kind, title, url,
     coalesce(discussion, (SELECT i.link || substr(stories.id, length(prefix) + 1) FROM implied_discussions AS i
       WHERE instr(stories.id, prefix) = 1)),
-    author, time, score, comments, text, image, stories.feed, rank, stories.first_at
+    author, (SELECT coauthors FROM story_names WHERE story = stories.id),
+    (SELECT tags FROM story_names WHERE story = stories.id),
+    time, score, comments, text, image, stories.feed, rank, stories.first_at
     """
   }
 
@@ -50,6 +54,12 @@ extension Store {
         = (excluded.kind, excluded.title, excluded.url, excluded.discussion, excluded.author, excluded.time,
           excluded.score, excluded.comments, excluded.text, excluded.image, excluded.link, excluded.last_at),
         rank = coalesce(min(rank, excluded.rank), rank, excluded.rank)
+      """)
+    guard story.authors.count > 1 || !story.tags.isEmpty else { return }
+    try database.run(
+      """
+      INSERT OR REPLACE INTO story_names (story, coauthors, tags)
+      VALUES (\(story.id), \(Array(story.authors.dropFirst())), \(story.tags))
       """)
   }
 
@@ -97,22 +107,38 @@ extension Store {
       VALUES (\(id), \(round.id), \(feed), \((earlier?.merging(match) ?? match).rules), \(round.start))
       ON CONFLICT DO UPDATE SET rules = excluded.rules
       """)
+    if match.isUpdate {
+      try database.run("INSERT OR IGNORE INTO updates (story, round) VALUES (\(id), \(round.id))")
+    }
   }
 
   /// Visits announcements, newest first, for as long as `visit` returns true.
-  public func scanAnnouncements(_ visit: (PastAnnouncement) -> Bool) throws(StoreError) {
+  public func scanAnnouncements(asUnder revision: Fingerprint? = nil, _ visit: (PastAnnouncement) -> Bool)
+    throws(StoreError)
+  {
     try database.scan(
       """
-      SELECT \(sql: Self.storyColumns), a.feed, rules, at,
-        EXISTS (SELECT 1 FROM outbox WHERE outbox.story = a.story AND outbox.round = a.round)
+      SELECT \(sql: Self.storyColumns), a.feed, rules,
+        EXISTS (SELECT 1 FROM updates WHERE story = a.story AND round = a.round), at,
+        (SELECT group_concat(output, char(10)) FROM told
+          WHERE story = a.story AND a.round BETWEEN first_round AND last_round),
+        (SELECT group_concat(output, char(10)) FROM outbox WHERE story = a.story AND round = a.round),
+        (SELECT group_concat(output, char(10)) FROM outbox
+          WHERE story = a.story AND round = a.round AND parked_under = coalesce(\(revision), parked_under))
       FROM announcements AS a JOIN stories ON stories.id = a.story ORDER BY a.rowid DESC
       """
     ) { row in
       let record: RecordedStory = row.recordedStory()
       let announcement = Announcement(
-        record.story, feed: row.next(String.self), match: MatchInfo(rules: row.next()))
+        record.story, feed: row.next(String.self), match: MatchInfo(rules: row.next(), isUpdate: row.next()))
+      let (time, told, queued, parked): (Date, [String], [String], [String]) = (
+        row.next(), row.next(), row.next(), row.next()
+      )
       return visit(
-        PastAnnouncement(announcement: announcement, record: record, time: row.next(), isWaiting: row.next()))
+        PastAnnouncement(
+          announcement: announcement, record: record, time: time,
+          delivered: told.filter { !queued.contains($0) }, waiting: queued.filter { !parked.contains($0) },
+          parked: parked))
     }
   }
 
@@ -141,7 +167,8 @@ extension Row {
     let story = Story(
       id: next(), kind: next(), title: optional(), url: optional(),
       discussion: optional(),
-      author: optional(), time: optional(), score: optional(), comments: optional(), text: optional(),
+      author: optional(), coauthors: next(), tags: next(), time: optional(), score: optional(),
+      comments: optional(), text: optional(),
       image: optional())
     return RecordedStory(story: story, feed: next(), rank: optional(), firstSeen: next())
   }

@@ -3,15 +3,24 @@ import Model
 
 /// What newsbell has to tell the user about itself.
 extension Store {
-  /// Queues a notice for each output, unless its topic waits already or was shown lately.
-  public func raise(_ notice: Notice, for outputs: [String], now: Date) throws(StoreError) {
+  /// Queues a notice for each output, in place of any on its topic that still waits. Returns false, and does not,
+  /// if one was shown in the last day.
+  @discardableResult
+  public func raise(_ notice: Notice, for outputs: [String], now: Date) throws(StoreError) -> Bool {
     try transaction { () throws(StoreError) in
+      try database.run(
+        """
+        DELETE FROM notices WHERE topic = \(notice.topic)
+          AND (raised_at < \(now - .days(1)) OR topic IN (SELECT topic FROM notice_outbox))
+        """)
       try database.run(
         """
         INSERT OR IGNORE INTO notices (topic, title, body, is_reply, raised_at)
         VALUES (\(notice.topic), \(notice.title), \(notice.body), \(notice.isReply), \(now))
         """)
-      if database.changes > 0 { try address(topic: notice.topic, to: outputs) }
+      guard database.changes > 0 else { return false }
+      try address(topic: notice.topic, to: outputs)
+      return true
     }
   }
 

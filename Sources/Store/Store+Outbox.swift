@@ -34,7 +34,7 @@ extension Store {
     _ story: Story, from feed: String, match: MatchInfo, for output: String, in round: Round, isDiverted: Bool
   ) throws(StoreError) {
     let queued: MatchInfo? = try database.rows(
-      "SELECT rules, urgency, sound FROM outbox WHERE story = \(story.id) AND round = \(round.id) AND output = \(output)"
+      "SELECT rules, urgency, sound, 0 FROM outbox WHERE story = \(story.id) AND round = \(round.id) AND output = \(output)"
     ) { $0.match() }.first
     let isTold = try database.hasRows(
       "SELECT 1 FROM told WHERE story = \(story.id) AND output = \(output) AND last_round = \(round.id)")
@@ -56,7 +56,8 @@ extension Store {
     -> [OutboxEntry]
   {
     let select: StaticString = """
-      SELECT outbox.id, output, story, round, outbox.feed, rules, urgency, sound, score, queued_at, waiting_for,
+      SELECT outbox.id, output, story, round, outbox.feed, rules, urgency, sound,
+        EXISTS (SELECT 1 FROM updates WHERE story = outbox.story AND round = outbox.round), score, queued_at, waiting_for,
         over_budget, attempts, parked_under FROM outbox JOIN stories ON stories.id = story
       """
     let sql: SQL =
@@ -109,6 +110,14 @@ extension Store {
     try database.run("DELETE FROM outbox WHERE id = \(entry.id)")
   }
 
+  /// Removes an entry that is not to be sent after all, so that it does not count as had.
+  public func cancel(_ entry: OutboxEntry) throws(StoreError) {
+    try remove(entry)
+    try database.run(
+      "DELETE FROM told WHERE story = \(entry.story) AND output = \(entry.output) AND first_round = \(entry.round)"
+    )
+  }
+
   /// When stories that rules matched interrupted the user, and when unmatched ones last did.
   public func interruptions(of output: String) throws(StoreError) -> (matched: [Date], lastUnmatched: Date?) {
     (
@@ -136,6 +145,6 @@ extension Store {
 
 extension Row {
   fileprivate mutating func match() -> MatchInfo {
-    MatchInfo(rules: next(), urgency: next(), sound: optional())
+    MatchInfo(rules: next(), urgency: next(), sound: optional(), isUpdate: next())
   }
 }

@@ -38,6 +38,12 @@ extension Store {
           AND id NOT IN (SELECT story FROM outbox UNION SELECT story FROM follow_ups)
         """,
         "DELETE FROM notices WHERE raised_at < \(now - .days(1)) AND topic NOT IN (SELECT topic FROM notice_outbox)",
+        "DELETE FROM entry_marks WHERE left_at < \(now - Self.memory)",
+        "DELETE FROM versions WHERE NOT EXISTS (SELECT 1 FROM seen WHERE story = versions.story)",
+        "DELETE FROM updates WHERE NOT EXISTS (SELECT 1 FROM announcements WHERE story = updates.story AND round = updates.round)",
+        "DELETE FROM story_names WHERE NOT EXISTS (SELECT 1 FROM stories WHERE id = story)",
+        "DELETE FROM output_identities WHERE name NOT IN (SELECT name FROM outputs)",
+        "DELETE FROM rests WHERE until < \(now)",
         "DELETE FROM quota_requests WHERE at < \(now - .days(1))",
       ]
       for statement in statements { try database.run(statement) }

@@ -17,9 +17,7 @@ extension Store {
   public func spend(_ quota: Quota, at now: Date) throws(StoreError) -> Date? {
     try requireCurrentFormat()
     return try transaction { () throws(StoreError) in
-      if let blocking = try requests(against: quota, at: now).dropLast(quota.requestsPerDay - 1).last {
-        return blocking + .days(1)
-      }
+      if let free = quota.nextFree(after: try requests(against: quota, at: now), at: now) { return free }
       try database.run("INSERT INTO quota_requests (quota, at) VALUES (\(quota.name), \(now))")
       return nil
     }

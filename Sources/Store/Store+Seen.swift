@@ -25,8 +25,8 @@ public struct FollowUp: Equatable, Sendable {
 
 /// What one feed has listed. The feed's record must be saved before anything is written here.
 public struct SeenIDs {
-  fileprivate let database: Database
-  fileprivate let feed: String
+  let database: Database
+  let feed: String
 
   /// The ids of its last poll, each with its likeness if the feed keeps one.
   public func listed() throws(StoreError) -> [StoryID: Fingerprint?] {
@@ -65,7 +65,12 @@ public struct SeenIDs {
       """)
   }
 
-  public func markLeft(_ id: StoryID, now: Date) throws(StoreError) {
+  public func markLeft(_ id: StoryID, hasMarks: Bool, now: Date) throws(StoreError) {
+    if hasMarks {
+      try database.run(
+        "UPDATE entry_marks SET left_at = \(now) WHERE feed = (SELECT id FROM feeds WHERE name = \(feed)) AND story = \(id)"
+      )
+    }
     try database.run(
       "UPDATE seen SET left_at = \(now) WHERE story = \(id) AND feed = (SELECT id FROM feeds WHERE name = \(feed))"
     )

@@ -48,6 +48,14 @@ public final class Store {
     try database.transaction(body)
   }
 
+  /// A transaction that is on the disk when it returns, along with all before it. Others may be lost to a power cut.
+  public func durably(_ body: () throws(StoreError) -> Void) throws(StoreError) {
+    try database.execute(script: "PRAGMA synchronous = FULL")
+    let result = Result { () throws(StoreError) in try transaction(body) }
+    try database.execute(script: "PRAGMA synchronous = NORMAL")
+    try result.get()
+  }
+
   /// Reads every page, and throws if one is damaged.
   public func verify() throws(StoreError) {
     let verdict: String? = try database.rows("PRAGMA quick_check(1)") { $0.next(String.self) }.first

@@ -92,6 +92,13 @@ public enum File {
     return [path, parent].first { exists($0) && access($0, W_OK) != 0 }
   }
 
+  /// The bytes that this user can still write to the file system of a folder, if it exists.
+  public static func room(in folder: String) -> Int? {
+    var system = statvfs()
+    guard statvfs(folder, &system) == 0, system.f_blocks > 0 else { return nil }
+    return Int(clamping: (geteuid() == 0 ? system.f_bfree : system.f_bavail) * system.f_frsize)
+  }
+
   public static func folder(of path: String) -> String { String(taking: g_path_get_dirname(path)) ?? "." }
 
   public static func name(of path: String) -> String { String(taking: g_path_get_basename(path)) ?? path }

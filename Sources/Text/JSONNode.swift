@@ -19,6 +19,9 @@ public struct JSONNode: Decodable {
   /// The array's elements that are whole numbers. One that has others too is read only so far, as each is slow.
   public var integers: [Int]? { array.map { $0.integers ?? $0.prefix(50_000).compactMap(\.integer) } }
 
+  /// The texts among the array's first elements.
+  public func strings(limit: Int) -> [String]? { array?.prefix(limit).compactMap(\.string) }
+
   /// The same value, with its keys gathered once for the many fields that will be asked for.
   public var opened: JSONNode {
     var copy: JSONNode = self

@@ -39,6 +39,20 @@ extension String {
     return scored.filter { $0.distance <= tolerance }.min { $0.distance < $1.distance }?.candidate
   }
 
+  /// Whether it differs from `original` by no more than a slip or two of the fingers. Numbers and short words are
+  /// what tell one release or part from the next, so they must be the same.
+  public func mendsTypo(in original: String) -> Bool {
+    func words(_ text: String) -> [Substring] { text.lowercased().split { !$0.isLetter && !$0.isNumber } }
+    let (new, old): ([Substring], [Substring]) = (words(self), words(original))
+    guard filter(\.isNumber) == original.filter(\.isNumber), utf8.count <= 400 else { return false }
+    if new.joined().elementsEqual(old.joined()) { return true }
+    let changed: [(Substring, Substring)] = zip(new, old).filter { $0 != $1 }
+    return new.count == old.count && changed.count <= 2 && changed.count < new.count
+      && changed.allSatisfy {
+        Swift.min($0.count, $1.count) >= 3 && editDistance(Array($0), Array($1)) <= ($0.count < 8 ? 1 : 2)
+      }
+  }
+
   /// "did you mean `x`?" for the nearest candidate, or else the choice among them all.
   public func suggestion(among candidates: [String]) -> String {
     nearest(among: candidates).map { "did you mean `\($0)`?" } ?? "use \(candidates.listed("or", limit: 20))"

@@ -11,7 +11,7 @@ final class StateKeeper {
   var didStartAfresh: @EventLoop () -> Void = {}
 
   private let environment: Watcher.Environment
-  private var lastFault: String?
+  private(set) var lastFault: String?
 
   init(store: Store, environment: Watcher.Environment) {
     self.store = store

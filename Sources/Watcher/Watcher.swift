@@ -1,6 +1,7 @@
 import Config
 import Delivery
 import Feeds
+import FoundationEssentials
 import Model
 import Runtime
 import Store
@@ -35,12 +36,18 @@ public final class Watcher {
   public var didSettle: @EventLoop () -> Void = {}
   public let notices: NoticeBoard
 
+  private let state: StateKeeper
+  private let clock: any WallClock
+  /// When the machine started, by its clock as that last stood.
+  private var bootTime: Date
   private let scheduler: Scheduler
   private let dispatcher: Dispatcher
 
   public init(configuration: Configuration, store: Store, environment: Environment) throws(StoreError) {
-    let state = StateKeeper(store: store, environment: environment)
+    state = StateKeeper(store: store, environment: environment)
     self.configuration = configuration
+    clock = environment.clock
+    bootTime = clock.now - clock.uptime
     notices = NoticeBoard(outputs: configuration.activeOutputs, state: state, clock: environment.clock)
     scheduler = try Scheduler(configuration, state: state, notices: notices, environment: environment)
     dispatcher = Dispatcher(configuration, state: state, notices: notices, environment: environment)
@@ -50,12 +57,16 @@ public final class Watcher {
     }
     notices.didRaise = { [weak self] in self?.dispatcher.noticeCame() }
     scheduler.didQueue = { [weak self] in self?.dispatcher.wake() }
+    scheduler.didComeOnline = { [weak self] in self?.dispatcher.refresh() }
+    dispatcher.isGathering = { [weak self] in self?.scheduler.isGathering ?? { _ in false } }
     scheduler.didSettle = { [weak self] in self?.didSettle() }
     dispatcher.didSettle = { [weak self] in self?.didSettle() }
   }
 
   /// One line on how things stand.
   public var summary: String { scheduler.summary }
+
+  public var health: Health { Health(outage: scheduler.outage, stateFault: state.lastFault) }
 
   /// Starts polling on schedule, and delivering what was left queued.
   public func start() {
@@ -83,15 +94,29 @@ public final class Watcher {
 
   /// Looks at everything anew, as after a pause has ended or the clock has jumped.
   public func refresh() {
+    followClock()
     scheduler.refresh()
     dispatcher.refresh()
   }
 
-  /// Polls the feeds and tries every delivery now, whatever the schedule and backoff say.
+  /// The machine has woken, or its routes have changed.
+  public func networkMayHaveChanged() { scheduler.networkMayHaveChanged() }
+
+  /// Polls the feeds and tries every delivery now, whatever the schedule and our own backoff say.
   public func pollNow(_ feeds: [FeedSettings]) async -> PollReport {
-    let polled: [PollReport.Feed] = await scheduler.poll(feeds, isForced: true)
+    let polled: [PollReport.Feed] = await scheduler.pollNow(feeds, beforeStragglers: dispatcher.wake)
     let failed: [PollReport.Output] = await dispatcher.deliverNow()
     didSettle()
     return PollReport(feeds: polled, failedOutputs: failed)
+  }
+
+  /// Setting the clock must neither refill a budget nor end a rest or a pause, so those move with it.
+  private func followClock() {
+    let jump: Duration = clock.now - clock.uptime - bootTime
+    guard max(jump, .zero - jump) > .seconds(2) else { return }
+    bootTime = bootTime + jump
+    state.attempt { store throws(StoreError) in try store.shiftWaits(by: jump) }
+    scheduler.shiftRests(by: jump)
+    dispatcher.shiftRests(by: jump)
   }
 }

@@ -22,6 +22,7 @@ final class Context {
   let http: CurlClient = CurlClient()
   let spawner: Spawner = Spawner()
   let bus: Bus = .session()
+  private var hasAskedForRestart: Bool = false
   private var runaways: Set<String> = []
 
   init(arguments: Arguments, console: Console) throws(ConfigError) {
@@ -63,7 +64,8 @@ final class Context {
     let isInUse = daemon != nil
     let store: Store =
       try creating ? Store(path: statePath, isInUse: isInUse) : .reading(path: statePath, isInUse: isInUse)
-    if store.isHeldByOlderRelease {
+    if store.isHeldByOlderRelease, !hasAskedForRestart {
+      hasAskedForRestart = true
       log.warning("an older newsbell is still running; to have this one: systemctl --user restart newsbell")
     }
     return store

@@ -188,6 +188,15 @@ final class DesktopTests {
     try expectOpened("https://example.org/1 token-2\n")
   }
 
+  @Test func aServerThatStallsAtLibnotifysFirstCallLosesNoPopup() throws {
+    try sandbox.run("run", "--once")
+    sandbox.internet.post(Item(1, "News 1"))
+    try sandbox.run("run", "--once")
+    try desktop.startMock("--stall-greeting")
+    let daemon = try sandbox.startDaemon()
+    try eventually("both show: \(daemon.errors)") { desktop.popups.count == 2 }
+  }
+
   @Test func picturesComeFromTheFeedsHostButNoOtherPrivateOne() throws {
     let other = try LoopbackServer(host: 2)
     defer { other.stop() }

@@ -80,4 +80,44 @@ struct OutputTests {
       try sandbox.run("status").output.contains("2 stories waiting (paused)")
     }
   }
+
+  @Test(arguments: [1, 60])
+  func aMessageIsCutToWhatNtfyTakes(stories: Int) throws {
+    let sandbox = try Sandbox(
+      config: onlyNew + noDesktop + "[outputs.phone]\ntype = 'ntfy'\nurl = 'BASE/ntfy/topic'")
+    try sandbox.run("run", "--once")
+    let (title, url) = (
+      String(repeating: "\"", count: 1_900), "https://a.example/" + String(repeating: "x", count: 8_000)
+    )
+    for id in 1...stories { sandbox.internet.post(Item(id, title, url: url + "\(id)")) }
+    try sandbox.run("run", "--once")
+    let (request, post) = (
+      try #require(sandbox.internet.requests(to: "/ntfy/").first), sandbox.posts(to: "/ntfy/").first
+    )
+    #expect(
+      request.body.count < 8_192 && (1..<4_096).contains((post?["message"] as? String ?? "").utf8.count))
+  }
+
+  @Test func aServerWithNoBusHearsOfAParkedOutputInTheSameRun() throws {
+    let sandbox = try Sandbox(
+      config: onlyNew + hook + "[outputs.phone]\ntype = 'ntfy'\nurl = 'BASE/ntfy/topic'")
+    sandbox.internet["/ntfy/"] = Reply()
+    try sandbox.run("run", "--once")
+    sandbox.internet.post(Item(1, "Story"))
+    try sandbox.run("run", "--once")
+    #expect(
+      sandbox.posts(to: "/ntfy/").contains {
+        $0["title"] as? String == "The output hook refuses its messages"
+      })
+  }
+
+  /// A power cut loses what has not been flushed.
+  @Test func eachDeliveryIsOnTheDiskBeforeTheNext() throws {
+    let sandbox = try sandbox(hook)
+    sandbox.internet["/hook"] = Reply()
+    try sandbox.shell(
+      "ASAN_OPTIONS=detect_leaks=0 strace -f -o ~/trace -e trace=fsync,fdatasync,sendto $newsbell run --once")
+    let steps = sandbox.read("trace").matches(of: /POST|sync\(/).map { $0.0 == "POST" ? "P" : "S" }.joined()
+    #expect(steps.contains(/PS+PS/), "\(steps)")
+  }
 }

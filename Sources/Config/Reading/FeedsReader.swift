@@ -52,7 +52,7 @@ struct FeedsReader {
   }
 
   private static func read(_ table: Table, into feed: inout FeedSettings) {
-    feed.schedule = schedule(in: table, for: feed.source) ?? feed.schedule
+    feed.ownSchedule = schedule(in: table, for: feed.source)
     feed.limit = table.integer("limit", atLeast: 1) ?? feed.limit
     feed.isEnabled = table.boolean("enabled") ?? true
     feed.notify = table.choice("notify") ?? feed.notify

@@ -39,7 +39,7 @@ extension Section {
         "when",
         """
         The query; required. Terms side by side must all hold; OR, AND, NOT, - and parentheses combine them. A term is \
-        a word, "a phrase", pre*, =ExactCase or /regex/; one of title:, text:, url:, site:, by:, feed: and type: with \
+        a word, "a phrase", pre*, =ExactCase or /regex/; one of title:, text:, url:, site:, by:, feed:, tag: and type: with \
         a value; or score, comments, rank or age with <, <=, =, >= or > and a number or duration. A story that is \
         short of a threshold is watched, and announced when it crosses.
         """),

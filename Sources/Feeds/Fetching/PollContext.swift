@@ -8,6 +8,14 @@ import Text
 @EventLoop
 public struct PollContext {
   public let now: Date
+  /// `now`, or the last time that was believed if the clock has jumped. Forget nothing by any other.
+  public var trustedNow: Date
+  /// Whether the user asked for this poll.
+  public var isForced: Bool = false
+  /// The interval, where that is the source's default and so open to a publisher's wishes.
+  public var defaultInterval: Duration?
+  /// Where the feed had moved to as of its last good poll.
+  public var move: Move?
   /// What the source left at its last good poll; nil at a baseline.
   public var memo: String?
   /// Whether a memo would be kept, as it is not for a single look.
@@ -34,6 +42,7 @@ public struct PollContext {
     self.secrets = secrets
     self.quotas = quotas
     self.now = now
+    trustedNow = now
     fetched = RoundCache()
   }
 
@@ -61,7 +70,7 @@ public struct PollContext {
     do {
       return try await http.send(request)
     } catch {
-      throw FeedError(error.description, kind: error.isUnreachable ? .unreachable : .failed)
+      throw FeedError(error)
     }
   }
 
@@ -91,7 +100,7 @@ extension HTTPResponse {
     do {
       return try JSON.node(from: body)
     } catch {
-      throw FeedError(unreadable: error)
+      throw FeedError(unreadable: error, in: self)
     }
   }
 }

@@ -27,14 +27,18 @@ extension PollContext {
       throw FeedError(reason, kind: .misconfigured, alert: quota.refusedKeyAlert)
     }
     if let free = try inBook({ book throws(Failure) in try book.spend(quota, at: now) }) {
+      let half: String =
+        quota.requestsPerHalfDay < quota.requestsPerDay ? " (\(quota.requestsPerHalfDay) in 12 hours)" : ""
       throw FeedError(
-        "the \(quota.title) quota of \(quota.requestsPerDay.counting("request")) a day is used up; \(quota.advice)",
-        retryAfter: free - now, alert: quota.usedUpAlert)
+        "the \(quota.title) quota of \(quota.requestsPerDay.counting("request")) a day\(half) is used up; \(quota.advice)",
+        kind: .overQuota, retryAfter: free - now, alert: quota.usedUpAlert)
     }
     do {
       return try await send(request)
     } catch {
-      if error.kind == .unreachable { try inBook { book throws(Failure) in try book.refund(quota, at: now) } }
+      if error.kind == .unreachable || error.kind == .resting {
+        try inBook { book throws(Failure) in try book.refund(quota, at: now) }
+      }
       throw error
     }
   }

@@ -7,7 +7,7 @@ extension JSONSource {
     section: Section(
       title: "a json feed",
       keys: [
-        Key("url", "The endpoint; required."), .headers,
+        Key("url", "The endpoint; required."), .headers, .updates,
         Key("items", "The dotted path to the array, if that is not the whole reply."),
         Key("fields", "A table of paths for \(Field.allCases.map(\.rawValue).listed())."),
       ]),
@@ -27,6 +27,7 @@ extension JSONSource {
     let fields: Table? = table.table("fields", section: Self.fields)
     paths = Field.allCases.reduce(into: [:]) { $0[$1] = fields?.string($1.rawValue) }
     itemsPath = table.parsed("items") { $0.trimmed }?.nonEmpty
+    updates = table.boolean("updates") ?? false
     guard let endpoint = table.endpoint() else { return nil }
     address = endpoint
   }

@@ -7,25 +7,33 @@ import Text
 /// Any JSON endpoint, mapped to stories by dotted paths.
 struct JSONSource: Source {
   enum Field: String, CaseIterable {
-    case id, title, url, text, by, time, score, image
+    case id, title, url, text, by, time, score, image, tags
   }
 
   let address: Endpoint
   /// Nil when the reply itself is the array.
   let itemsPath: String?
   let paths: [Field: String]
+  let updates: Bool
 
-  var traits: SourceTraits { SourceTraits(interval: .minutes(5), review: .eachPoll, sharesLinks: true) }
+  var traits: SourceTraits {
+    SourceTraits(
+      interval: .minutes(5), review: .eachPoll, sharesLinks: true, leastArchive: 10, announcesUpdates: updates
+    )
+  }
   var scope: [String] { [address.url.text, itemsPath ?? "", paths[.id] ?? ""] }
   var endpoint: Endpoint? { address }
 
-  func setup(in services: Services) -> [String] { Field.allCases.map { paths[$0] ?? "" } }
+  /// What came after the first release counts only if it is set, so that the stored hash stays.
+  func setup(in services: Services) -> [String] {
+    Field.allCases.compactMap { $0 == .tags ? paths[$0] : paths[$0] ?? "" } + (updates ? ["updates"] : [])
+  }
 
   @EventLoop
   func list(in context: PollContext) async throws(FeedError) -> Listing {
     let document = try await Document(
       fetching: address, accept: "application/json", context: context)
-    guard let response = document.response else { return document.listing }
+    guard let response = document.response else { return document.listing() }
     let all: JSONArray = try items(in: response.json())
     let items: [JSONNode] = all.prefix(Listing.entryLimit).map(\.opened)
     try checkPaths(against: items)
@@ -35,7 +43,7 @@ struct JSONSource: Source {
       throw FeedError(
         "no item has an id and a title; map them in `fields` (\(DottedPath.contents(of: first)))")
     }
-    var listing = document.listing
+    var listing = document.listing()
     listing.entries = stories.map(Listing.Entry.story)
     if stories.count < items.count {
       listing.warnings = [
@@ -87,6 +95,8 @@ struct JSONSource: Source {
     else { return nil }
     return Story(
       id: .entry(key, at: address.url), kind: .article, title: title, url: url, author: node(.by)?.string,
+      coauthors: node(.by)?.strings(limit: Story.nameLimit) ?? [],
+      tags: node(.tags)?.strings(limit: Story.nameLimit) ?? [],
       time: node(.time).flatMap(Self.date), score: node(.score)?.integer, text: text, image: link(.image))
   }
 

@@ -63,7 +63,8 @@ struct LobstersSource: Source {
 
   private func refusal(_ response: HTTPResponse, at now: Date) -> FeedError {
     if response.status == 404, !tags.isEmpty {
-      return FeedError("Lobsters has no tag \(tags.listed("or")); check `tagged` against lobste.rs/tags")
+      return FeedError(
+        "Lobsters has no tag \(tags.listed("or")); check `tagged` against lobste.rs/tags", kind: .refused)
     }
     var error = FeedError(refusal: response)
     // It sends no Retry-After, and this is a time, not a wait.
@@ -72,6 +73,7 @@ struct LobstersSource: Source {
       reset > now
     {
       error.retryAfter = reset - now
+      error.restsHost = true
     }
     return error
   }
@@ -83,6 +85,7 @@ struct LobstersSource: Source {
       discussion: item.string("comments_url") ?? item.string("short_id_url"),
       // Until 2024 the submitter was an object.
       author: item.string("submitter_user") ?? item["submitter_user"]?.object?.string("username"),
+      tags: item["tags"]?.strings(limit: Story.nameLimit) ?? [],
       time: item.string("created_at").flatMap(Date.init(published:)), score: item.integer("score"),
       comments: item.integer("comment_count"), text: item.string("description").map(HTML.text))
   }

@@ -5,13 +5,17 @@ import Model
 import Text
 
 extension Date {
-  /// Reads ISO 8601 in any precision, or RFC 822. A date with no zone is in UTC.
+  /// Reads ISO 8601 in any precision, or RFC 822 as publishers bend it. A date with no zone is in UTC, and one
+  /// with any part that is not understood is nil.
   init?(published text: String) {
     let date: String = text.collapsingSpaces
     guard date.utf8.count <= 80 else { return nil }
-    let isISO =
-      date.utf8.prefix(4).allSatisfy(\.isASCIIDigit) && date.utf8.dropFirst(4).first == UInt8(ascii: "-")
-    guard let seconds = isISO ? Self.iso8601(date) : Self.rfc822(date) else { return nil }
+    guard
+      let seconds = Self.rfc822(date) ?? Self.iso8601(date)
+        ?? WrittenDate(date)?.iso8601.flatMap(Self.iso8601)
+    else {
+      return nil
+    }
     self.init(unixTime: seconds)
   }
 
@@ -21,36 +25,23 @@ extension Date {
   }
 
   private static func iso8601(_ text: String) -> Int? {
-    var bytes: [UInt8] = text.uppercased().utf8.enumerated().filter { $0.offset == 10 || $0.element != 0x20 }
-      .map(\.element)
-    if bytes.suffix(3).elementsEqual("UTC".utf8) || bytes.suffix(3).elementsEqual("GMT".utf8) {
-      bytes.removeLast(3)
-    }
-    // GLib insists on a time, and on its seconds.
-    if bytes.count == 10 { bytes += "T00:00".utf8 }
-    if bytes.count >= 16, bytes[13] == UInt8(ascii: ":"), bytes.dropFirst(16).first != UInt8(ascii: ":") {
-      bytes.insert(contentsOf: ":00".utf8, at: 16)
-    }
     let utc: OpaquePointer? = g_time_zone_new_utc()
     defer { g_time_zone_unref(utc) }
-    guard let date = g_date_time_new_from_iso8601(String(decoding: bytes, as: UTF8.self), utc) else {
-      return nil
-    }
+    guard let date = g_date_time_new_from_iso8601(text, utc) else { return nil }
     defer { g_date_time_unref(date) }
     return Int(g_date_time_to_unix(date))
   }
 
-  /// libcurl knows neither a translated weekday, nor a colon in the offset, nor "September" in full.
+  /// Only the exact form, on a day that every month has: libcurl ignores what it does not expect, and rolls days over.
   private static func rfc822(_ text: String) -> Int? {
-    let direct: Int = curl_getdate(text, nil)
-    guard direct < 0 else { return direct }
-    let afterWeekday: String =
-      text.cut(at: ",").flatMap { $0.before.contains(where: \.isNumber) ? nil : $0.after } ?? text
-    let words: [String] = afterWeekday.split(separator: " ").map { word in
-      if word.first == "+" || word.first == "-" { return word.filter { $0 != ":" } }
-      return word.allSatisfy(\.isLetter) && word.contains(where: \.isLowercase)
-        ? String(word.prefix(3)) : String(word)
-    }
-    return curl_getdate(words.joined(separator: " "), nil)
+    let words: [Substring.UTF8View] = text.utf8.split(separator: 0x20)
+    guard words.count == 6, words[0].count == 4, words[4].count == 8,
+      UInt8(String(decoding: words[1], as: UTF8.self)) ?? .max <= 28,
+      words[5].elementsEqual("GMT".utf8)
+        || words[5].count == 5 && "+-".utf8.contains(words[5].first ?? 0)
+          && words[5].dropFirst().allSatisfy(\.isASCIIDigit)
+    else { return nil }
+    let seconds: Int = curl_getdate(text, nil)
+    return seconds < 0 ? nil : seconds
   }
 }

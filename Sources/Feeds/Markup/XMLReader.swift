@@ -35,6 +35,7 @@ final class XMLReader {
     ("://www.w3.org/2005/atom", ""), ("://purl.org/atom/ns", ""),
     ("://purl.org/rss/1.0/modules/content", "content"), ("://purl.org/rss/1.0", ""),
     ("://purl.org/dc/", "dc"), ("://search.yahoo.com/mrss", "media"),
+    ("://www.itunes.com/dtds/podcast-1.0", "itunes"),
   ]
   /// With no DTD and no entity callbacks, NOENT only makes attribute values arrive decoded. HUGE lifts the
   /// 10 MB cap on one text; the reply's size and `XMLLimit` bound the work instead.

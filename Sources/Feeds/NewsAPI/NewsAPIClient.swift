@@ -32,8 +32,11 @@ public struct NewsAPIClient {
   }
 
   nonisolated static func quota(in services: Services) -> Quota {
-    Quota(
-      name: "newsapi", title: "NewsAPI", requestsPerDay: services.count(budget),
+    // The free plan's 100 a day are really 50 in any 12 hours. A larger quota is some other plan's.
+    let perDay: Int = services.count(budget)
+    return Quota(
+      name: "newsapi", title: "NewsAPI", requestsPerDay: perDay,
+      requestsPerHalfDay: perDay <= 100 ? min(perDay, 50) : perDay,
       advice: "poll less often, or raise newsapi_requests_per_day")
   }
 
@@ -78,13 +81,14 @@ public struct NewsAPIClient {
         for: quota)
     case "rateLimited", "apiKeyExhausted":
       return FeedError(
-        "NewsAPI says that the key's quota is used up (too many requests); poll less often",
+        "NewsAPI says that the key's quota is used up (too many requests); poll less often", kind: .refused,
         retryAfter: response.retryAfter ?? .hours(1), alert: quota.usedUpAlert)
     default:
       let message: String = (error.string("message") ?? response.statusText).replacing(key, with: "***")
       let isOurFault = code.hasPrefix("parameter") || code.hasPrefix("source")
       return FeedError(
         "NewsAPI refused the request: \(message.oneLine.shortened(toBytes: 300))",
+        kind: response.status < 500 ? .refused : .failed,
         retryAfter: response.retryAfter ?? (isOurFault ? .hours(6) : nil))
     }
   }

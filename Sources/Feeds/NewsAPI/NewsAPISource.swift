@@ -39,7 +39,7 @@ struct NewsAPISource: Source {
   private var hasSearchFilter: Bool { query != nil || !sources.isEmpty || !domains.isEmpty }
 
   private var parameters: [(name: String, value: String)] {
-    let hasNoFilter = category == nil && !hasSearchFilter
+    let hasNoFilter = category == nil && language == nil && !hasSearchFilter
     let all: KeyValuePairs<String, String?> = [
       "country": country ?? (hasNoFilter ? "us" : nil), "category": category,
       "sources": sources.joined(separator: ",").nonEmpty, "domains": domains.joined(separator: ",").nonEmpty,

@@ -19,7 +19,8 @@ final class FeedBuilder: XMLHandler {
     "title", "link", "guid", "id", "description", "summary", "content", "content:encoded", "pubdate",
     "published",
     "issued", "updated", "modified", "created", "author", "comments", "dc:title", "dc:date", "dc:creator",
-    "dc:description", "media:description", "itunes:summary",
+    "dc:description", "media:description", "itunes:summary", "itunes:author", "itunes:title", "category",
+    "dc:subject", "dc:issued", "dc:created", "dc:modified", "dc:available",
   ]
 
   private(set) var feed: WebFeed = WebFeed()
@@ -31,8 +32,8 @@ final class FeedBuilder: XMLHandler {
   private var wanted: Int
   private var entry: WebFeed.Entry?
   private var entryDepth: Int = 0
-  private var permalink: String?
-  private var feedAuthor: String?
+  private var links: EntryLinks = EntryLinks()
+  private var feedAuthors: [String] = []
   private var capture: Capture?
 
   init(base: String?, wanted: Int = .max) {
@@ -58,7 +59,8 @@ final class FeedBuilder: XMLHandler {
       entryDepth = open.count
     } else if entry == nil {
       let describesFeed = parent == "channel" || parent == "feed"
-      if describesFeed, element.name == "title" || isAtom && element.name == "author" {
+      let isPace = describesFeed && element.name == "ttl" || parent == "skiphours" || parent == "skipdays"
+      if isPace || describesFeed && (element.name == "title" || isAtom && element.name == "author") {
         capture = Capture(element: element, depth: open.count)
       }
     } else if wanted == 0 {
@@ -96,11 +98,11 @@ final class FeedBuilder: XMLHandler {
   func finishEntry() {
     guard var finished = entry.take() else { return }
     guard wanted > 0 else { return feed.laterGUIDs.append(finished.guid) }
-    finished.link = finished.link ?? permalink
-    finished.author = finished.author ?? feedAuthor
+    finished.link = links.best
+    if finished.authors.isEmpty { finished.authors = feedAuthors }
     feed.entries.append(finished)
     if !finished.isBlank { wanted -= 1 }
-    permalink = nil
+    links = EntryLinks()
   }
 
   /// Elements inside a text are kept as tags, for `HTML.text` to lay out.
@@ -123,11 +125,15 @@ final class FeedBuilder: XMLHandler {
   private func readAttributes(of element: XMLElement) {
     let isImage = element["type"]?.hasPrefix("image/") == true || element["medium"] == "image"
     var address: String? { (element["href"] ?? element["url"]).flatMap { Link.resolve($0, against: base) } }
-    switch (element.name, element["rel"] ?? "alternate") {
+    switch (element.name, element.relation) {
     case ("link", "alternate"):
-      if entry?.link == nil || element["type"] == "text/html" && isAtom && permalink == nil {
-        entry?.link = address
-        if element["type"] == "text/html" { permalink = entry?.link }
+      links.offer(address, as: EntryLinks.Kind(mediaType: element["type"]))
+    case ("content", _):
+      let source: String? = element["src"].flatMap { Link.resolve($0, against: base) }
+      links.offer(source, as: element["type"]?.contains("html") ?? true ? .content : .otherFormat)
+    case ("category", _):
+      if let term = element["term"] ?? element["label"], entry?.tags.count ?? 0 < Story.nameLimit {
+        entry?.tags.append(term)
       }
     case ("link", "replies") where element["type"] == "text/html":
       entry?.discussion = address
@@ -141,10 +147,10 @@ final class FeedBuilder: XMLHandler {
   }
 
   private func describeFeed(with capture: Capture) {
-    if capture.element.name == "author" {
-      feedAuthor = capture.text
-    } else {
-      feed.name = feed.name ?? markup(of: capture)
+    switch capture.element.name {
+    case "author": if feedAuthors.count < 5 { feedAuthors.append(capture.text.shortened(toBytes: 400)) }
+    case "title": feed.name = feed.name ?? markup(of: capture)
+    default: feed.pace.read(capture.text, of: capture.element.name)
     }
   }
 
@@ -152,18 +158,27 @@ final class FeedBuilder: XMLHandler {
     guard capture.bytes.contains(where: { !$0.isASCIISpace }), var filled = entry.take() else { return }
     switch capture.element.name {
     case "title": filled.title = markup(of: capture)
-    case "dc:title": filled.title = filled.title ?? markup(of: capture)
-    case "link": filled.link = capture.text.trimmed
+    case "dc:title", "itunes:title": filled.title = filled.title ?? markup(of: capture)
+    case "link" where capture.element.relation == "alternate": links.offer(capture.text.trimmed, as: .text)
+    case "link":
+      if capture.element.relation == "enclosure" {
+        filled.enclosure = filled.enclosure ?? capture.text.trimmed
+      }
     case "guid", "id":
       filled.guid = capture.text.trimmed
       if wanted > 0, capture.element["ispermalink"]?.lowercased() != "false" {
-        permalink = permalink ?? filled.guid.flatMap(Link.webAddress)
+        links.offer(filled.guid.flatMap(Link.webAddress), as: .permalink)
       }
     case "content", "content:encoded": filled.content = markup(of: capture)
     case "description", "summary": filled.summary = markup(of: capture)
     case "pubdate", "published", "issued": filled.published = capture.text
-    case "updated", "modified", "created", "dc:date": filled.updated = filled.updated ?? capture.text
-    case "author", "dc:creator": filled.author = filled.author ?? capture.text
+    case "dc:date", "dc:issued", "dc:created", "dc:available":
+      filled.published = filled.published ?? capture.text
+    case "updated", "modified", "created", "dc:modified": filled.updated = filled.updated ?? capture.text
+    case "author", "dc:creator", "itunes:author":
+      if filled.authors.count < Story.nameLimit { filled.authors.append(capture.text) }
+    case "category", "dc:subject":
+      if filled.tags.count < Story.nameLimit { filled.tags.append(capture.text) }
     case "comments": filled.discussion = Link.webAddress(capture.text)
     default: filled.summary = filled.summary ?? markup(of: capture)
     }

@@ -6,7 +6,12 @@ import Text
 /// Finds the feed at an address, or the feed or source that follows the web page there.
 @EventLoop
 public struct FeedFinder {
-  public typealias Found = (draft: FeedDraft, entryCount: Int)
+  public struct Found: Sendable {
+    public let draft: FeedDraft
+    public let entryCount: Int
+    /// The page's other feeds.
+    public fileprivate(set) var others: [String] = []
+  }
 
   private static let feedTypes: [String] = [
     "application/atom+xml", "application/rss+xml", "application/feed+json", "application/rdf+xml",
@@ -25,7 +30,7 @@ public struct FeedFinder {
     if let link = Link(address.text),
       let draft = SourceKind.all.lazy.compactMap({ [context] in $0.feed(link, context.services) }).first
     {
-      return (draft, try await draft.source.list(in: context).entries?.count ?? 0)
+      return Found(draft: draft, entryCount: try await draft.source.list(in: context).entries?.count ?? 0)
     }
     let page: HTTPResponse = try await fetch(context.expand(address), reach: .anywhere)
     let direct: Result<Found, FeedError> = Result { () throws(FeedError) in
@@ -44,7 +49,9 @@ public struct FeedFinder {
         let response: HTTPResponse = try await fetch(
           url, reach: .publicInternet(orHost: Link(page.url)?.host))
         // An address that a page supplied must not get to name one of the user's secrets.
-        return try found(in: response, at: Template(literalAddress: url))
+        var found: Found = try found(in: response, at: Template(literalAddress: url))
+        found.others = advertised.filter { $0 != url }
+        return found
       } catch {
         firstFailure = firstFailure ?? error
       }
@@ -67,13 +74,11 @@ public struct FeedFinder {
   private func found(in response: HTTPResponse, at address: Template) throws(FeedError) -> Found {
     let feed = try WebFeed(response, base: nil)
     let source = WebFeedSource(Endpoint(url: address))
-    return (
-      FeedDraft(title: feed.title, keys: [("url", address.text.tomlQuoted)], source: source),
-      feed.entries.count
-    )
+    let draft = FeedDraft(title: feed.title, keys: [("url", address.text.tomlQuoted)], source: source)
+    return Found(draft: draft, entryCount: feed.entries.count)
   }
 
-  /// In the page's order, but with feeds of comments last.
+  /// The page's own feed first, and feeds of comments last.
   private func advertisedFeeds(in page: HTTPResponse) -> [String] {
     let collector = ElementCollector()
     XMLReader().readHTML(
@@ -81,15 +86,35 @@ public struct FeedFinder {
     let base: String? = collector.elements.first { $0.name == "base" }?["href"].flatMap {
       Link.resolve($0, against: page.url)
     }
-    let urls: [String] = collector.elements.compactMap { link in
+    let offers: [(url: String, title: String)] = collector.elements.compactMap { link in
       guard
         link["rel"]?.lowercased().split(separator: " ").contains(where: { $0 == "alternate" || $0 == "feed" })
           == true,
-        let type = link["type"]?.lowercased(), Self.feedTypes.contains(where: type.hasPrefix)
+        let type = link["type"]?.lowercased(), Self.feedTypes.contains(where: type.hasPrefix),
+        link["href"]?.contains("/wp-json/") == false
       else { return nil }
-      return link["href"].flatMap { Link.resolve($0, against: base ?? page.url) }
+      return link["href"].flatMap { Link.resolve($0, against: base ?? page.url) }.map {
+        ($0, link["title"] ?? "")
+      }
     }
-    return urls.filter { !$0.contains("comments") } + urls.filter { $0.contains("comments") }
+    let own: Set<Substring> = Self.words(in: page.url)
+    func merit(_ offer: (url: String, title: String)) -> Int {
+      let words: Set<Substring> = Self.words(in: offer.url)
+      let isComments =
+        words.subtracting(own).contains("comments") || offer.title.lowercased().contains("comments")
+      return isComments ? -1 : words.intersection(own).count
+    }
+    var known: Set<String> = []
+    return offers.prefix(100).sorted { merit($0) > merit($1) }.map(\.url).filter { known.insert($0).inserted }
+  }
+
+  /// Those of its path and query, which a section's feed shares with the section's page.
+  private static func words(in url: String) -> Set<Substring> {
+    guard let link = Link(url) else { return [] }
+    let words: [Substring] = (link.path + " " + (link.query ?? "")).lowercased().split {
+      !$0.isLetter && !$0.isNumber
+    }
+    return Set(words).subtracting(["index", "html", "php"])
   }
 }
 

@@ -1,3 +1,4 @@
+import Model
 import Text
 
 /// Reads JSON Feed 1.0 and 1.1.
@@ -8,21 +9,27 @@ enum JSONFeedParser {
     }
     var feed = WebFeed()
     feed.name = root.string("title").map(WebFeed.Markup.plain)
-    let feedAuthor: String? = author(of: root)
+    let feedAuthors: [String] = authors(of: root)
     feed.entries = items.objects(limit: Listing.entryLimit + 1).map { item in
-      WebFeed.Entry(
+      let authors: [String] = authors(of: item)
+      return WebFeed.Entry(
         guid: item.string("id")?.nonEmpty, title: item.string("title").map(WebFeed.Markup.unknown),
         link: item.string("url")?.nonEmpty ?? item.string("external_url"),
-        author: author(of: item) ?? feedAuthor,
+        authors: authors.isEmpty ? feedAuthors : authors,
+        tags: item["tags"]?.strings(limit: Story.nameLimit) ?? [],
         published: item.string("date_published"), updated: item.string("date_modified"),
         content: item.string("content_html").map(WebFeed.Markup.html),
         summary: (item.string("content_text") ?? item.string("summary")).map(WebFeed.Markup.plain),
-        image: item.string("image") ?? item.string("banner_image"), base: base)
+        image: item.string("image") ?? item.string("banner_image"),
+        enclosure: item["attachments"]?.array?[0]?.object?.string("url"), base: base)
     }
     return feed
   }
 
-  private static func author(of object: JSONObject) -> String? {
-    (object["authors"]?.array?[0]?.object ?? object["author"]?.object)?.string("name")
+  private static func authors(of object: JSONObject) -> [String] {
+    let people: [JSONObject] = object["authors"]?.array?.objects(limit: Story.nameLimit) ?? []
+    return (people.isEmpty ? [object["author"]?.object].compactMap { $0 } : people).compactMap {
+      $0.string("name")
+    }
   }
 }

@@ -11,7 +11,8 @@ public struct WebFeed {
     var title: Markup?
     var link: String?
     var discussion: String?
-    var author: String?
+    var authors: [String] = []
+    var tags: [String] = []
     var published: String?
     var updated: String?
     var content: Markup?
@@ -47,6 +48,7 @@ public struct WebFeed {
   /// One for each entry past those that were wanted.
   var laterGUIDs: [String?] = []
   var warnings: [String] = []
+  var pace: PublisherPace = PublisherPace()
   private var limit: Int = .max
 
   init() {}
@@ -71,7 +73,7 @@ public struct WebFeed {
       try self.init(
         response.body, charset: response.directive("charset", in: "content-type"), base: base, limit: limit)
     } catch {
-      throw FeedError(unreadable: error)
+      throw FeedError(unreadable: error, in: response)
     }
   }
 
@@ -98,23 +100,18 @@ extension WebFeed.Entry {
     let text: String? = content?.text ?? summary?.text
     let url: String? = resolve(link) ?? resolve(enclosure)
     guard title != nil || text != nil || url != nil else { return nil }
+    let authors: [String] = Byline.names(in: authors)
     let key: String = guid ?? Story.likeness(url: url, wording: title ?? text).description
     return Story(
       id: .entry(key, at: address), kind: .article, title: title, url: url, discussion: resolve(discussion),
-      author: author.map { Self.name(of: $0.shortened(toBytes: 400)) },
+      author: authors.first, coauthors: Array(authors.dropFirst()),
+      tags: tags.map { HTML.decodingEntities($0.shortened(toBytes: 200)).collapsingSpaces },
       time: published.flatMap(Date.init(published:)) ?? updated.flatMap(Date.init(published:)),
-      text: text, image: resolve(image))
+      text: text, image: resolve(image), hasOwnID: guid != nil)
   }
 
   private func resolve(_ reference: String?) -> String? {
     reference.flatMap { Link.resolve($0, against: base) }
   }
 
-  /// RSS writes an author as "address (Name)".
-  private static func name(of author: String) -> String {
-    guard author.utf8.last == UInt8(ascii: ")"), let (address, name) = author.cut(at: "("),
-      address.contains("@")
-    else { return HTML.title(author) }
-    return HTML.title(String(name.dropLast()))
-  }
 }

@@ -6,7 +6,8 @@ import Settings
 public struct WebFeedSource: Source {
   public static let kind: SourceKind = SourceKind(
     name: "web",
-    section: Section(title: "a web feed", keys: [Key("url", "The feed's address; required."), .headers]),
+    section: Section(
+      title: "a web feed", keys: [Key("url", "The feed's address; required."), .headers, .updates]),
     summary: "RSS, Atom or JSON Feed, every 30 minutes. A feed with a url needs no source.",
     example: """
       # Any RSS, Atom or JSON Feed. `newsbell add URL` finds a site's feed and writes this for you.
@@ -14,33 +15,49 @@ public struct WebFeedSource: Source {
       url = "https://www.swift.org/atom.xml"
       notify = "all"                 # or "matches", for only what keywords and rules match
       """,
-    read: { $0.endpoint().map(WebFeedSource.init) }, claims: { $0.has("url") },
+    read: { table in
+      let updates = table.boolean("updates") ?? false
+      return table.endpoint().map { WebFeedSource($0, updates: updates) }
+    }, claims: { $0.has("url") },
     story: { StoryID($0, withPrefix: "web") })
 
   public let address: Endpoint
 
-  public init(_ address: Endpoint) {
+  private let updates: Bool
+
+  public init(_ address: Endpoint, updates: Bool = false) {
+    self.updates = updates
     self.address = address
   }
 
   public var traits: SourceTraits {
-    SourceTraits(interval: .minutes(30), hasUnstableIDs: true, sharesLinks: true)
+    SourceTraits(
+      interval: .minutes(30), hasUnstableIDs: true, sharesLinks: true, leastArchive: 1,
+      announcesUpdates: updates)
   }
   public var scope: [String] { [address.url.text] }
   public var endpoint: Endpoint? { address }
 
+  public func setup(in services: Services) -> [String] { updates ? ["updates"] : [] }
+
   @EventLoop
   public func list(in context: PollContext) async throws(FeedError) -> Listing {
     let document = try await Document(fetching: address, accept: WebFeed.mediaTypes, context: context)
-    guard let response = document.response else { return document.listing }
+    guard let response = document.response else { return document.listing() }
     let feed = try WebFeed(response, base: document.base, limit: context.limit)
     let stories: [Story] = feed.stories(at: address.url)
-    var listing: Listing = document.listing
+    var listing: Listing = document.listing(pace: feed.pace)
     // Broken sites serve an empty feed now and then, so one says nothing about what is new.
     listing.entries = stories.isEmpty ? nil : stories.map(Listing.Entry.story)
+
     listing.warnings = feed.warnings
     return listing
   }
+}
+
+extension Key {
+  static let updates: Key = Key(
+    "updates", "true announces an entry again when its title or text changes, as on a status page.")
 }
 
 extension StoryID {

@@ -17,6 +17,9 @@ public final class DesktopServer: NotificationServer {
   /// The server that answered last, and its popups. Another server's ids mean other popups.
   private var current: (owner: String, info: ServerInfo, popups: LivePopups)?
 
+  /// The server that libnotify has been introduced to.
+  private var greeted: String?
+
   public init(bus: Bus, runner: any ProgramRunner, clock: any WallClock, outwaitsHangs: Bool) {
     self.bus = bus
     self.clock = clock
@@ -24,6 +27,7 @@ public final class DesktopServer: NotificationServer {
     presence = Presence(session: bus, runner: runner)
     bus.willReconnect = { [weak self] in
       self?.current = nil
+      self?.greeted = nil
       Notification.disconnect()
     }
   }
@@ -53,6 +57,12 @@ public final class DesktopServer: NotificationServer {
     try await gate.pass { () async throws(DeliveryError) in
       guard let (owner, _, popups) = current else {
         throw DeliveryError("there is no notification server", kind: .absent)
+      }
+      if greeted != owner {
+        guard await Notification.greetServer() else {
+          throw DeliveryError("the notification server does not answer", kind: .absent)
+        }
+        greeted = owner
       }
       do throws(Bus.CallError) {
         try await popups.add(popup.actions) { () async throws(Bus.CallError) in

@@ -10,7 +10,6 @@ final class Notification {
   nonisolated(unsafe) private let handle: UnsafeMutablePointer<NotifyNotification>?
 
   init(_ popup: Popup) {
-    if notify_is_initted() == 0 { notify_init("newsbell") }
     handle = notify_notification_new(popup.summary, popup.body, popup.icon)
     let urgencies: [Urgency: NotifyUrgency] = [.low: NOTIFY_URGENCY_LOW, .critical: NOTIFY_URGENCY_CRITICAL]
     notify_notification_set_urgency(handle, urgencies[popup.urgency] ?? NOTIFY_URGENCY_NORMAL)
@@ -36,6 +35,13 @@ final class Notification {
   /// Lets go of libnotify's hold on the bus.
   static func disconnect() {
     if notify_is_initted() != 0 { notify_uninit() }
+  }
+
+  /// Before its first popup libnotify asks the server about itself. A stall there must not pass for one in
+  /// mid-popup, after which the popup appears by itself.
+  static func greetServer() async -> Bool {
+    if notify_is_initted() == 0 { notify_init("newsbell") }
+    return await offLoop { notify_get_server_info(nil, nil, nil, nil) != 0 }
   }
 
   /// Returns the id that the server gave it. libnotify blocks for up to 25 s, so it gets a thread; its state

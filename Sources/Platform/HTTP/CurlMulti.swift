@@ -2,13 +2,13 @@ import CCurl
 import CGLib
 import Runtime
 
-/// Owns a libcurl multi handle, and drives it from the event loop. It lasts as long as the process.
+/// Owns a libcurl multi handle, and drives it from the event loop. It lasts as long as its transfers.
 @EventLoop
 final class CurlMulti {
   /// Each idle TLS connection holds memory; these few serve Hacker News's polls a minute apart.
   private static let idleConnections: Int = 8
 
-  private let handle: UnsafeMutableRawPointer?
+  nonisolated(unsafe) private let handle: UnsafeMutableRawPointer?
   private var sockets: [Int32: Registration] = [:]
   private var timer: Registration?
   private var running:
@@ -27,7 +27,13 @@ final class CurlMulti {
       { _, milliseconds, context in
         CurlMulti.with(context) { $0.setTimer(milliseconds) }
         return 0
-      }, Unmanaged.passRetained(self).toOpaque())
+      }, Unmanaged.passUnretained(self).toOpaque())
+  }
+
+  deinit {
+    // Closing its connections would call back.
+    curl_multi_on_events(handle, nil, nil, nil)
+    curl_multi_cleanup(handle)
   }
 
   func perform(_ transfer: Transfer) async throws(HTTPError) -> Transfer.Reply {
@@ -53,13 +59,13 @@ final class CurlMulti {
     }
     sockets[socket] = .descriptor(
       socket, reading: interest & CURL_POLL_IN != 0, writing: interest & CURL_POLL_OUT != 0
-    ) { [self] condition in
+    ) { [weak self] condition in
       let events: [(UInt32, Int32)] = [
         (io_readable.rawValue | io_hung_up.rawValue, CURL_CSELECT_IN),
         (io_writable.rawValue, CURL_CSELECT_OUT),
         (io_failed.rawValue, CURL_CSELECT_ERR),
       ]
-      act(on: socket, events: events.reduce(0) { $0 | (condition.rawValue & $1.0 == 0 ? 0 : $1.1) })
+      self?.act(on: socket, events: events.reduce(0) { $0 | (condition.rawValue & $1.0 == 0 ? 0 : $1.1) })
     }
   }
 
@@ -67,7 +73,9 @@ final class CurlMulti {
     timer =
       milliseconds < 0
       ? nil
-      : .timeout(after: .milliseconds(milliseconds)) { [self] in act(on: CURL_SOCKET_TIMEOUT, events: 0) }
+      : .timeout(after: .milliseconds(milliseconds)) { [weak self] in
+        self?.act(on: CURL_SOCKET_TIMEOUT, events: 0)
+      }
   }
 
   private func act(on socket: Int32, events: Int32) {

@@ -3,6 +3,7 @@ import Glibc
 struct IPAddress {
   /// Four bytes or sixteen.
   let bytes: [UInt8]
+  private(set) var port: Int?
 
   init(bytes: [UInt8]) {
     self.bytes = bytes
@@ -16,6 +17,19 @@ struct IPAddress {
     case AF_INET6 where size >= 24: bytes = Array(raw[8..<24])
     default: return nil
     }
+    port = Int(raw[2]) << 8 | Int(raw[3])
+  }
+
+  /// False for a private address in any spelling, and for the names that only a local network has.
+  static func mayBePublic(host: String) -> Bool {
+    let name: String = host.filter { $0 != "[" && $0 != "]" }
+    var (four, six): (in_addr, in6_addr) = (in_addr(), in6_addr())
+    if inet_aton(name, &four) == 1 { return IPAddress(bytes: withUnsafeBytes(of: four, Array.init)).isPublic }
+    if inet_pton(AF_INET6, name, &six) == 1 {
+      return IPAddress(bytes: withUnsafeBytes(of: six, Array.init)).isPublic
+    }
+    let labels: [Substring] = name.split(separator: ".")
+    return labels.count > 1 && !["localhost", "local", "internal", "lan", "arpa"].contains(labels.last)
   }
 
   /// Whether it is none of the loopback, private, shared, link-local, multicast or reserved addresses.

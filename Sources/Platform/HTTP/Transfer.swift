@@ -12,7 +12,14 @@ final class Transfer {
     let response: HTTPResponse
     /// Where a redirect points, made absolute.
     let location: String?
-    let duration: Duration
+    let chain: Chain
+  }
+
+  /// What one step of a redirect hands to the next.
+  struct Chain {
+    var timeSpent: Duration = .zero
+    /// In libcurl's own form; it decides which server gets which.
+    var cookies: [String] = []
   }
 
   /// How much memory is set aside on a server's word alone.
@@ -25,6 +32,8 @@ final class Transfer {
   /// Whether it ended because too many large replies were arriving at once.
   private(set) var hasMadeWay: Bool = false
   private let request: HTTPRequest
+  private let link: Link
+  private let timeSpent: Duration
   /// Nil for a transfer that never makes way.
   private let room: BodyRoom?
   private var headers: [String: String] = [:]
@@ -33,9 +42,11 @@ final class Transfer {
   /// Why newsbell itself ended the transfer.
   private var refusal: String?
 
-  init(_ request: HTTPRequest, host: String, timeSpent: Duration, sharing room: BodyRoom?) {
+  init(_ request: HTTPRequest, to link: Link, in chain: Chain, sharing room: BodyRoom?) {
     self.request = request
+    self.link = link
     self.room = room
+    timeSpent = chain.timeSpent
     curl_set_text(handle, CURLOPT_URL, request.url)
     curl_set_text(handle, CURLOPT_USERAGENT, "newsbell/\(version)")
     curl_set_text(handle, CURLOPT_ACCEPT_ENCODING, "")
@@ -45,11 +56,13 @@ final class Transfer {
     if request.stream == nil {
       curl_set_number(handle, CURLOPT_TIMEOUT_MS, max(1, (request.timeLimit - timeSpent).wholeMilliseconds))
     }
+    curl_set_text(handle, CURLOPT_COOKIEFILE, "")
+    for cookie in chain.cookies { curl_set_text(handle, CURLOPT_COOKIELIST, cookie) }
     curl_abandon_lookups(handle)
     setTrust()
     setHeadersAndBody()
     setCallbacks(
-      guardingAddress: request.reach != .anywhere && request.reach != .publicInternet(orHost: host))
+      guardingAddress: request.reach != .anywhere && request.reach != .publicInternet(orHost: link.host))
   }
 
   deinit {
@@ -66,10 +79,18 @@ final class Transfer {
       retryAfter: wait > 0 ? .seconds(min(wait, 1 << 30)) : nil)
     return Reply(
       response: response, location: curl_get_text(handle, CURLINFO_REDIRECT_URL).map { String(cString: $0) },
-      duration: .microseconds(curl_get_offset(handle, CURLINFO_TOTAL_TIME_T)))
+      chain: Chain(
+        timeSpent: timeSpent + .microseconds(curl_get_offset(handle, CURLINFO_TOTAL_TIME_T)), cookies: cookies
+      ))
   }
 
   private var status: Int { curl_get_number(handle, CURLINFO_RESPONSE_CODE) }
+
+  private var cookies: [String] {
+    guard let first = curl_get_cookies(handle) else { return [] }
+    defer { curl_slist_free_all(first) }
+    return sequence(first: first, next: \.pointee.next).map { String(cString: $0.pointee.data) }
+  }
 
   private func setTrust() {
     guard let (option, path) = TrustStore.current else { return }
@@ -111,16 +132,21 @@ final class Transfer {
         guard let address, let offset = MemoryLayout<curl_sockaddr>.offset(of: \.addr) else {
           return CURL_SOCKET_BAD
         }
-        if IPAddress(UnsafeMutableRawPointer(address) + offset, size: Int(address.pointee.addrlen))?.isPublic
-          == true
-        {
-          return private_socket(address.pointee.family, address.pointee.protocol)
+        let dialled = IPAddress(UnsafeMutableRawPointer(address) + offset, size: Int(address.pointee.addrlen))
+        let isAllowed = Transfer.owner(context).map { transfer in
+          EventLoop.assumeIsolated { transfer.mayDial(dialled) }
         }
-        _ = Transfer.hand(nil, 0, to: context) { transfer, _ in
-          transfer.refuse("its address is a private or loopback one")
-        }
-        return CURL_SOCKET_BAD
+        return isAllowed == true
+          ? private_socket(address.pointee.family, address.pointee.protocol) : CURL_SOCKET_BAD
       }, context)
+  }
+
+  /// Another port than the link's is a proxy's. That may be anywhere, and then only the link's host can be judged.
+  private func mayDial(_ address: IPAddress?) -> Bool {
+    let port: Int = link.port.flatMap { Int($0) } ?? (link.scheme == "https" ? 443 : 80)
+    let isPublic =
+      address.map { $0.port == port ? $0.isPublic : IPAddress.mayBePublic(host: link.host) } ?? false
+    return isPublic || refuse("its address is a private or loopback one")
   }
 
   /// Counts bytes here, because libcurl's own cap misses chunked and compressed bodies.
@@ -173,31 +199,35 @@ final class Transfer {
     let cause: String = system == 0 ? "" : " (\(Failure.cause(errno: system).lowercased()))"
     return switch code {
     case CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_RESOLVE_PROXY:
-      HTTPError("cannot look up the server's name; the network may be down", isUnreachable: true)
-    case CURLE_COULDNT_CONNECT: HTTPError("cannot connect to the server\(cause)", isUnreachable: true)
+      HTTPError("cannot look up the server's name; the network may be down", kind: .unreachable)
+    case CURLE_COULDNT_CONNECT: HTTPError("cannot connect to the server\(cause)", kind: .unreachable)
     case CURLE_OPERATION_TIMEDOUT where curl_get_number(handle, CURLINFO_REQUEST_SIZE) == 0:
-      HTTPError("cannot connect to the server (timed out)", isUnreachable: true)
+      HTTPError("cannot connect to the server (timed out)", kind: .unreachable)
     case CURLE_OPERATION_TIMEDOUT:
-      HTTPError("the request timed out at the limit of \(request.timeLimit.rough)")
+      HTTPError(
+        "the request timed out at the limit of \(request.timeLimit.rough)",
+        kind: status == 0 ? .silent : .failed)
     case CURLE_PARTIAL_FILE: HTTPError("the reply was cut short")
     case CURLE_GOT_NOTHING, CURLE_RECV_ERROR, CURLE_SEND_ERROR:
-      HTTPError("the connection broke off\(cause)", isUnreachable: status == 0)
+      HTTPError("the connection broke off\(cause)", kind: status == 0 ? .unreachable : .failed)
     // A hotel's login page answers for every host with its own certificate, which is as good as offline.
     case CURLE_PEER_FAILED_VERIFICATION:
       HTTPError(
         "the server's TLS certificate is not trusted; check its address and this machine's clock",
-        isUnreachable: true)
+        kind: .unreachable)
     default: HTTPError("the request failed: \(String(cString: curl_easy_strerror(code)))")
     }
+  }
+
+  private nonisolated static func owner(_ context: UnsafeMutableRawPointer?) -> Transfer? {
+    context.map { Unmanaged<Transfer>.fromOpaque($0).takeUnretainedValue() }
   }
 
   private nonisolated static func hand(
     _ bytes: UnsafeMutablePointer<CChar>?, _ count: Int, to context: UnsafeMutableRawPointer?,
     _ receive: @EventLoop (Transfer, [UInt8]) -> Bool
   ) -> Int {
-    guard let transfer = context.map({ Unmanaged<Transfer>.fromOpaque($0).takeUnretainedValue() }) else {
-      return 0
-    }
+    guard let transfer = owner(context) else { return 0 }
     let copy: [UInt8] = Array(UnsafeRawBufferPointer(start: bytes, count: count))
     return EventLoop.assumeIsolated { receive(transfer, copy) } ? count : 0
   }

@@ -10,6 +10,12 @@ public final class SystemClock: WallClock {
 
   public var now: Date { Date() }
 
+  public var uptime: Duration {
+    var time = timespec()
+    clock_gettime(CLOCK_BOOTTIME, &time)
+    return .seconds(time.tv_sec) + .nanoseconds(time.tv_nsec)
+  }
+
   public let zone: LocalZone = LocalZone { unixTime in
     // `localtime_r` alone would not notice that the laptop has moved to another zone.
     tzset()

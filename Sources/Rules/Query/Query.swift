@@ -51,6 +51,7 @@ public enum Term: Equatable, Sendable {
   case site(anyOf: Set<String>)
   case author(String)
   case feed(String)
+  case tag(String)
   case kind(Story.Kind)
   case comparison(Comparison)
 }

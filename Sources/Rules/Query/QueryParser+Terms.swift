@@ -2,13 +2,13 @@ import Model
 import Text
 
 extension QueryParser {
-  private static let fieldNames: [String] = ["title", "text", "url", "site", "by", "feed", "type"]
+  private static let fieldNames: [String] = ["title", "text", "url", "site", "by", "feed", "tag", "type"]
 
   /// What other search boxes call the same things.
   private static let synonyms: [String: String] = [
     "points": "score", "votes": "score", "upvotes": "score", "descendants": "comments", "position": "rank",
     "author": "by", "user": "by", "from": "by", "domain": "site", "host": "site", "link": "url",
-    "tag": "feed",
+    "category": "tag",
     "body": "text",
   ]
 
@@ -100,6 +100,7 @@ extension QueryParser {
     case "url": return .urlContains(value)
     case "by": return .author(value)
     case "feed": return .feed(value)
+    case "tag": return .tag(value)
     case "site":
       guard let site = Link.site(from: value),
         Link(value)?.path ?? value == "/" || !value.dropLast().contains("/")

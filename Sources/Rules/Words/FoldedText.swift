@@ -1,7 +1,7 @@
 import CGLib
 import Text
 
-/// Text with all that a reader overlooks taken out: case, compatibility forms, Latin accents, and the
+/// Text with all that a reader overlooks taken out: case, compatibility forms, Latin and Greek accents, and the
 /// styles of apostrophes and hyphens. Each run of spaces and hyphens is one gap.
 struct FoldedText {
   struct Unit: Equatable {
@@ -76,12 +76,14 @@ struct FoldedText {
     }
     // "™" reads as "TM", yet does not lengthen the word before it.
     let isSymbol = character.isSymbol
-    var isAfterLatin = false
+    var dropsAccents = false
     let composed = String(taking: g_utf8_normalize(String(character), -1, G_NORMALIZE_NFKC)) ?? ""
     for scalar in composed.unicodeScalars where !scalar.properties.isDefaultIgnorableCodePoint {
-      if g_unichar_ismark(scalar.value) == 0 { isAfterLatin = scalar.script == G_UNICODE_SCRIPT_LATIN }
+      if g_unichar_ismark(scalar.value) == 0 {
+        dropsAccents = [G_UNICODE_SCRIPT_LATIN, G_UNICODE_SCRIPT_GREEK].contains(scalar.script)
+      }
       let first = units.count
-      for folded in Self.fold(scalar, droppingAccents: isAfterLatin) {
+      for folded in Self.fold(scalar, droppingAccents: dropsAccents) {
         if let byte = folded.isASCII ? UInt8(folded.value) : Self.plainPunctuation(folded) {
           append(ascii: byte, from: source, isSymbol: isSymbol)
         } else {

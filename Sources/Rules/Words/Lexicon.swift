@@ -14,23 +14,14 @@ public struct Lexicon: Sendable {
   /// From a node and a character to the next node. The root is node 0.
   private var edges: [UInt64: Int32] = [:]
   /// The phrases that end at each node.
-  private var endings: [[Int]] = [[]]
+  private var endings: [[(phrase: Int, isPlural: Bool)]] = [[]]
 
   public init() {}
 
   @discardableResult
   public mutating func add(_ phrase: Phrase) -> Int {
-    var node: Int32 = 0
-    for unit in phrase.units {
-      if let next = edges[Self.edge(node, unit)] {
-        node = next
-      } else {
-        edges[Self.edge(node, unit)] = Int32(endings.count)
-        node = Int32(endings.count)
-        endings.append([])
-      }
-    }
-    endings[Int(node)].append(phrases.count)
+    insert(phrase.units, isPlural: false)
+    if let plural = phrase.irregularPlural { insert(plural, isPlural: true) }
     phrases.append(phrase)
     return phrases.count - 1
   }
@@ -44,13 +35,33 @@ public struct Lexicon: Sendable {
       for index in start..<units.count {
         guard let next = edges[Self.edge(node, units[index])] else { break }
         node = next
-        for phrase in endings[Int(node)] {
-          guard let end = phrases[phrase].end(ofMatchAt: start..<index + 1, in: units) else { continue }
+        for (phrase, isPlural) in endings[Int(node)] {
+          let range: Range<Int> = start..<index + 1
+          guard
+            let end = isPlural
+              ? phrases[phrase].end(ofPluralAt: range, in: units)
+              : phrases[phrase].end(ofMatchAt: range, in: units)
+          else { continue }
           hits.append(Hit(phrase: phrase, range: Int(units[start].start)..<Int(units[end - 1].end)))
         }
       }
     }
     return hits
+  }
+
+  /// Spells out the phrase that is about to be appended.
+  private mutating func insert(_ units: [FoldedText.Unit], isPlural: Bool) {
+    var node: Int32 = 0
+    for unit in units {
+      if let next = edges[Self.edge(node, unit)] {
+        node = next
+      } else {
+        edges[Self.edge(node, unit)] = Int32(endings.count)
+        node = Int32(endings.count)
+        endings.append([])
+      }
+    }
+    endings[Int(node)].append((phrases.count, isPlural))
   }
 
   private static func edge(_ node: Int32, _ unit: FoldedText.Unit) -> UInt64 {

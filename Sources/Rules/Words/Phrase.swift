@@ -2,6 +2,11 @@ import Text
 
 /// A word or several, and the rules for where they count as found.
 public struct Phrase: Equatable, Sendable {
+  /// The first that fits counts. A vowel before `y` takes the bare `s`.
+  private static let pluralEndings: [(singular: String, cut: Int, suffix: String)] =
+    [("sis", 2, "es"), ("uiz", 0, "zes")] + ["s", "x", "z", "ch", "sh", "o"].map { ($0, 0, "es") }
+    + ("bcdfghklmnprstvwxz".map { "\($0)y" } + ["quy"]).map { ($0, 1, "ies") }
+
   /// As typed, without quotes or `=`.
   public let text: String
   /// Whether letter case counts, and plurals do not.
@@ -26,6 +31,29 @@ public struct Phrase: Equatable, Sendable {
     self.units = units
   }
 
+  /// Its plural, where that is not made with a bare `s`.
+  var irregularPlural: [FoldedText.Unit]? {
+    guard !isExact, !isPrefix, trailingHyphens == 0, units.count >= 4,
+      units.suffix(4).allSatisfy({ $0.role == .letter }),
+      let (cut, suffix) = Self.pluralEndings.first(where: { ends(in: $0.singular) }).map({
+        ($0.cut, $0.suffix)
+      })
+    else { return nil }
+    return units.dropLast(cut) + FoldedText(suffix).units
+  }
+
+  /// Whether it reads as a plural, and so will miss its singular.
+  public var looksPlural: Bool {
+    !isPrefix && units.count >= 4 && ends(in: "s")
+      && !["ss", "us", "is", "os", "news"].contains(where: ends(in:))
+  }
+
+  /// Given that `text` spells `irregularPlural` at `range`, where the match ends, or nil if it does not count.
+  func end(ofPluralAt range: Range<Int>, in text: [FoldedText.Unit]) -> Int? {
+    let isWhole = text.dropFirst(range.upperBound).first?.isWordPart != true
+    return isWhole && !text[range.upperBound - 1].isCapital ? range.upperBound : nil
+  }
+
   /// Given that `text` spells the phrase at `range`, where the match ends, or nil if it does not count.
   func end(ofMatchAt range: Range<Int>, in text: [FoldedText.Unit]) -> Int? {
     let found: ArraySlice<FoldedText.Unit> = text[range]
@@ -45,6 +73,10 @@ public struct Phrase: Equatable, Sendable {
     let namesAnotherLanguage =
       next.isCharacter("#") || next.isCharacter("+") && second?.isCharacter("+") == true
     return last.role == .letter && namesAnotherLanguage ? nil : range.upperBound
+  }
+
+  private func ends(in ending: String) -> Bool {
+    units.reversed().starts(with: ending.utf8.reversed()) { $0.value == $1 }
   }
 
   /// Short words take no plural ("new" is not "news") unless they are written as acronyms.

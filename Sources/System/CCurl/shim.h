@@ -55,3 +55,9 @@ static inline void curl_multi_on_events(
   curl_multi_setopt(multi, CURLMOPT_TIMERFUNCTION, timer);
   curl_multi_setopt(multi, CURLMOPT_TIMERDATA, context);
 }
+
+static inline struct curl_slist *curl_get_cookies(CURL *easy) {
+  struct curl_slist *cookies = NULL;
+  curl_easy_getinfo(easy, CURLINFO_COOKIELIST, &cookies);
+  return cookies;
+}

@@ -2,6 +2,7 @@
 #include <gio/gio.h>
 #include <glib-unix.h>
 #include <linux/memfd.h>
+#include <linux/rtnetlink.h>
 #include <malloc.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -38,4 +39,13 @@ static const GFileMonitorFlags file_monitor_plain = G_FILE_MONITOR_NONE;
 static inline GSpawnFlags spawn_flags(_Bool keeps_output) {
   return G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
          (keeps_output ? G_SPAWN_STDERR_TO_DEV_NULL : G_SPAWN_STDOUT_TO_DEV_NULL);
+}
+
+// A socket that becomes readable when a route changes, or -1.
+static inline int route_socket(void) {
+  struct sockaddr_nl groups = {.nl_family = AF_NETLINK, .nl_groups = RTMGRP_IPV4_ROUTE | RTMGRP_IPV6_ROUTE};
+  int descriptor = socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC | SOCK_NONBLOCK, NETLINK_ROUTE);
+  if (descriptor < 0 || bind(descriptor, (struct sockaddr *)&groups, sizeof groups) == 0) return descriptor;
+  close(descriptor);
+  return -1;
 }

@@ -8,6 +8,8 @@ import Store
 @EventLoop
 final class Dispatcher {
   var didSettle: @EventLoop () -> Void = {}
+  /// Tells, as of now, which rounds' announcements should wait for more.
+  var isGathering: @EventLoop () -> (_ round: Int) -> Bool = { { _ in false } }
 
   private let state: StateKeeper
   private let notices: NoticeBoard
@@ -26,8 +28,11 @@ final class Dispatcher {
   }
 
   func configure(_ configuration: Configuration) {
-    // What an output refused under another config gets another try.
-    state.attempt { store throws(StoreError) in try store.unpark(except: configuration.revision) }
+    state.attempt { store throws(StoreError) in
+      try store.followOutputRenames(to: configuration.outputs.map { ($0.name, $0.identity) })
+      // What an output refused under another config gets another try.
+      try store.unpark(except: configuration.revision)
+    }
     var retired: [String: Courier] = couriers
     for settings in configuration.activeOutputs {
       let assignment = Courier.Assignment(
@@ -36,10 +41,9 @@ final class Dispatcher {
         courier.assignment = assignment
       } else {
         couriers[settings.name] = Courier(
-          assignment, state: state, notices: notices, environment: environment
-        ) {
-          [weak self] in self?.didSettle()
-        }
+          assignment, state: state, notices: notices, environment: environment,
+          isGathering: { [weak self] in self?.isGathering() ?? { _ in false } },
+          didSettle: { [weak self] in self?.didSettle() })
       }
     }
     for name in retired.keys { couriers.removeValue(forKey: name)?.stop() }
@@ -62,6 +66,10 @@ final class Dispatcher {
     for courier in couriers.values where isRunning { courier.refresh() }
   }
 
+  func shiftRests(by jump: Duration) {
+    for courier in couriers.values { courier.retry.shiftRest(by: jump) }
+  }
+
   /// Something has been queued.
   func wake() {
     for courier in couriers.values { courier.wake() }
@@ -69,6 +77,7 @@ final class Dispatcher {
 
   func noticeCame() {
     hasNewNotice = true
+    for courier in couriers.values { courier.handOverNotices() }
     if isRunning { wake() }
   }
 
@@ -79,7 +88,7 @@ final class Dispatcher {
     repeat {
       hasNewNotice = false
       let untroubled: [(key: String, value: Courier)] = couriers.filter { failures[$0.key] == nil }
-      let errors: [String?] = await untroubled.concurrentMap { await $0.value.drain(ignoringRest: true) }
+      let errors: [String?] = await untroubled.concurrentMap { await $0.value.drain(isForced: true) }
       for (courier, error) in zip(untroubled, errors) { failures[courier.key] = error }
     } while hasNewNotice
     return failures.sorted { $0.key < $1.key }.map { PollReport.Output(output: $0.key, error: $0.value) }

@@ -3,6 +3,7 @@ import Delivery
 import FoundationEssentials
 import Model
 import Store
+import Text
 
 /// One output's part of the state file, in the terms that a courier thinks in.
 struct OutputQueue {
@@ -11,33 +12,56 @@ struct OutputQueue {
     /// In order of arrival. A story that was announced twice while it waited is here once.
     let candidates: [Attention.Candidate]
 
+    /// Whether there is more, whose round is still gathering.
+    let hasHidden: Bool
     fileprivate let entries: [StoryID: [OutboxEntry]]
 
     var isEmpty: Bool { notices.isEmpty && candidates.isEmpty }
     var oldest: Date? { candidates.first.flatMap { entries[$0.story]?.first?.queuedAt } }
+
+    func entries(of batch: Attention.Batch) -> [OutboxEntry] {
+      batch.stories.flatMap { entries[$0.story] ?? [] }
+    }
 
     func attempts(of batch: Attention.Batch) -> Int {
       batch.stories.compactMap { entries[$0.story]?.first?.attempts }.min() ?? 0
     }
   }
 
+  /// As much of a batch as makes one message.
+  struct Part {
+    /// Nil if all its stories were muted while they waited.
+    let message: Message?
+    let entries: [OutboxEntry]
+    let rest: ArraySlice<Attention.Candidate>
+  }
+
+  static let longestPart: Int = 200
+  private static let largestPart: Int = (512 << 10) - 100
+  /// What a person is shown of a story's text in a digest.
+  private static let excerptBytes: Int = 700
+
   let store: Store
   let assignment: Courier.Assignment
 
   private var name: String { assignment.settings.name }
 
-  func contents() throws(StoreError) -> Contents {
+  func contents(hiding isGathering: (_ round: Int) -> Bool) throws(StoreError) -> Contents {
     let all: [OutboxEntry] = try store.outbox(
-      assignment.configuration.standIn == nil ? .output(name) : .diverted)
-    let waiting: [OutboxEntry] = all.filter { !$0.isParked }
+      assignment.configuration.standIn == nil ? .output(name) : .diverted
+    )
+    .filter { !$0.isParked }
+    let waiting: [OutboxEntry] = all.filter { $0.match.urgency == .critical || !isGathering($0.round) }
     let entries: [StoryID: [OutboxEntry]] = Dictionary(grouping: waiting, by: \.story)
     let candidates: [Attention.Candidate] = waiting.compactMap { entry in
       guard let all = entries[entry.story], all.first?.id == entry.id else { return nil }
       return Attention.Candidate(
-        story: entry.story, match: all.reduce(MatchInfo()) { $0.merging($1.match) }, score: entry.score,
+        story: entry.story, match: all.map(\.match).merged ?? entry.match, score: entry.score,
         isOverBudget: all.contains(where: \.isOverBudget))
     }
-    return Contents(notices: try store.waitingNotices(for: name), candidates: candidates, entries: entries)
+    return Contents(
+      notices: try store.waitingNotices(for: name), candidates: candidates,
+      hasHidden: waiting.count < all.count, entries: entries)
   }
 
   /// A pause or quiet hours.
@@ -57,30 +81,40 @@ struct OutputQueue {
     .plan(for: contents.candidates, hold: hold)
   }
 
-  /// The batch's stories, without those whose site was muted while they waited. Nil if none is left.
-  func pack(_ batch: Attention.Batch, from contents: Contents, at now: Date) throws(StoreError) -> (
-    message: Message, entries: [OutboxEntry]
-  )? {
-    let mutedSites: Set<String> = Set(try store.mutedSites())
-    var announcements: [Announcement] = []
-    var packed: [OutboxEntry] = []
-    for candidate in batch.stories {
-      guard let entries = contents.entries[candidate.story], let feed = entries.first?.feed,
+  /// A program gets a digest in parts, and a person gets it whole with the texts cut short. Stories whose site was
+  /// muted while they waited are left out.
+  func pack(
+    _ stories: ArraySlice<Attention.Candidate>, of batch: Attention.Batch, atMost limit: Int,
+    from contents: Contents, at now: Date
+  ) throws(StoreError) -> Part {
+    let mutedSites = Set(try store.mutedSites())
+    let isDigest = batch.stories.count > 1
+    let isInParts = isDigest && assignment.settings.kind.wantsEveryStory
+    var (announcements, packed): ([Announcement], [OutboxEntry]) = ([], [])
+    var (rest, bytes): (ArraySlice<Attention.Candidate>, Int) = (stories, 0)
+    while let candidate = rest.first {
+      if let entries = contents.entries[candidate.story], let feed = entries.first?.feed,
         let story = try store.story(candidate.story)?.story
-      else { continue }
-      if !mutedSites.isEmpty, let site = mutes(ofFeed: feed, sites: mutedSites).site(of: story) {
-        try remove(
-          entries, noting: "not sent to \(name): the site \(site) was muted while it waited", at: now)
-      } else {
-        announcements.append(Announcement(story, feed: feed, match: candidate.match))
-        packed += entries
+      {
+        if !mutedSites.isEmpty, let site = mutes(ofFeed: feed, sites: mutedSites).site(of: story) {
+          try cancel(entries, because: "the site \(site) was muted while it waited", at: now)
+        } else {
+          let shown: Story = isDigest && !isInParts ? story.withText(shortenedTo: Self.excerptBytes) : story
+          let announcement = Announcement(shown, feed: feed, match: candidate.match)
+          if isInParts { bytes += JSON.encode(announcement).utf8.count + 1 }
+          if isInParts, !packed.isEmpty, announcements.count >= limit || bytes > Self.largestPart { break }
+          announcements.append(announcement)
+          packed += entries
+        }
       }
+      rest.removeFirst()
     }
-    guard let first = announcements.first else { return nil }
+    let isAlone = announcements.count == 1 && rest.isEmpty && stories.count == batch.stories.count
     let id = Fingerprint([name] + packed.map { "\($0.story) \($0.round)" }.sorted())
-    return (
-      Message(id: id, content: announcements.count == 1 ? .story(first) : .digest(announcements)), packed
-    )
+    let message: Message? = announcements.first.map {
+      Message(id: id, content: isAlone ? .story($0) : .digest(announcements))
+    }
+    return Part(message: message, entries: packed, rest: rest)
   }
 
   private func mutes(ofFeed name: String, sites: Set<String>) -> Mutes {
@@ -114,12 +148,13 @@ struct OutputQueue {
     }
   }
 
-  func markFailed(_ entries: [OutboxEntry], with error: DeliveryError, parking: Bool, at now: Date)
+  func markFailed(_ entries: [OutboxEntry], with error: DeliveryError, parking: Bool)
     throws(StoreError)
   {
     try store.transaction { () throws(StoreError) in
       for entry in entries {
-        if error.kind == .absent || error.kind == .unreachable {
+        // Only what may be the message's own fault counts against it.
+        if !parking, error.kind != .failed {
           try store.markWaiting(entry, for: error.description, isOverBudget: false)
         } else {
           try store.markFailed(
@@ -129,24 +164,30 @@ struct OutputQueue {
     }
   }
 
-  func markDelivered(_ entries: [OutboxEntry], as batch: Attention.Batch, at now: Date) throws(StoreError) {
+  /// The parts of a batch count as one interruption, at the last.
+  func markDelivered(_ entries: [OutboxEntry], as batch: Attention.Batch, isLast: Bool, at now: Date)
+    throws(StoreError)
+  {
     let policy: AttentionPolicy = assignment.settings.attention
+    let event =
+      "delivered to \(name)" + (batch.stories.count > 1 ? " in a digest of \(batch.stories.count)" : "")
     try store.transaction { () throws(StoreError) in
-      try remove(
-        entries,
-        noting: "delivered to \(name)"
-          + (batch.stories.count > 1 ? " in a digest of \(batch.stories.count)" : ""), at: now)
+      for entry in entries { try store.remove(entry) }
+      for story in Set(entries.map(\.story)) { try store.note(event, about: story, now: now) }
       if try !store.hasParked(for: name) { try store.withdrawNotice(topic: Notice.topic(ofOutput: name)) }
+      guard isLast else { return }
       try store.recordInterruption(
         of: name, matched: batch.spendsBudget && policy.perHour > 0,
         unmatched: batch.carriesUnmatched && policy.digestEvery > .zero, now: now)
     }
   }
 
-  private func remove(_ entries: [OutboxEntry], noting event: String, at now: Date) throws(StoreError) {
+  private func cancel(_ entries: [OutboxEntry], because reason: String, at now: Date) throws(StoreError) {
     try store.transaction { () throws(StoreError) in
-      for entry in entries { try store.remove(entry) }
-      for story in Set(entries.map(\.story)) { try store.note(event, about: story, now: now) }
+      for entry in entries { try store.cancel(entry) }
+      for story in Set(entries.map(\.story)) {
+        try store.note("not sent to \(name): \(reason)", about: story, now: now)
+      }
     }
   }
 }

@@ -30,8 +30,8 @@ public struct Judge {
 
   var hasThresholds: Bool { isReviewed && !rules.thresholds.isEmpty }
 
-  public func examine(_ story: Story, rank: Int?, now: Date) -> RuleMatcher {
-    RuleMatcher(story, against: rules, feedLabels: labels, rank: rank, now: now)
+  public func examine(_ story: Story, rank: Int?, firstSeen: Date? = nil, now: Date) -> RuleMatcher {
+    RuleMatcher(story, against: rules, feedLabels: labels, rank: rank, firstSeen: firstSeen, now: now)
   }
 
   /// The rules that would fire if the story arrived like this: `verdict` without its account.
@@ -68,7 +68,7 @@ public struct Judge {
       let key: Fingerprint = entry.rule.key
       if !matcher.matches(entry) {
         if !spent.contains(key) { missed.append(entry) }
-      } else if spent.contains(key) {
+      } else if spent.contains(key), entry.rule.isThreshold || occasion != .update {
         verdict.account.append("\(entry.label) matches, but has had its turn for this story")
       } else if occasion.letsFire(key) {
         fired.append(entry)
@@ -81,9 +81,12 @@ public struct Judge {
       }
     }
     verdict.account += fired.map { "\($0.label) matched: \(matcher.reason(for: $0))" }
-    fire(
-      fired.map(\.rule), andFeed: feed.notify == .all && occasion.letsFire(Self.wholeFeed), for: matcher,
-      in: &verdict)
+    let isWantedByFeed = feed.notify == .all && occasion.letsFire(Self.wholeFeed)
+    fire(fired.map(\.rule), andFeed: isWantedByFeed, for: matcher, in: &verdict)
+    if occasion == .update {
+      verdict.account.insert("its title or text has changed", at: 0)
+      verdict.triggers = verdict.triggers.map(\.asUpdate)
+    }
     watch(missed, of: matcher, growth: growth, in: &verdict)
     return verdict
   }

@@ -18,12 +18,14 @@ struct Routing {
     _ story: Story, from feed: FeedSettings, triggers: [Trigger], precedents: [Precedent], round: Round,
     destinations: ([String]?) -> [String]
   ) {
+    // A week away is more likely than a wrong clock, and half a year is not.
+    let now: Date = round.start - round.trustedStart < .days(180) ? round.start : round.trustedStart
     let obstacles: [Precedent] = precedents.filter { precedent in
       // All that fires for a story in one round is one announcement, not a repeat.
       guard precedent.story != story.id else { return precedent.round != round.id }
       let isSibling =
         feed.source.traits.sharesLinks && precedent.feed == feed.name && precedent.likeness != story.likeness
-      return !isSibling && round.start - precedent.time < Self.linkMemory
+      return !isSibling && now - precedent.time < Self.linkMemory
     }
     let routes: [(trigger: Trigger, output: String)] = triggers.flatMap { trigger in
       let outputs: [String] = destinations(trigger.outputs)

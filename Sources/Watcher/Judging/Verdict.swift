@@ -4,12 +4,14 @@ import Model
 enum Occasion: Equatable {
   /// It is new to its feed.
   case arrival
+  /// Its title or text has changed, in a feed that announces that.
+  case update
   case baseline
   /// It is judged again. Only the rules that it was `armed` for, by being short of them or muted for now, can fire.
   case review(armed: Set<Fingerprint>)
 
   func letsFire(_ rule: Fingerprint) -> Bool {
-    if case .review(let armed) = self { armed.contains(rule) } else { self == .arrival }
+    if case .review(let armed) = self { armed.contains(rule) } else { self != .baseline }
   }
 }
 
@@ -19,6 +21,13 @@ struct Trigger: Equatable {
   let again: Bool
   /// A `to` list; nil for the default.
   let outputs: [String]?
+
+  /// An update is never a repeat.
+  var asUpdate: Trigger {
+    Trigger(
+      match: MatchInfo(rules: match.rules, urgency: match.urgency, sound: match.sound, isUpdate: true),
+      again: true, outputs: outputs)
+  }
 }
 
 /// What a judge has decided about one story on one occasion.

@@ -3,11 +3,14 @@ import Delivery
 import Feeds
 import Model
 import Settings
+import Store
 import Text
 
 /// The messages that are about newsbell itself.
 extension Notice {
   public static let configTopic: String = "config"
+
+  static let welcomeTopic: String = "welcome"
 
   public static func badConfig(_ error: ConfigError) -> Notice {
     let more: Int = error.entries.count - 1
@@ -25,7 +28,7 @@ extension Notice {
       ? "To hear only of what you care about, add keywords: newsbell watch swift \"open source\""
       : "Keywords: \(configuration.keywords.listed(limit: 6)). To add more: newsbell watch PHRASE"
     return Notice(
-      topic: "welcome", title: "newsbell is running", body: "Watching \(feeds).\n\(advice)", isReply: true)
+      topic: welcomeTopic, title: "newsbell is running", body: "Watching \(feeds).\n\(advice)", isReply: true)
   }
 
   /// Feeds that share a fault share its topic, and so its one popup.
@@ -33,7 +36,7 @@ extension Notice {
     Notice(topic: "\(title) \(revision)", title: title, body: error.description.capitalizedFirst)
   }
 
-  static func topic(ofFeed name: String) -> String { "feed \(name)" }
+  static func topic(of fate: FeedRecord.Fate) -> String { "\(fate.rawValue) feeds" }
 
   static func topic(ofOutput name: String) -> String { "output \(name)" }
 
@@ -45,9 +48,24 @@ extension Notice {
     )
   }
 
-  static func longFailure(of feed: String, error: FeedError) -> Notice {
-    Notice(
-      topic: topic(ofFeed: feed), title: "The feed \(feed) has failed for a day",
-      body: "\(error.description.capitalizedFirst).\nSee `newsbell status`.")
+  static func feeds(_ names: [String], fate: FeedRecord.Fate, causes: [String]) -> Notice {
+    let subject: String = names.count == 1 ? "The feed \(names.joined())" : names.count.counting("feed")
+    let predicate: String =
+      switch fate {
+      case .dead: names.count == 1 ? "has failed for a day" : "have failed for a day"
+      case .gone: names.count == 1 ? "is gone, and is no longer polled" : "are gone, and are no longer polled"
+      }
+    let lines: [String?] = [
+      names.count == 1 ? nil : names.listed(limit: 8),
+      Set(causes).count == 1 ? causes.first?.capitalizedFirst : nil,
+      "See `newsbell status`; `newsbell remove --dead` takes \(names.count == 1 ? "it" : "them") out",
+    ]
+    return Notice(
+      topic: topic(of: fate), title: "\(subject) \(predicate)",
+      body: lines.compactMap { $0.map { $0 + "." } }.joined(separator: "\n"))
+  }
+
+  public static func goneAdvice(for feed: String) -> String {
+    "it has answered HTTP 410 (gone) for days, and is no longer polled; remove it, or try again with `newsbell poll \(feed)`"
   }
 }

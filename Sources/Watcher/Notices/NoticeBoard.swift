@@ -19,14 +19,20 @@ public final class NoticeBoard {
     self.clock = clock
   }
 
-  public func raise(_ notice: Notice) {
+  /// Returns whether it was queued, which it is not if its topic was shown in the last day, or nobody takes it.
+  @discardableResult
+  public func raise(_ notice: Notice) -> Bool {
     let hasDesktop = outputs.contains { $0.kind.audience == .local }
     let takers: [String] = names(for: notice) {
       $0.notices ?? ($0.kind.audience == (hasDesktop ? .local : .remote))
     }
-    guard !takers.isEmpty else { return }
-    state.attempt { store throws(StoreError) in try store.raise(notice, for: takers, now: clock.now) }
-    didRaise()
+    guard !takers.isEmpty else { return false }
+    var isQueued = false
+    state.attempt { store throws(StoreError) in
+      isQueued = try store.raise(notice, for: takers, now: clock.now)
+    }
+    if isQueued { didRaise() }
+    return isQueued
   }
 
   public func withdraw(topic: String) {
@@ -44,7 +50,7 @@ public final class NoticeBoard {
   /// A desktop that is enabled but not there, as on a server, is none: its notices go where they otherwise would.
   func handOver(_ notice: Notice, from absent: String) {
     let takers: [String] = names(for: notice) { $0.notices == nil && $0.kind.audience == .remote }
-    guard !notice.isReply, !takers.isEmpty else { return }
+    guard notice.topic != Notice.welcomeTopic, !takers.isEmpty else { return }
     let isHandedOver = state.attempt { store throws(StoreError) in
       try store.removeNotice(topic: notice.topic, from: absent, handingTo: takers)
     }

@@ -10,7 +10,7 @@ struct PendingStory: Sendable {
   /// When its feed first listed it, or its watch began.
   let since: Date
   /// What the feed already had noted for it.
-  let followUp: FollowUp?
+  var followUp: FollowUp?
   /// Nil if it has to be fetched.
   var story: Story?
   /// Whether `story` is from the state file, because no fetch could change the verdict.

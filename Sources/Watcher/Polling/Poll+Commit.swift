@@ -11,40 +11,84 @@ extension Poll {
   private static let baselineTextBytes: Int = 1_000
 
   func commit(
-    _ diff: Diff, pendingStories: [PendingStory], fetched: [StoryID: Lookup], into outcome: inout Outcome
-  )
+    _ comparison: Comparison, pending: [PendingStory], loaded: [StoryID: Lookup],
+    leaving loading: Set<StoryID>,
+    into outcome: inout Outcome
+  ) throws(StoreError) {
+    try store.transaction { () throws(StoreError) in
+      try store.save(outcome.record, ofFeed: feed.name, now: now)
+      try storeListing(comparison.diff, isBaseline: outcome.isBaseline)
+      try storeIdentity(comparison)
+      try settle(pending, loaded: loaded, into: &outcome)
+      if feed.schedule.isLive {
+        outcome.nextRetry = try seen.followUps().filter { $1.purpose == .arrival && !loading.contains($0) }
+          .map(\.value.due).min()
+      }
+    }
+  }
+
+  /// For stories that came after their poll had ended, which noted them as follow-ups meanwhile.
+  func commitLate(_ stories: [PendingStory], loaded: [StoryID: Lookup]) throws(StoreError) -> Outcome {
+    var outcome = Outcome(record: record)
+    try store.transaction { () throws(StoreError) in
+      let followUps: [StoryID: FollowUp] = try seen.followUps()
+      let owed: [PendingStory] = stories.compactMap { story in
+        var story = story
+        story.followUp = followUps[story.id]
+        return story.followUp == nil ? nil : story
+      }
+      try settle(owed, loaded: loaded, into: &outcome)
+    }
+    return outcome
+  }
+
+  private func settle(_ stories: [PendingStory], loaded: [StoryID: Lookup], into outcome: inout Outcome)
     throws(StoreError)
   {
-    try store.transaction { () throws(StoreError) in
-      let judge: Judge = try judge()
-      try store.save(outcome.record, ofFeed: feed.name, now: now)
-      try storeListing(diff, isBaseline: outcome.isBaseline)
-      var failures: [FeedError] = []
-      for pending in pendingStories {
-        if pending.occasion == .arrival, pending.followUp == nil { outcome.arrivals += 1 }
-        switch pending.story.map(Lookup.found) ?? fetched[pending.id] ?? .notYet {
-        case .found(let story):
-          try settle(story, pending: pending, judge: judge, outcome: &outcome)
-        case .gone:
-          try seen.setFollowUp(nil, for: pending.id)
-          try store.note("\(feed.name): it is dead or deleted", about: pending.id, now: now)
-        case .notYet:
-          try postpone(pending, because: "it is null or delayed", isOffline: false)
-        case .failed(let error):
-          failures.append(error)
-          try postpone(pending, because: error.description, isOffline: error.kind == .unreachable)
-        }
+    guard !stories.isEmpty else { return }
+    let judge = try judge()
+    var firstFailure: FeedError?
+    for pending in stories {
+      if pending.occasion == .arrival, pending.followUp == nil { outcome.arrivals += 1 }
+      switch pending.story.map(Lookup.found) ?? loaded[pending.id] {
+      case .found(let story):
+        try settle(story, pending: pending, judge: judge, outcome: &outcome)
+      case .gone:
+        try seen.setFollowUp(nil, for: pending.id)
+        try store.note("\(feed.name): it is dead or deleted", about: pending.id, now: now)
+      case .notYet:
+        try postpone(pending, because: "it is null or delayed", isOffline: false)
+      case .failed(let error):
+        if error.kind != .resting { firstFailure = firstFailure ?? error }
+        try postpone(
+          pending, because: error.description, isOffline: error.kind == .unreachable || error.kind == .resting
+        )
+      case nil:
+        try postpone(pending, because: "it is slow to come", isOffline: true)
       }
-      if let first = failures.first {
-        outcome.warnings.append("some stories did not load and will be tried again: \(first)")
-      }
-      if let wait = failures.compactMap(\.retryAfter).max() {
-        outcome.record.notBefore = now + Backoff.honouring(wait)
-        try store.save(outcome.record, ofFeed: feed.name, now: now)
-      }
-      if feed.schedule.isLive {
-        outcome.nextRetry = try seen.followUps().values.filter { $0.purpose == .arrival }.map(\.due).min()
-      }
+    }
+    if let firstFailure {
+      outcome.warnings.append("some stories did not load and will be tried again: \(firstFailure)")
+    }
+  }
+
+  /// Keeps what entries are known by, and the reason for each that is not taken as new.
+  private func storeIdentity(_ comparison: Comparison) throws(StoreError) {
+    for entry in comparison.recognition?.changed ?? [] { try seen.saveMarks(of: entry) }
+    for story in comparison.newVersions { try store.saveVersion(of: story) }
+    let twins: [(story: Story, text: String)] = comparison.diff.items.filter {
+      $0.novelty == .twin && !isBaseline
+    }
+    .compactMap(\.entry.story).map {
+      ($0, "it is not new: an entry with its link and title was listed lately")
+    }
+    for (story, text) in (comparison.recognition?.remarks ?? []) + twins {
+      try store.record(story, feed: feed.name, rank: nil, now: now)
+      try store.note("\(feed.name): \(text)", about: story.id, subject: "identity \(feed.name)", now: now)
+    }
+    guard let backlog = comparison.backlog else { return }
+    for id in backlog.ids {
+      try store.note("\(feed.name): not announced: \(backlog.reason)", about: id, now: now)
     }
   }
 
@@ -52,7 +96,7 @@ extension Poll {
     for item in diff.items where item.isChanged {
       try seen.markListed(item.entry.id, likeness: item.likeness, isBaseline: isBaseline, now: now)
     }
-    for id in diff.departed { try seen.markLeft(id, now: now) }
+    for id in diff.departed { try seen.markLeft(id, hasMarks: traits.hasUnstableIDs, now: now) }
     // A ranked list's stories come back; a tapering list's never do.
     guard traits.review == .tapering, !diff.departed.isEmpty else { return }
     let followUps: [StoryID: FollowUp] = try seen.followUps()
@@ -69,7 +113,7 @@ extension Poll {
         story.withText(shortenedTo: traits.sharesIDs ? .max : Self.baselineTextBytes),
         pending: pending)
     }
-    let matcher: RuleMatcher = judge.examine(story, rank: pending.rank, now: now)
+    let matcher: RuleMatcher = judge.examine(story, rank: pending.rank, firstSeen: pending.since, now: now)
     var verdict: Verdict = judge.verdict(
       on: matcher, occasion: pending.occasion, spent: try store.spentMilestones(of: story.id, in: round),
       watchedElsewhere: isBaseline ? try seen.armedElsewhere(story.id) : [],
@@ -79,11 +123,14 @@ extension Poll {
     if !pending.isRecalled { try record(story, pending: pending) }
     for rule in verdict.spent { try store.spend(rule, of: story.id, in: round, isBaseline: isBaseline) }
     try watch(pending, for: verdict.armed)
-    if !verdict.triggers.isEmpty, try announce(story, verdict: &verdict) { outcome.announced += 1 }
+    if !verdict.triggers.isEmpty, try announce(story, verdict: &verdict) {
+      outcome.announced += 1
+      if verdict.triggers.contains(where: { $0.match.urgency == .critical }) { outcome.hasCritical = true }
+    }
 
     guard !verdict.account.isEmpty, !pending.isRecalled || pending.followUp != nil else { return }
     // Of the looks that changed nothing, only the latest is kept.
-    let isRoutine = pending.occasion != .arrival && verdict.spent.isEmpty
+    let isRoutine = pending.occasion != .arrival && pending.occasion != .update && verdict.spent.isEmpty
     try store.note(
       verdict.account.map { "\(feed.name): \($0)" }.joined(separator: "\n"), about: story.id,
       subject: isRoutine ? "watch \(feed.name)" : nil,
@@ -131,7 +178,7 @@ extension Poll {
   private func postpone(_ pending: PendingStory, because reason: String, isOffline: Bool) throws(StoreError) {
     let purpose: FollowUp.Purpose
     switch pending.occasion {
-    case .arrival: purpose = .arrival
+    case .arrival, .update: purpose = .arrival
     case .baseline: purpose = .baseline
     case .review(let armed):
       // A story that is being watched stays so, and is due at the next poll.
@@ -141,7 +188,7 @@ extension Poll {
       }
       return
     }
-    let isAbandoned = !isOffline && now - pending.since >= FollowUpTiming.patience
+    let isAbandoned = !isOffline && round.trustedStart - pending.since >= FollowUpTiming.patience
     let due: Date = isOffline ? now : FollowUpTiming.retry(since: pending.since, now: now)
     try seen.setFollowUp(
       isAbandoned ? nil : FollowUp(purpose, since: pending.since, due: due), for: pending.id)

@@ -10,19 +10,27 @@ import Store
 /// Only the last changes the state file, in one transaction.
 @EventLoop
 struct Poll {
+  struct Fetched {
+    let listing: Listing
+    let context: PollContext
+    /// Read early for a source that needs it.
+    let listedBefore: [StoryID: Fingerprint?]?
+  }
+
   struct Outcome {
     var record: FeedRecord
     var isBaseline: Bool = false
     var arrivals: Int = 0
     var announced: Int = 0
+    var hasCritical: Bool = false
     /// When the first story that did not load is worth another try.
     var nextRetry: Date?
     var warnings: [String] = []
     /// The regexes that ran into the match limit.
     var runaways: Set<String> = []
+    /// The stories that are still loading, for `commitLate`.
+    var stragglers: (stories: [PendingStory], loader: Loader)?
   }
-
-  private static let twinMemory: Duration = .days(7)
 
   let feed: FeedSettings
   let configuration: Configuration
@@ -48,7 +56,9 @@ struct Poll {
     self.isForced = isForced
     traits = feed.source.traits
     setup = configuration.setup(of: feed)
-    isBaseline = record.baseline != feed.scope
+    // A feed that has been read and has no baseline was empty, and `Backlog` tells its first post from its past.
+    let wasEmpty = record.baseline == nil && record.lastSuccess != nil && record.setup == setup
+    isBaseline = record.baseline != feed.scope && !wasEmpty
     thresholds = configuration.thresholdsKey(for: feed)
   }
 
@@ -57,11 +67,33 @@ struct Poll {
   /// Whether a threshold rule was added or edited since the listed stories were last judged.
   var hasNewThresholds: Bool { record.thresholds != thresholds }
 
-  /// Throws `FeedError` or `StoreError`, and then has changed nothing.
-  func run(in shared: PollContext) async throws -> Outcome {
+  /// Throws `FeedError` or `StoreError`.
+  func fetch(in shared: PollContext) async throws -> Fetched {
     let listedBefore: [StoryID: Fingerprint?]? = traits.catchesUp ? try seen.listed() : nil
-    let context: PollContext = try context(from: shared, previous: listedBefore.map { Set($0.keys) } ?? [])
-    let listing: Listing = try await feed.source.list(in: context)
+    var context = shared
+    context.limit = feed.limit
+    context.keepsMemo = true
+    context.isForced = isForced
+    context.trustedNow = round.trustedStart
+    context.defaultInterval = feed.ownSchedule == nil ? traits.interval : nil
+    if !isBaseline {
+      context.memo = record.memo
+      context.move = record.move
+      context.previous = listedBefore.map { Set($0.keys) } ?? []
+      // A story ages even in a feed that has not changed.
+      let mayAgeOut = configuration.rules.muteRules.contains { $0.rule.query.measures.contains(.age) }
+      context.wantsEntries =
+        try hasNewThresholds || record.setup != setup || mayAgeOut && !seen.followUps().isEmpty
+    }
+    return Fetched(
+      listing: try await feed.source.list(in: context), context: context, listedBefore: listedBefore)
+  }
+
+  /// `loading` are the stories that an earlier poll is still waiting for. If this throws, it has changed nothing.
+  func process(_ fetched: Fetched, leaving loading: Set<StoryID>, clock: any WallClock)
+    async throws(StoreError) -> Outcome
+  {
+    let listing: Listing = fetched.listing
     var outcome = Outcome(record: recordAfter(listing), warnings: listing.warnings)
     guard let listed = listing.entries else {
       try store.save(outcome.record, ofFeed: feed.name, now: now)
@@ -69,16 +101,26 @@ struct Poll {
     }
 
     let entries: [Listing.Entry] = listed.prefix(feed.limit ?? .max) + listing.missed.map(Listing.Entry.story)
-    let diff = Diff(
-      entries, memory: try memory(of: entries, listed: listedBefore ?? seen.listed()),
-      hasUnstableIDs: traits.hasUnstableIDs)
-    if diff.isDisjoint, !listing.isGapless, !isBaseline { outcome.record.gapAt = now }
+    let before: [StoryID: Fingerprint?] =
+      if let early = fetched.listedBefore { early } else { try seen.listed() }
+    let comparison: Comparison = try compare(entries, with: before)
+    if comparison.diff.isDisjoint, !isBaseline { outcome.record.gapAt = now }
+    if listing.isGapless { outcome.record.gapAt = nil }
     outcome.isBaseline = isBaseline
 
-    let pending: [PendingStory] = try pendingStories(for: diff, judge: judge())
-    let loaded: [StoryID: Lookup] = await load(pending.filter { $0.story == nil }.map(\.id), in: context)
+    let pending: [PendingStory] = try pendingStories(for: comparison, judge: judge()).filter {
+      !loading.contains($0.id)
+    }
+    let loader = Loader(
+      pending.filter { $0.story == nil }.map(\.id), from: feed.source, in: fetched.context, clock: clock)
+    let loaded: [StoryID: Lookup] = await loader.next()
 
-    try commit(diff, pendingStories: pending, fetched: loaded, into: &outcome)
+    try commit(
+      comparison, pending: pending, loaded: loaded, leaving: loading.union(loader.outstanding), into: &outcome
+    )
+    if !loader.outstanding.isEmpty {
+      outcome.stragglers = (pending.filter { loader.outstanding.contains($0.id) }, loader)
+    }
     return outcome
   }
 
@@ -86,46 +128,17 @@ struct Poll {
     Judge(rules: configuration.rules, feed: feed, mutedSites: Set(try store.mutedSites()))
   }
 
-  private func context(from shared: PollContext, previous: Set<StoryID>) throws(StoreError) -> PollContext {
-    var context = shared
-    context.limit = feed.limit
-    context.keepsMemo = true
-    guard !isBaseline else { return context }
-    context.memo = record.memo
-    context.previous = previous
-    // A story ages even in a feed that has not changed.
-    let mayAgeOut = configuration.rules.muteRules.contains { $0.rule.query.measures.contains(.age) }
-    let isWaitingForAge = try mayAgeOut ? !seen.followUps().isEmpty : false
-    context.wantsEntries = hasNewThresholds || record.setup != setup || isWaitingForAge
-    return context
-  }
-
-  private func memory(of entries: [Listing.Entry], listed: [StoryID: Fingerprint?]) throws(StoreError)
-    -> Diff.Memory
-  {
-    var memory = Diff.Memory(listed: listed)
-    // A feed that was never polled has nothing to look up.
-    guard record.baseline != nil else { return memory }
-    for entry in entries where listed[entry.id] == nil {
-      if try seen.hasEverListed(entry.id) {
-        memory.former.insert(entry.id)
-      } else if traits.hasUnstableIDs, let likeness = entry.story?.likeness,
-        try seen.hasDropped(likeness, after: now - Self.twinMemory)
-      {
-        memory.dropped.insert(likeness)
-      }
-    }
-    return memory
-  }
-
   private func recordAfter(_ listing: Listing) -> FeedRecord {
     var updated = record
     if listing.entries != nil {
       updated.baseline = feed.scope
       updated.thresholds = thresholds
+    } else if isBaseline {
+      updated.baseline = nil
     }
     // With no baseline yet, a memo would make the next poll skip the very entries that it needs.
-    if listing.entries != nil || !isBaseline { updated.memo = listing.memo }
+    updated.memo = updated.baseline == nil ? nil : listing.memo
+    updated.move = listing.move
     updated.setup = setup
     updated.lastPoll = now
     updated.lastSuccess = now

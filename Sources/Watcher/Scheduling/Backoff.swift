@@ -1,8 +1,10 @@
+import Store
+
 /// How long to wait after failures.
 enum Backoff {
-  /// The longer of `delay` and what a server asks for. One that asks for over a day is more likely wrong than serious.
+  /// The longer of `delay` and what a server asks for, within reason.
   static func honouring(_ retryAfter: Duration?, atLeast delay: Duration = .zero) -> Duration {
-    max(delay, min(retryAfter ?? .zero, .days(1)))
+    max(delay, min(retryAfter ?? .zero, Rest.longest))
   }
 
   /// Doubles from `first` up to `cap`. `chance`, from 0 to 1, spreads it by a fifth either way.

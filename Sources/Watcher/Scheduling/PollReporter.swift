@@ -24,6 +24,10 @@ struct PollReporter {
     } else {
       log.debug("\(feed): \(outcome.arrivals) new, \(outcome.announced) announced")
     }
+    warn(feed, of: outcome)
+  }
+
+  mutating func warn(_ feed: String, of outcome: Poll.Outcome) {
     if warnings.count > Self.rememberedWarnings { warnings = [] }
     for warning in outcome.warnings.map({ "\(feed): \($0)" }) + outcome.runaways.map(Pattern.runawayWarning)
     where warnings.insert(Fingerprint(warning)).inserted {
@@ -35,9 +39,10 @@ struct PollReporter {
   mutating func failed(_ feed: String, error: FeedError, retryIn: Duration?) {
     let next: String? = retryIn.map { delay in
       switch error.kind {
-      case .unreachable: "will keep trying"
-      case .failed: "next try in \(delay.rough)"
+
+      case .unreachable, .intercepted: "will keep trying"
       case .misconfigured: "will try again when the config changes"
+      case .failed, .refused, .gone, .resting, .overQuota: "next try in \(delay.rough)"
       }
     }
     let message = "\(feed): \(error)" + (next.map { "; \($0)" } ?? "")

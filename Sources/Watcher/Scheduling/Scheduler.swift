@@ -6,52 +6,71 @@ import Runtime
 import Store
 import Text
 
-/// Polls each feed when it is due. What that finds goes into the state file.
+/// Decides what is polled when, by the timetable and by what is known of the network and of each host.
 @EventLoop
 final class Scheduler {
-  /// How long a round's announcements wait for its slow feeds, after the last poll that finished.
-  private static let stragglerWait: Duration = .seconds(2)
+  /// A feed that is this late was held up by sleep, which connections do not outlast.
+  private static let nap: Duration = .seconds(5)
+  /// And this late, it has missed enough for a digest.
+  private static let sleep: Duration = .minutes(1)
 
   /// Called when announcements are ready to be delivered.
   var didQueue: @EventLoop () -> Void = {}
   var didSettle: @EventLoop () -> Void = {}
+  var didComeOnline: @EventLoop () -> Void = {}
+  private(set) var outage: Health.Outage?
 
   private let state: StateKeeper
-  private let notices: NoticeBoard
   private let environment: Watcher.Environment
+  private let poller: Poller
+  private let hosts: Hosts
+  private let gathering: Gathering
   private var configuration: Configuration
-  private var timetable: Timetable
-  private var reporter: PollReporter
+  private var network: Network = Network()
+  private var housekeeper: Housekeeper
   private var streams: LiveFeeds
   private var isRunning: Bool = false
+  /// For the next feed that is due, or for the next probe.
   private var alarm: Registration?
   /// The feeds that are waiting for their time, and not being polled.
   private var dueDates: [String: Date] = [:]
   /// One poll of a feed runs at a time.
   private var gates: [String: Gate] = [:]
   private var lastRound: Round?
-  private var lastPrune: Date?
 
   init(
     _ configuration: Configuration, state: StateKeeper, notices: NoticeBoard, environment: Watcher.Environment
-  )
-    throws(StoreError)
-  {
+  ) throws(StoreError) {
     self.configuration = configuration
     self.state = state
-    self.notices = notices
     self.environment = environment
-    reporter = PollReporter(log: environment.log)
+    hosts = try Hosts(state: state, environment: environment)
+    gathering = Gathering(clock: environment.clock)
+    housekeeper = try Housekeeper(state: state, now: environment.clock.now)
     streams = LiveFeeds(environment: environment)
-    timetable = Timetable(configuration, records: try state.store.feedRecords(), zone: environment.clock.zone)
+    let timetable = Timetable(
+      configuration, records: try state.store.feedRecords(), zone: environment.clock.zone)
+    poller = Poller(timetable: timetable, state: state, notices: notices, environment: environment)
+    poller.didQueue = { [weak self] in self?.didQueue() }
+    gathering.didRelease = poller.didQueue
+    hosts.didHearBack = { [gathering] in gathering.noteProgress() }
+    configure(configuration)
   }
 
   private var now: Date { environment.clock.now }
 
   var summary: String {
-    let failing: [String] = configuration.feeds.map(\.name).filter { timetable.records[$0]?.trouble != nil }
+    let failing: [String] = configuration.feeds.map(\.name).filter {
+      poller.timetable.records[$0]?.trouble != nil
+    }
     return "Watching \(configuration.feeds.count.counting("feed"))"
-      + (failing.isEmpty ? "" : "; failing: \(failing.listed(limit: 3))")
+      + (outage != nil ? "; offline" : failing.isEmpty ? "" : "; failing: \(failing.listed(limit: 3))")
+  }
+
+  /// Whether a round's announcements should wait for others. On waking, that may be asked before any poll has begun.
+  var isGathering: (_ round: Int) -> Bool {
+    let isWaking = isRunning && network.state == .up && lateness > Self.sleep
+    return { [gathering] in isWaking || gathering.holds(round: $0) }
   }
 
   func start() {
@@ -62,148 +81,276 @@ final class Scheduler {
   func stop() {
     isRunning = false
     alarm = nil
+    gathering.stop()
     streams.closeAll()
   }
 
   func configure(_ configuration: Configuration) {
     self.configuration = configuration
-    timetable.configure(configuration)
-    reporter = PollReporter(log: environment.log)
-    lastPrune = nil
+    poller.timetable.configure(configuration)
+    state.attempt { store throws(StoreError) in
+      guard try store.followFeedRenames(to: configuration.allFeeds.map { ($0.name, $0.scope) }) else {
+        return
+      }
+      poller.timetable = Timetable(
+        configuration, records: try store.feedRecords(), zone: environment.clock.zone)
+    }
+    poller.reporter = PollReporter(log: environment.log)
+    hosts.intervals = poller.timetable.shortestIntervals
+    housekeeper.pruneSoon()
   }
 
   func forgetRecords() {
-    timetable = Timetable(configuration, records: [:], zone: environment.clock.zone)
+    poller.timetable = Timetable(configuration, records: [:], zone: environment.clock.zone)
   }
 
   func refresh() {
     guard isRunning else { return }
-    dueDates = [:]
-    for feed in configuration.feeds where gates[feed.name] == nil {
-      dueDates[feed.name] = timetable.due(feed.name, at: now)
-    }
-    setAlarm()
+    poller.timetable.forgetPostponements()
+    reckonDueDates()
+    if network.state == .up { setAlarm() } else { probeSoon() }
     streams.update(for: configuration, context: { [self] in context(at: now) }, poll: pollOnCue)
   }
 
-  /// Polls the feeds as one round.
-  @discardableResult
-  func poll(_ feeds: [FeedSettings], isForced: Bool) async -> [PollReport.Feed] {
-    let round = Round(start: now, after: lastRound)
-    lastRound = round
-    let context: PollContext = context(at: round.start)
-    let configuration = configuration
-    var stragglers: Registration?
-    let reports: [PollReport.Feed] = await feeds.concurrentMap { [self] feed in
-      let report: PollReport.Feed = await takingTurns(at: feed.name) {
-        await run(
-          Poll(
-            feed: feed, configuration: configuration, record: timetable.records[feed.name] ?? FeedRecord(),
-            round: round, store: state.store, isForced: isForced), in: context)
-      }
-      if report.announced > 0 || stragglers != nil {
-        stragglers = environment.clock.alarm(after: Self.stragglerWait, didQueue)
-      }
-      return report
+  func shiftRests(by jump: Duration) { hosts.shiftRests(by: jump) }
+
+  /// The machine has woken, or its routes have changed.
+  func networkMayHaveChanged() {
+    hosts.dropConnections()
+    network.cue(at: now)
+    if network.state != .up { probeSoon() }
+  }
+
+  /// Polls the feeds as one round, whatever our own backoff says. `beforeStragglers` is called if some stories are slow to load.
+  func pollNow(_ feeds: [FeedSettings], beforeStragglers: @EventLoop () -> Void) async -> [PollReport.Feed] {
+    hosts.endOwnRests()
+    // A feed that is gone is asked again only by name.
+    let isByName = feeds.count == 1 && isRunning
+    let skipped: [String: PollReport.Feed] = feeds.reduce(into: [:]) { skipped, feed in
+      guard !isByName, poller.timetable.isGone(feed.name) else { return }
+      skipped[feed.name] = PollReport.Feed(feed: feed.name, error: Notice.goneAdvice(for: feed.name))
+      environment.log.error("\(feed.name): \(Notice.goneAdvice(for: feed.name))")
     }
-    stragglers = nil
-    pruneIfDue()
-    if !isForced {
-      if reports.contains(where: { $0.announced > 0 }) { didQueue() }
-      didSettle()
+    var reports = skipped
+    let results = await poll(feeds.filter { skipped[$0.name] == nil }, in: newRound(isForced: true)).value
+    if results.contains(where: { $0.stragglers != nil }) { beforeStragglers() }
+    for result in results {
+      var report: PollReport.Feed = result.report
+      report.announced += await result.stragglers?.value ?? 0
+      reports[report.feed] = report
     }
-    return reports
+    return feeds.compactMap { reports[$0.name] }
+  }
+
+  // MARK: When to poll
+
+  private var lateness: Duration { dueDates.values.min().map { now - $0 } ?? .zero }
+
+  private func reckonDueDates() {
+    dueDates = [:]
+    for feed in configuration.feeds where gates[feed.name] == nil {
+      dueDates[feed.name] = poller.timetable.due(feed.name, at: now)
+    }
   }
 
   private func setAlarm() {
+    guard isRunning, network.state == .up else { return }
     alarm = dueDates.values.min().map { next in
-      environment.clock.alarm(after: max(.zero, next - now)) { [self] in pollDueFeeds() }
+      environment.clock.alarm(after: max(.zero, next - now)) { [self] in wake() }
     }
   }
 
-  private func pollDueFeeds() {
+  private func wake() {
+    if lateness > Self.nap { hosts.dropConnections() }
+    if lateness > Self.sleep { gathering.beginCatchUp() }
+    let due: [FeedSettings] = dueFeeds()
+    // A large round waits for one answer, lest all of it be spent on a network that is not there.
+    guard due.count <= Network.witnesses else {
+      network.doubt(at: now)
+      return probe()
+    }
+    poll(due, in: due.isEmpty ? nil : newRound())
+  }
+
+  /// Those that have waited longest first, since a host may take only some. Those of a resting host are put off.
+  private func dueFeeds() -> [FeedSettings] {
     let now = now
     let due: [FeedSettings] = configuration.feeds.filter { feed in
-      dueDates[feed.name].map { $0 <= now + timetable.slack(of: feed.name) } ?? false
+      guard let date = dueDates[feed.name], date <= now + poller.timetable.slack(of: feed.name) else {
+        return false
+      }
+      guard let rest = hosts.rest(of: poller.timetable.host(of: feed.name)) else { return true }
+      poller.timetable.postpone(feed.name, until: now + rest)
+      dueDates[feed.name] = now + rest
+      return false
     }
-    for feed in due { dueDates[feed.name] = nil }
-    setAlarm()
-    if !due.isEmpty { EventLoop.spawn { await self.poll(due, isForced: false) } }
+    let records: [String: FeedRecord] = poller.timetable.records
+    return due.sorted {
+      records[$0.name]?.lastPoll ?? .distantPast < records[$1.name]?.lastPoll ?? .distantPast
+    }
   }
 
   private func pollOnCue(_ name: String) async {
     guard isRunning, let feed = configuration.feed(named: name), feed.isEnabled,
-      timetable.acceptsCue(for: name, at: now)
+      poller.timetable.acceptsCue(for: name, at: now)
     else { return }
-    await poll([feed], isForced: false)
+    guard network.state == .up else {
+      dueDates[name] = dueDates[name].map { min($0, now) }
+      return
+    }
+    _ = await poll([feed], in: newRound()).value
   }
 
-  /// Takes the feed off the timetable while `body` waits and runs.
-  private func takingTurns(at name: String, _ body: @EventLoop () async -> PollReport.Feed) async
-    -> PollReport.Feed
-  {
-    let gate = gates[name] ?? Gate()
-    gates[name] = gate
-    dueDates[name] = nil
-    let report: PollReport.Feed = await gate.pass(body)
-    if gate.isEmpty {
-      gates[name] = nil
-      dueDates[name] = timetable.due(name, at: now)
-      if isRunning { setAlarm() }
+  // MARK: Probing
+
+  private var candidates: [Network.Candidate] {
+    poller.timetable.probes(at: now).filter { hosts.rest(of: $0.host) == nil }
+  }
+
+  private func probeSoon(after wait: Duration = .milliseconds(200)) {
+    guard isRunning else { return }
+    alarm = environment.clock.alarm(after: wait) { [self] in probe() }
+  }
+
+  private func probe() {
+    let idle: [Network.Candidate] = candidates.filter { gates[$0.feed] == nil }
+    guard network.hasFailures || idle.contains(where: \.isDue) else {
+      network.worked()
+      return setAlarm()
     }
-    return report
+    let (name, wait): (String?, Duration) = network.probe(
+      among: network.hasFailures ? idle : idle.filter(\.isDue), at: now)
+    probeSoon(after: wait)
+    if let feed = name.flatMap(configuration.feed(named:)) { poll([feed], in: newRound()) }
+  }
+
+  /// A server has answered, so what was waiting for that joins the round.
+  private func networkWorked(in setting: Poller.Setting) {
+    guard network.state != .up else { return }
+    let (wasOffline, outageStart): (Bool, Date) = (network.state == .offline, network.outageStart)
+    network.worked()
+    if wasOffline {
+      outage = nil
+      environment.log.info("online again")
+      poller.timetable.forgive(outageFrom: outageStart, now: now)
+      reckonDueDates()
+      gathering.beginCatchUp()
+      didComeOnline()
+    }
+    guard isRunning else { return }
+    let isFresh =
+      !setting.isForced && now - setting.round.start < Self.nap
+      && setting.configuration.revision == configuration.revision
+    poll(dueFeeds(), in: isFresh ? setting : newRound())
+  }
+
+  private func networkFailed(_ error: FeedError, feed name: String) {
+    let before: Network.State = network.state
+    // A connection that has died without a word would be used again.
+    hosts.dropConnections()
+    let others: [Network.Candidate] = candidates
+    network.failed(feed: name, host: poller.timetable.host(of: name), others: others, at: now)
+    guard before != .offline else { return }
+    if network.state == .offline {
+      outage = Health.Outage(since: network.since.unixTime, cause: error.description)
+      environment.log.info(
+        "offline, or behind a login page; one feed at a time is tried until a server answers")
+    }
+    // A poll that is under way may settle it.
+    let isUrgent = network.state == .unproven && gates.count == 1
+    probeSoon(after: isUrgent ? .zero : network.gap(among: others, at: now))
+  }
+
+  // MARK: Rounds
+
+  private func newRound(isForced: Bool = false) -> Poller.Setting {
+    let round = Round(start: now, trusted: housekeeper.observe(now), after: lastRound)
+    lastRound = round
+    return Poller.Setting(
+      round: round, configuration: configuration, context: context(at: round.start), isForced: isForced)
   }
 
   private func context(at now: Date) -> PollContext {
     PollContext(
-      http: environment.http, services: configuration.services, secrets: configuration.secrets,
+      http: hosts, services: configuration.services, secrets: configuration.secrets,
       quotas: StoredQuotaBook(revision: configuration.revision) { [store = state.store] in store }, now: now)
   }
 
-  private func run(_ poll: Poll, in context: PollContext) async -> PollReport.Feed {
-    let name: String = poll.feed.name
+  /// Takes the feeds off the timetable at once, and puts each back when its poll has ended.
+  @discardableResult
+  private func poll(_ feeds: [FeedSettings], in setting: Poller.Setting?) -> Task<[Poller.Result], Never> {
+    let turns: [(feed: FeedSettings, gate: Gate)] = feeds.map { feed in
+      dueDates[feed.name] = nil
+      gates[feed.name] = gates[feed.name] ?? Gate()
+      return (feed, gates[feed.name, default: Gate()])
+    }
+    setAlarm()
+    guard let setting, !feeds.isEmpty else { return EventLoop.spawn { [] } }
+    gathering.begin(polls: feeds.count, in: setting.round.id)
+    return EventLoop.spawn { [self] in
+      let results: [Poller.Result] = await turns.concurrentMap { [self] feed, gate in
+        let result: Poller.Result = await gate.pass {
+          await run(poller.poll(of: feed, in: setting), in: setting)
+        }
+        if gate.isEmpty, gates[feed.name] === gate {
+          gates[feed.name] = nil
+          dueDates[feed.name] = poller.timetable.due(feed.name, at: now)
+          setAlarm()
+        }
+        let willRetrySoon =
+          poller.timetable.records[feed.name]?.trouble.map { $0.blamesNetwork && $0.failures < 2 } ?? false
+        gathering.endPoll(
+          in: setting.round.id, hasAnnounced: result.report.announced > 0, releasesAtEnd: !setting.isForced,
+          expectsMore: willRetrySoon || result.stragglers != nil || network.state != .up)
+        return result
+      }
+      settle(after: setting)
+      return results
+    }
+  }
+
+  private func run(_ poll: Poll, in setting: Poller.Setting) async -> Poller.Result {
     do {
-      let outcome: Poll.Outcome = try await poll.run(in: context)
-      state.noteSuccess()
-      timetable.succeeded(name, record: outcome.record, nextRetry: outcome.nextRetry, now: now)
-      reporter.succeeded(name, outcome: outcome)
-      if poll.record.trouble?.isReported == true { notices.withdraw(topic: Notice.topic(ofFeed: name)) }
-      return PollReport.Feed(
-        feed: name, baseline: outcome.isBaseline, new: outcome.arrivals, announced: outcome.announced)
+      let fetched: Poll.Fetched = try await poll.fetch(in: setting.context)
+      networkWorked(in: setting)
+      return await poller.finish(poll, with: fetched)
     } catch let error as FeedError {
-      record(error, of: poll)
-      return PollReport.Feed(feed: name, error: error.description)
+      handle(error, of: poll, in: setting)
+      return (PollReport.Feed(feed: poll.feed.name, error: error.description), nil)
     } catch {
-      timetable.couldNotStore(poll.feed, setup: poll.setup, because: "\(error)", now: now)
-      state.report(error)
-      return PollReport.Feed(feed: name, error: "\(error)")
+      return (poller.couldNotStore(poll, because: error), nil)
     }
   }
 
-  private func record(_ error: FeedError, of poll: Poll) {
+  private func handle(_ error: FeedError, of poll: Poll, in setting: Poller.Setting) {
     let name: String = poll.feed.name
-    let isNews = poll.record.setup != poll.setup || poll.record.trouble?.message != error.description
-    let (record, hasFailedLong): (FeedRecord, Bool) = timetable.failed(
-      poll.feed, setup: poll.setup, error: error, startedAt: poll.now, now: now, chance: environment.chance())
-    state.attempt { store throws(StoreError) in try store.save(record, ofFeed: name, now: now) }
-    reporter.failed(name, error: error, retryIn: isRunning ? record.notBefore.map { $0 - now } : nil)
-    if let title = error.alert {
-      if isNews { notices.raise(.alert(title, about: error, under: configuration.revision)) }
-    } else if hasFailedLong {
-      notices.raise(.longFailure(of: name, error: error))
+    if error.restsHost { hosts.refused(by: poller.timetable.host(of: name), retryAfter: error.retryAfter) }
+    // With one feed there is no telling a portal from a feed that has become a page.
+    let isSuspect = error.kind == .unreachable || error.kind == .intercepted && configuration.feeds.count > 1
+    let needsWitness = network.state != .up || poller.timetable.needsWitness(name)
+    if error.kind == .resting {
+      poller.timetable.postpone(name, until: now + (error.retryAfter ?? .zero))
+      if !isRunning { poller.reporter.failed(name, error: error, retryIn: nil) }
+    } else if !(isSuspect && network.state == .offline) {
+      poller.record(error, of: poll, willRetry: isRunning)
+    }
+    if error.isFromServer {
+      networkWorked(in: setting)
+    } else if isSuspect, needsWitness, isRunning {
+      networkFailed(error, feed: name)
+    } else if network.state == .unproven {
+      probeSoon(after: .zero)
     }
   }
 
-  private func pruneIfDue() {
-    let interval: Duration = min(configuration.history / 2, .hours(12))
-    guard lastPrune.map({ $0 > now || now - $0 >= interval }) ?? true else { return }
-    lastPrune = now
-    state.attempt { store throws(StoreError) in
-      try store.prune(
-        history: configuration.history, feeds: configuration.feeds.map(\.name),
-        outputs: configuration.outputs.map(\.name), now: now)
-      // A feed whose state has gone needs a new baseline if it comes back.
-      timetable.forgetRetired(keeping: Set(try store.feedRecords().keys))
+  private func settle(after setting: Poller.Setting) {
+    guard network.state != .offline || setting.isForced else { return didSettle() }
+    poller.reportFates()
+    // A feed whose state has gone needs a new baseline if it comes back.
+    if let kept = housekeeper.pruneIfDue(under: configuration, at: setting.round.trustedStart) {
+      poller.timetable.forgetRetired(keeping: kept)
     }
+    if gathering.isIdle { hosts.tidy() }
+    if !setting.isForced { didSettle() }
   }
 }

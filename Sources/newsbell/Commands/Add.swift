@@ -28,13 +28,14 @@ extension Command {
     let configuration: Configuration = try context.configFile.optional.load()
 
     context.console.progress("Looking for a feed at \(address)…")
-    let (draft, entryCount): (FeedDraft, Int)
+    let found: FeedFinder.Found
     do throws(FeedError) {
-      (draft, entryCount) = try await FeedFinder(context: context.pollContext(configuration)).find(
+      found = try await FeedFinder(context: context.pollContext(configuration)).find(
         at: address)
     } catch {
       throw Failure("cannot add \(address): \(error)")
     }
+    let draft: FeedDraft = found.draft
     let url: String = draft.source.endpoint?.url.text ?? address.text
     let (name, isNew): (String, Bool) = try context.configFile.edit { editor in
       if let known = editor.configuration.feedNames[draft.source.identity] { return (known, false) }
@@ -49,9 +50,12 @@ extension Command {
     let shown: String = Template(url).description
     context.say(
       isNew
-        ? "Added \(name): \(shown) (\(entryCount.counting("entry", "entries")) now; new ones will be announced)."
+        ? "Added \(name): \(shown) (\(found.entryCount.counting("entry", "entries")) now; new ones will be announced)."
         : "Already there as \(name): \(shown)",
       json: FeedChange(feed: name, url: shown, changed: isNew))
+    if !found.others.isEmpty {
+      context.console.remark("The page also offers \(found.others.listed(limit: 10)).")
+    }
     return .success
   }
 }

@@ -10,9 +10,9 @@ extension Command {
       "Writes the config's web feeds to standard output as OPML, with tags as folders. Headers are left out, and ${NAME} is not expanded.",
     examples: ["export > subscriptions.opml"]
   ) { context in
-    let subscriptions: [OPML.Subscription] = try context.configFile.load().allFeeds.compactMap { feed in
+    let subscriptions: [Subscription] = try context.configFile.load().allFeeds.compactMap { feed in
       guard let endpoint = (feed.source as? WebFeedSource)?.address else { return nil }
-      return OPML.Subscription(title: feed.name, url: endpoint.url.text, tags: feed.tags)
+      return Subscription(title: feed.name, url: endpoint.url.text, tags: feed.tags)
     }
     if context.wantsJSON {
       for subscription in subscriptions { context.console.print(JSON.encode(subscription)) }

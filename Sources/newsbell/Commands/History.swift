@@ -30,9 +30,10 @@ extension Command {
     let now = context.clock.now
 
     var found: [(past: PastAnnouncement, title: StyledText)] = []
-    try context.store().scanAnnouncements { past in
+    try context.store().scanAnnouncements(asUnder: context.comingRevision(of: configuration)) { past in
       let judge = Judge(rules: book, feed: configuration.feed(onceNamed: past.announcement.feed ?? ""))
-      let matcher: RuleMatcher = judge.examine(past.record.story, rank: past.record.rank, now: now)
+      let matcher: RuleMatcher = judge.examine(
+        past.record.story, rank: past.record.rank, firstSeen: past.record.firstSeen, now: now)
       if book.entries.isEmpty || !judge.firing(matcher).isEmpty {
         found.append(
           (past, StoryTable.title(of: past.record.story, matcher: matcher, matching: book.entries)))
@@ -47,7 +48,7 @@ extension Command {
           title: "History", announcements: found.map(\.past.announcement), now: now, zone: context.clock.zone
         ).html)
     } else if context.wantsJSON {
-      for (past, _) in found { context.console.print(JSON.encode(past.announcement)) }
+      for (past, _) in found { context.console.print(JSON.encode(HistoryLine(past: past))) }
     } else if found.isEmpty {
       context.console.remark(
         book.entries.isEmpty ? "Nothing has been announced yet." : "Nothing that was announced matches.")
@@ -55,10 +56,39 @@ extension Command {
       let rows: [(story: Story, title: StyledText, extra: [String?])] = found.map { past, title in
         let cause: String? =
           past.announcement.match.rules.joined(separator: ", ").nonEmpty ?? past.announcement.feed
-        return (past.record.story, title, [past.isWaiting ? "waiting" : (now - past.time).ago, cause])
+        return (
+          past.record.story, title,
+          [
+            (now - past.time).ago,
+            past.outputs?.sorted { $0.key < $1.key }.map { "\($0.key): \($0.value)" }.joined(separator: ", "),
+            cause,
+          ]
+        )
       }
-      context.console.print(StoryTable.table(rows, extra: ["ANNOUNCED", "FOR"], now: now))
+      context.console.print(StoryTable.table(rows, extra: ["ANNOUNCED", "OUTPUTS", "FOR"], now: now))
     }
     return .success
+  }
+}
+
+extension PastAnnouncement {
+  /// How it stands at each output, unless all have had it.
+  fileprivate var outputs: [String: String]? {
+    guard !waiting.isEmpty || !parked.isEmpty else { return nil }
+    let states: [(String, String)] = [(delivered, "delivered"), (waiting, "waiting"), (parked, "parked")]
+      .flatMap { names, state in
+        names.filter { !$0.isEmpty }.map { ($0, state) }
+      }
+    return Dictionary(states) { first, _ in first }
+  }
+}
+
+private struct HistoryLine: Encodable {
+  let past: PastAnnouncement
+
+  func encode(to encoder: any Encoder) throws {
+    try past.announcement.encode(to: encoder)
+    var fields = encoder.container(keyedBy: JSONKey.self)
+    try fields.encodeIfPresent(past.outputs, forKey: "outputs")
   }
 }

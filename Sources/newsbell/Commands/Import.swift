@@ -5,21 +5,21 @@ import Text
 
 extension Command {
   static let `import`: Command = Command(
-    name: "import", operands: Operands(synopsis: "FILE.opml", count: 1...1, completion: .files),
+    name: "import", operands: Operands(synopsis: "FILE", count: 1...1, completion: .files),
     options: [.notify],
-    summary: "add the feeds of an OPML file",
+    summary: "add the feeds of an OPML or Newsboat file",
     details:
-      "Adds the subscriptions that a feed reader exported, skipping those that are there already. Folders become tags. It fetches nothing.",
-    examples: ["import subscriptions.opml --notify matches"], writesConfig: true
+      "Adds the subscriptions that a feed reader exported as OPML, or those of Newsboat's urls file, skipping those that are there already. Folders become tags. It fetches nothing.",
+    examples: ["import subscriptions.opml --notify matches", "import ~/.newsboat/urls"], writesConfig: true
   ) { context in
     let notify: FeedSettings.Notify? = try context.arguments.choice(.notify).flatMap(FeedSettings.Notify.init)
     let path: String = context.arguments.operands[0]
     guard let bytes = try File.read(path == "-" ? "/dev/stdin" : path) else {
       throw Failure("cannot import \(path): there is no such file")
     }
-    let subscriptions: [OPML.Subscription]
+    let subscriptions: [Subscription]
     do throws(Failure) {
-      subscriptions = try OPML.parse(bytes)
+      subscriptions = try Subscription.list(in: bytes)
     } catch {
       throw Failure("cannot import \(path): \(error)")
     }
@@ -31,7 +31,9 @@ extension Command {
       var places: [String: Int] = [:]
       for (index, subscription) in subscriptions.enumerated() {
         context.console.progress("Importing \(index + 1) of \(subscriptions.count)…")
-        guard let typed = Template(typedAddress: subscription.url), Link(typed.text) != nil else {
+        guard let typed = Template(typedAddress: subscription.url), Link(typed.text) != nil,
+          !subscription.isLocal
+        else {
           context.log.warning(
             "skipped `\(subscription.title ?? subscription.url)`: its address is not an http or https one")
           continue
@@ -58,6 +60,11 @@ extension Command {
     if !context.wantsJSON {
       context.console.print(
         "Imported \(added.count.counting("feed"))" + (skipped > 0 ? "; skipped \(skipped.grouped)." : "."))
+    }
+    if notify == nil, !added.isEmpty, try !context.configFile.load().rules.notifyRules.isEmpty {
+      context.console.remark(
+        "Every new entry of these feeds will be announced, whatever your keywords say. For matches only, set notify = \"matches\" in their tables; `import --notify matches` does that for new ones."
+      )
     }
     return .success
   }

@@ -3,6 +3,7 @@ import Feeds
 import Model
 import Rules
 import Runtime
+import Store
 import Text
 
 extension Option {
@@ -23,9 +24,10 @@ extension Command {
     let filter: RuleBook? = try context.arguments[.match].map { RuleBook([try Rule(when: $0)]) }
     let limit: Int = try context.arguments.count(.limit) ?? 30
     let configuration: Configuration = try context.configFile.load()
-    let lister = Lister(
-      feed: try configuration.feed(namedOrAt: context.arguments.operands[0]), filter: filter, context: context
-    )
+    let feed: FeedSettings = try configuration.feed(namedOrAt: context.arguments.operands[0])
+    let mayHaveMoved = feed.source.endpoint != nil && configuration.feed(named: feed.name) != nil
+    let move: Move? = mayHaveMoved ? try context.store().feedRecords()[feed.name]?.move(of: feed) : nil
+    let lister = Lister(feed: feed, move: move, filter: filter, context: context)
     let (stories, isComplete): ([RuleMatcher], Bool) = try await lister.stories(
       limit: limit, under: configuration)
 
@@ -59,4 +61,9 @@ extension Configuration {
     return FeedSettings(
       name: Link(address.text)?.site ?? "feed", source: WebFeedSource(Endpoint(url: address)))
   }
+}
+
+extension FeedRecord {
+  /// Nil unless it was this very address that moved.
+  func move(of feed: FeedSettings) -> Move? { baseline == feed.scope ? move : nil }
 }

@@ -9,6 +9,7 @@ import Watcher
 @EventLoop
 struct Lister {
   let feed: FeedSettings
+  let move: Move?
   let filter: RuleBook?
   let context: Context
 
@@ -17,6 +18,7 @@ struct Lister {
     stories: [RuleMatcher], isComplete: Bool
   ) {
     var poll: PollContext = context.pollContext(configuration)
+    poll.move = move
     poll.limit = filter == nil ? limit : nil
 
     defer { context.console.progress(nil) }

@@ -7,7 +7,7 @@ extension Command {
     name: "poll", operands: Operands(synopsis: "[FEED]", count: 0...1, completion: .feeds),
     summary: "have the daemon poll now",
     details:
-      "Has the running daemon poll one feed or all of them, and retry every waiting item and delivery, whatever its backoff. It waits for the result.",
+      "Has the running daemon poll one feed or all of them, and retry every waiting item and delivery, whatever its own backoff. A server's Retry-After is still obeyed. It waits for the result.",
     examples: ["poll", "poll top"]
   ) { context in
     guard context.daemon != nil else {
@@ -19,7 +19,7 @@ extension Command {
       .poll(feed: context.arguments.operands.first), statePath: context.statePath, patience: .seconds(600))
     {
     case .refused(let reason): throw UsageError(reason)
-    case .done: return .success
+    case .done, .health: return .success
     case .polled(let report):
       for feed in report.feeds {
         let result: String =

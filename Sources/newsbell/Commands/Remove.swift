@@ -1,31 +1,65 @@
 import Config
 import Feeds
 import Model
+import Runtime
+import Store
 import Text
+import Watcher
+
+extension Option {
+  fileprivate static let dead: Option = Option(
+    name: "dead", summary: "every feed that has failed for a day while others worked")
+}
 
 extension Command {
   static let remove: Command = Command(
-    name: "remove", operands: Operands(synopsis: "NAME", count: 1...1, completion: .feeds),
-    summary: "remove a feed",
+    name: "remove", operands: Operands(synopsis: "[NAME]", count: 0...1, completion: .feeds),
+    options: [.dead],
+    summary: "remove a feed, or all the dead ones",
     details:
       "Takes a feed's table out of the config. What it has seen is kept for as long as the history is.",
-    examples: ["remove lwn"], writesConfig: true
+    examples: ["remove lwn", "remove --dead"], writesConfig: true
   ) { context in
-    let name: String = context.arguments.operands[0]
-    try context.configFile.edit { editor in
-      if SourceKind.all.flatMap(\.builtIn).contains(where: {
-        $0.name == name && $0.isEnabled
-          && $0.source.identity == editor.configuration.feed(named: name)?.source.identity
-      }) {
-        throw Failure("`\(name)` is built in; to turn it off, put enabled = false under [feeds.\(name)]")
-      }
-      guard try editor.removeFeed(named: name) else {
-        throw Failure(
-          "there is no feed `\(name)` in the config; \(name.suggestion(among: editor.configuration.feeds.map(\.name)))"
-        )
-      }
+    guard context.arguments.has(.dead) == context.arguments.operands.isEmpty else {
+      throw UsageError("give a feed's NAME or --dead; usage: newsbell \(context.arguments.command.synopsis)")
     }
-    context.say("Removed \(name).", json: FeedChange(feed: name, url: nil, changed: true))
+    let removed: [String] = try context.configFile.edit { editor in
+      let configuration = editor.configuration
+      let names: [String] =
+        try context.arguments.operands.first.map { [$0] } ?? deadFeeds(of: configuration, in: context)
+      for name in names {
+        guard !configuration.isOnWithoutTable(name) else {
+          throw Failure("`\(name)` is built in; to turn it off, put enabled = false under [feeds.\(name)]")
+        }
+        guard try editor.removeFeed(named: name) else {
+          throw Failure(
+            "there is no feed `\(name)` in the config; \(name.suggestion(among: configuration.feeds.map(\.name)))"
+          )
+        }
+      }
+      return names
+    }
+    for name in removed {
+      context.say("Removed \(name).", json: FeedChange(feed: name, url: nil, changed: true))
+    }
+    if removed.isEmpty { context.console.remark("No feed has failed for a day while others worked.") }
     return .success
+  }
+
+  @EventLoop
+  private static func deadFeeds(of configuration: Configuration, in context: Context) throws -> [String] {
+    // The editor's config has no secrets, and without them every feed that uses one would seem changed.
+    let timetable = Timetable(
+      try context.configFile.optional.load(), records: try context.store().feedRecords(),
+      zone: context.clock.zone)
+    return timetable.failing().filter { !configuration.isOnWithoutTable($0) }
+  }
+}
+
+extension Configuration {
+  fileprivate func isOnWithoutTable(_ name: String) -> Bool {
+    SourceKind.all.flatMap(\.builtIn).contains {
+      $0.name == name && $0.isEnabled && $0.source.identity == feed(named: name)?.source.identity
+    }
   }
 }

@@ -1,4 +1,5 @@
 import Config
+import Delivery
 import Feeds
 import FoundationEssentials
 import Model
@@ -17,9 +18,18 @@ struct StatusReport: Encodable {
     let error: String?
     let failingSince: Date?
     let possibleGap: Date?
+    let movedTo: String?
+    /// When the rest that its host has asked for ends.
+    let restingUntil: Date?
+    /// True if it is gone, and no longer polled.
+    let stopped: Bool?
+
+    var isTroubled: Bool { error != nil || possibleGap != nil || movedTo != nil || restingUntil != nil }
 
     private enum CodingKeys: String, CodingKey {
-      case name, schedule, error
+      case name, schedule, error, stopped
+      case movedTo = "moved_to"
+      case restingUntil = "resting_until"
       case lastPoll = "last_poll"
       case nextPoll = "next_poll"
       case failingSince = "failing_since"
@@ -39,11 +49,17 @@ struct StatusReport: Encodable {
     let limit: Int
   }
 
+  /// A poll of one feed can need this much.
+  private static let leastRoom: Int = 256 << 10
+
   let running: Bool
   let pid: Int?
   let paused: Bool
   /// When the pause ends, if it has an end.
   let until: Date?
+  let offline: Health.Outage?
+  /// Why the state file cannot be written.
+  let stateFault: String?
   let feeds: [Feed]
   let queue: [Queue]
   /// The quotas that were drawn on in the last 24 hours.
@@ -61,26 +77,41 @@ struct StatusReport: Encodable {
     paused = pause != nil
     until = if case .until(let end) = pause { end } else { nil }
 
+    let health: Health? = context.daemonHealth
+    offline = health?.outage
+    let folder: String = File.folder(of: File.resolvingLinks(context.statePath))
+    stateFault =
+      File.room(in: folder) ?? .max < Self.leastRoom
+      ? "the disk of \(context.statePath) is full, so nothing new can be stored or announced; free some space"
+      : health?.stateFault
+    let rests: [Fingerprint: Rest] = try store.rests(at: now)
     let records: [String: FeedRecord] = try store.feedRecords()
     let timetable: Timetable? = configuration.map { Timetable($0, records: records, zone: clock.zone) }
     let listed: [(name: String, schedule: Schedule?)] =
       configuration?.feeds.map { ($0.name, $0.schedule) } ?? records.keys.sorted().map { ($0, nil) }
     feeds = listed.map { name, schedule in
       let record: FeedRecord? = records[name]
+      let rest: Date? = timetable.flatMap { rests[$0.restKey(of: name)] }?.until
+      let isGone = timetable?.isGone(name) ?? false
       return Feed(
         name: name, schedule: schedule?.description, lastPoll: record?.lastPoll,
-        nextPoll: timetable?.due(name, at: now),
-        error: record?.trouble?.message, failingSince: record?.trouble?.since,
-        possibleGap: record?.gapAt.flatMap { now - $0 < .days(2) ? $0 : nil })
+        nextPoll: timetable?.due(name, at: now).map { max($0, rest ?? now) },
+        error: isGone ? Notice.goneAdvice(for: name) : record?.trouble?.message,
+        failingSince: record?.trouble?.since,
+        possibleGap: record?.gapAt.flatMap { (.zero ..< .days(2)).contains(now - $0) ? $0 : nil },
+        movedTo: record?.move?.address.description, restingUntil: rest, stopped: isGone ? true : nil)
     }
     queue = Dictionary(
       grouping: try store.outbox(.all, asUnder: context.comingRevision(of: configuration)), by: \.output
     ).sorted { $0.key < $1.key }.map {
       output, entries in
       let parked: Int = entries.count(where: \.isParked)
+      let isRetired = configuration.map { !$0.outputs.contains { $0.name == output } } ?? false
       return Queue(
         output: output, waiting: entries.count - parked, parked: parked,
-        reasons: Set(entries.compactMap(\.waitingFor)).sorted())
+        reasons: isRetired
+          ? ["that output is disabled or no longer in the config"]
+          : Set(entries.compactMap(\.waitingFor)).sorted())
     }
     quotas = try (configuration?.quotas ?? []).map { quota throws(StoreError) in
       (quota, QuotaUse(used: try store.requests(against: quota, at: now).count, limit: quota.requestsPerDay))
@@ -94,6 +125,8 @@ struct StatusReport: Encodable {
     try fields.encodeIfPresent(pid, forKey: "pid")
     try fields.encode(paused, forKey: "paused")
     try fields.encodeIfPresent(until, forKey: "until")
+    try fields.encodeIfPresent(offline, forKey: "offline")
+    try fields.encodeIfPresent(stateFault, forKey: "state_error")
     try fields.encode(feeds, forKey: "feeds")
     try fields.encode(queue, forKey: "queue")
     for (quota, use) in quotas { try fields.encode(use, forKey: JSONKey(stringValue: quota.name)) }

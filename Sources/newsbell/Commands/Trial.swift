@@ -49,7 +49,7 @@ final class Trial {
     var matcher: RuleMatcher?
     for name in feeds.isEmpty ? [""] : feeds {
       let judge: Judge = judge(ofFeed: name)
-      let examined: RuleMatcher = judge.examine(story, rank: rank, now: arrival ?? now)
+      let examined: RuleMatcher = judge.examine(story, rank: rank, firstSeen: arrival, now: arrival ?? now)
       matching += judge.firing(examined).filter { entry in
         !matching.contains { $0.rule.name == entry.rule.name }
       }

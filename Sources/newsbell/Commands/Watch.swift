@@ -33,6 +33,11 @@ extension Command {
         )
       }
     }
+    for phrase in phrases where phrase.looksPlural {
+      context.console.remark(
+        "If \"\(phrase.text)\" is a plural, watch its singular instead: that finds both, and a plural finds only itself."
+      )
+    }
     return .success
   }
 

@@ -48,7 +48,7 @@ extension Command {
   private static func ids(meantBy text: String, in store: Store) throws -> [StoryID] {
     let named: [StoryID] = SourceKind.all.compactMap { $0.story(text) }
     guard let link = Link(typed: text) else {
-      if !named.isEmpty { return named }
+      if !named.isEmpty { return try named + named.flatMap(store.stories(withAlias:)) }
       throw UsageError(
         "`\(text)` is neither a story's id nor a link; give one such as 8863 or https://example.org/post")
     }

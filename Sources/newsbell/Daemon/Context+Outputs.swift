@@ -35,15 +35,13 @@ extension Context {
 
 extension OutputContext {
   init(machine: Machine, configuration: Configuration) {
-    let secrets = configuration.secrets
+
     // The public internet, and the host that the feed itself is on.
     let reach: [String: HTTPRequest.Reach] = configuration.allFeeds.filter(\.showsImages).reduce(into: [:]) {
       reach, feed in
-      let address: String? = feed.source.templates(in: configuration.services).first?.substituting {
-        secrets[$0] ?? ""
-      }
-      reach[feed.name] = .publicInternet(orHost: address.flatMap { Link($0) }?.host)
+      reach[feed.name] = .publicInternet(orHost: configuration.link(of: feed)?.host)
     }
-    self.init(machine: machine, services: configuration.services, secrets: secrets, pictureReach: reach)
+    self.init(
+      machine: machine, services: configuration.services, secrets: configuration.secrets, pictureReach: reach)
   }
 }

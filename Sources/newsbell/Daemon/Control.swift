@@ -10,11 +10,13 @@ enum Control {
     case poll(feed: String?)
     /// The state file has changed in a way that matters to deliveries.
     case refresh
+    case health
   }
 
   enum Answer: Codable {
     case done
     case polled(PollReport)
+    case health(Health)
     case refused(String)
   }
 
@@ -35,5 +37,13 @@ extension Context {
     } catch {
       log.warning("the change is saved, but the running newsbell could not be told: \(error)")
     }
+  }
+
+  /// Nil if no daemon is running, or it is too old or too busy to say.
+  var daemonHealth: Health? {
+    guard daemon != nil,
+      case .health(let health) = try? Control.ask(.health, statePath: statePath, patience: .seconds(2))
+    else { return nil }
+    return health
   }
 }

@@ -26,7 +26,12 @@ final class Daemon {
     let files = FileWatch(
       paths: [context.configFile.path, context.configFile.secretsPath], log: context.log
     ) { [self] in reload() }
-    let jumps: Registration? = context.clock.watchJumps { [self] in watcher.refresh() }
+    let jumps: Registration? = context.clock.watchJumps { [self] in
+      watcher.networkMayHaveChanged()
+      watcher.refresh()
+    }
+    let routes: Registration? = .routeChanges(watcher.networkMayHaveChanged)
+    let zone: FileWatch = .timeZone(log: context.log, onChange: watcher.refresh)
     let control: ControlSocket? = listen()
     signals.onHangUp = { [self] in
       systemd.reloading()
@@ -52,7 +57,7 @@ final class Daemon {
     // The socket's name may be another newsbell's by now.
     if !store.hasMoved { control?.close() }
     await watcher.stop()
-    withExtendedLifetime((files, jumps)) {}
+    withExtendedLifetime((files, jumps, routes, zone)) {}
     if store.hasMoved {
       throw Failure("stopping, as its state file is gone; start it again to go on with a new one")
     }
@@ -106,10 +111,16 @@ final class Daemon {
     } catch {
       return .refused("the running newsbell does not understand the request (\(error)); restart it")
     }
-    guard case .poll(let name) = request else {
+    switch request {
+    case .health: return .health(watcher.health)
+    case .poll(let name): return await poll(feed: name)
+    case .refresh:
       watcher.refresh()
       return .done
     }
+  }
+
+  private func poll(feed name: String?) async -> Control.Answer {
     // An edit that was saved a moment ago should count.
     reload()
     let feeds: [FeedSettings] = watcher.configuration.feeds

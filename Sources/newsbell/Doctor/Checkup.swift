@@ -7,6 +7,7 @@ import Platform
 import Runtime
 import Store
 import Text
+import Watcher
 
 /// `doctor`'s checks, each printed as it is made. Those of the desktop and of systemd are in extensions.
 @EventLoop
@@ -70,15 +71,16 @@ final class Checkup {
     do {
       let store: Store = try context.store()
       try store.verify()
-      if let blocked = File.firstUnwritable(along: context.statePath) {
+      let status = try StatusReport(configuration: configuration, store: store, context: context)
+      if let fault = status.stateFault {
+        report(.problem, "state", fault)
+      } else if let blocked = File.firstUnwritable(along: context.statePath) {
         report(.problem, "state", "\(blocked) cannot be written", mend: "chmod u+w \(blocked)")
       } else {
         report(
           .ok, "state",
           context.statePath + (File.exists(context.statePath) ? "" : " will be made at the first run"))
       }
-      let status = try StatusReport(
-        configuration: configuration, store: store, context: context)
       if status.paused {
         report(
           .note, "pause", "newsbell is paused" + (status.until.map { " until \(stamp($0))" } ?? ""),
@@ -96,15 +98,24 @@ final class Checkup {
 
   func checkFeeds(_ configuration: Configuration) async {
     if configuration.feeds.isEmpty { report(.problem, "feeds", "none is enabled", mend: "newsbell add URL") }
-    var shared: PollContext = context.pollContext(configuration)
-    shared.limit = 1
-    let poll: PollContext = shared
+    let shared: PollContext = context.pollContext(configuration)
+    // A state file that cannot be read has been reported.
+    let store: Store? = try? context.store()
+    let records: [String: FeedRecord] = (try? store?.feedRecords()) ?? [:]
+    let rests: [Fingerprint: Rest] = (try? store?.rests(at: shared.now)) ?? [:]
+    let timetable = Timetable(configuration, records: records, zone: context.clock.zone)
     var done = 0
-    let errors: [FeedError?] = await configuration.feeds.concurrentMap { [context] feed in
+    let errors: [FeedError?] = await configuration.feeds.concurrentMap { [self] feed in
       defer {
         done += 1
         context.console.progress("Checking feeds: \(done) of \(configuration.feeds.count)…")
       }
+      if let rest = rests[timetable.restKey(of: feed.name)], rest.isRequested {
+        return FeedError("its server has asked for a rest until \(stamp(rest.until))", kind: .resting)
+      }
+      var poll = shared
+      poll.limit = 1
+      poll.move = records[feed.name]?.move(of: feed)
       do throws(FeedError) {
         _ = try await feed.source.list(in: poll)
         return nil
@@ -112,12 +123,25 @@ final class Checkup {
         return error
       }
     }
-    for (feed, error) in zip(configuration.feeds, errors) {
-      let mend: String? = error.map {
-        ($0.kind == .unreachable ? "check the network" : "check [feeds.\(feed.name)]")
-          + ", then: newsbell list \(feed.name)"
+    let results: [(feed: String, error: FeedError?)] = Array(zip(configuration.feeds.map(\.name), errors))
+    let isBrief =
+      results.count > StatusView.screenful && !context.wantsJSON && !context.arguments.has(.verbose)
+    let groups: [[(feed: String, error: FeedError?)]] =
+      isBrief ? results.grouped(by: \.error?.description).map(\.members) : results.map { [$0] }
+    for group in groups {
+      guard let (name, error) = group.first else { continue }
+      let check: String =
+        group.count == 1
+        ? "feed \(name)" : error == nil ? "feeds" : "feeds \(group.map(\.feed).listed(limit: 30))"
+      guard let error else {
+        report(
+          .ok, check, group.count == 1 ? "answers" : "\(group.count.grouped) answer; --verbose lists them")
+        continue
       }
-      report(error == nil ? .ok : .problem, "feed \(feed.name)", error?.description ?? "answers", mend: mend)
+      let advice: String =
+        error.kind == .unreachable
+        ? "check the network" : error.kind == .resting ? "wait" : "check [feeds.\(name)]"
+      report(.problem, check, error.description, mend: "\(advice), then: newsbell list \(name)")
     }
   }
 

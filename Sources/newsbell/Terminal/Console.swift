@@ -41,8 +41,10 @@ final class Console {
     for line in table.lines(width: width) { print(line) }
   }
 
-  /// Prints prose, wrapped to the terminal and with later lines under the text of the first.
-  func print(_ text: String, after label: StyledText) {
+  /// Prints prose, wrapped to the terminal and with later lines under the text of the first, unless the
+  /// label is too long to hang from.
+  func print(_ text: String, after label: StyledText, hangs: Bool = true) {
+    guard hangs else { return print(label + StyledText(text)) }
     let lines: [String] = width.map { text.terminalSafe.wrapped(to: max(20, $0 - label.width)) } ?? [text]
     for (index, line) in lines.enumerated() {
       print((index == 0 ? label : StyledText(String(repeating: " ", count: label.width))) + StyledText(line))

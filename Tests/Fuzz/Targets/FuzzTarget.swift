@@ -23,6 +23,9 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
         #"<feed xmlns="http://www.w3.org/2005/Atom"><entry><author><name>A</name></author><link href="x"/><content type="xhtml"><p>a</p></content><updated>2026-03-01T08:00Z</updated></entry></feed>"#,
         #"{"items":[{"id":1,"title":"\ud83d a","content_html":"<p>b","date_published":"2026-03-01"}]}"#,
         #"<opml><body><outline text="a"><outline xmlUrl="http://a.example" category="b/c"/></outline></body></opml>"#,
+        "<opml><body><outline text='a'><outline xmlUrl='b'></outline><outline xmlUrl='c'></body></opml>",
+        #"https://a.example/b c "~d \" e" # f"#,
+        "<rss><channel><ttl>5</ttl><item><title>a</title><pubDate>Mar 2nd, 26 1:00:00.5 PM GMT+5:30 (x)</pubDate><author>A B, C D (a@b)</author></item></channel></rss>",
       ]
     case .html: [#"<p>a &amp; &#x27;b<!-- c --><a href="d>e">f</a><script>g</script> &#150; <"#]
     case .edit:
@@ -47,7 +50,7 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
     case .feed:
       let (all, first) = (Self.stories(in: bytes, limit: nil), Self.stories(in: bytes, limit: 1))
       precondition(all.starts(with: first), "a limit changed a story")
-      _ = try? OPML.parse(bytes)
+      _ = try? Subscription.list(in: bytes)
       _ = try? HackerNewsItem.stories(inLine: bytes)
     case .html: _ = (HTML.text(text), HTML.title(text).shortened(toBytes: 20).fitted(to: 9))
     case .edit: edit(text)

@@ -4,6 +4,7 @@
 //   --gnome          calls itself gnome-shell
 //   --plasma         shows each popup, and then says that it was an identical repeat
 //   --stall          stops itself in the middle of its second popup, until it gets SIGCONT
+//   --stall-greeting lets its third GetServerInformation, which is libnotify's first, time out
 //   --instant-click  clicks each popup as soon as it has answered
 
 import CGLib
@@ -31,6 +32,7 @@ enum Mock {
   nonisolated(unsafe) static let bus = g_bus_get_sync(G_BUS_TYPE_SESSION, nil, nil)
   nonisolated(unsafe) static var switches: [String: Bool] = [:]
   nonisolated(unsafe) static var lastID = 0
+  nonisolated(unsafe) static var greetings = 0
 
   static func has(_ option: String) -> Bool { CommandLine.arguments.contains(option) }
 
@@ -73,7 +75,10 @@ enum Mock {
     switch method {
     case "GetCapabilities":
       answer(has("--plain") ? "(['body'],)" : "(['body', 'body-markup', 'actions', 'inhibitions'],)")
-    case "GetServerInformation": answer("('\(has("--gnome") ? "gnome-shell" : "mock")', 'tests', '1', '1.2')")
+    case "GetServerInformation":
+      greetings += 1
+      guard !has("--stall-greeting") || greetings != 3 else { return }
+      answer("('\(has("--gnome") ? "gnome-shell" : "mock")', 'tests', '1', '1.2')")
     case "GetActive": answer("(\(switches["Active"] ?? false),)")
     case "Notify":
       if has("--stall"), lastID == 1 { raise(SIGSTOP) }

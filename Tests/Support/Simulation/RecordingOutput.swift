@@ -12,6 +12,10 @@ public final class RecordingOutput: Output {
   /// Whether it takes each message before it reports `failure`, which no real output should.
   public var acceptsBeforeFailing = false
   public var desktopHold: Hold?
+  /// Fails some messages and not others.
+  public var rejection: (Message) -> DeliveryError? = { _ in nil }
+  /// How long it takes over each message.
+  public var delay = Duration.zero
   private let clock: SimulatedClock
 
   init(clock: SimulatedClock) {
@@ -31,8 +35,10 @@ public final class RecordingOutput: Output {
     return desktopHold
   }
 
-  public func deliver(_ message: Message) throws(DeliveryError) {
+  public func deliver(_ message: Message) async throws(DeliveryError) {
     attempts += 1
+    if delay > .zero { await clock.sleep(for: delay) }
+    if let error = rejection(message) { throw error }
     if failure == nil || acceptsBeforeFailing { deliveries.append((clock.trueNow, message)) }
     if let failure { throw failure }
   }

@@ -20,6 +20,8 @@ public final class SimulatedClock: WallClock {
 
   public var now: Date { trueNow + error }
 
+  public var uptime: Duration { trueNow - Self.start }
+
   public func alarm(after delay: Duration, _ action: @escaping @EventLoop () -> Void) -> Registration {
     lastAlarm += 1
     let id = lastAlarm

@@ -12,6 +12,11 @@ public final class SimulatedNetwork: HTTPClient {
   public var isOffline = false
   /// Sees each exchange, and may swap the reply.
   public var intercept: (Request, Reply) -> Reply = { $1 }
+  /// How long each request takes to reach its server.
+  public var latency: (Request) -> Duration = { _ in .zero }
+  /// Requests, answered or not.
+  public private(set) var attempts = 0
+  public private(set) var connectionDrops = 0
   private let clock: SimulatedClock
   private var streams: [Int: (receive: @EventLoop ([UInt8]) -> Void, end: CheckedContinuation<Void, Never>)] =
     [:]
@@ -25,6 +30,8 @@ public final class SimulatedNetwork: HTTPClient {
     for stream in streams.values { stream.receive(Array(text.utf8)) }
   }
 
+  public func dropConnections() { connectionDrops += 1 }
+
   public func dropStreams() {
     for id in streams.keys { close(id) }
   }
@@ -32,22 +39,27 @@ public final class SimulatedNetwork: HTTPClient {
   public func send(_ outgoing: HTTPRequest) async throws(HTTPError) -> HTTPResponse {
     let address = outgoing.url.utf8.dropFirst("http://".utf8.count)
     let host = address.prefix { $0 != UInt8(ascii: "/") }
+    try outgoing.admit(String(decoding: host, as: UTF8.self))
+    attempts += 1
     guard !isOffline else {
-      throw HTTPError("cannot connect to the server", isUnreachable: true)
+      throw HTTPError("cannot connect to the server", kind: .unreachable)
     }
     let request = Request(
       method: outgoing.method.rawValue,
       target: String(decoding: address[host.endIndex...], as: UTF8.self),
-      headers: outgoing.headers.merging(outgoing.credentials) { $1 }.merging(["User-Agent": "simulation"]) {
+      headers: outgoing.headers.merging(outgoing.credentials) { $1 }.merging([
+        "User-Agent": "simulation", "Host": String(decoding: host, as: UTF8.self),
+      ]) {
         $1
       }, body: Data(outgoing.body ?? []))
+    if case let wait = latency(request), wait > .zero { await clock.sleep(for: wait) }
     let reply = intercept(request, internet.answer(request))
     switch reply.manner {
     case .whole: break
     case .truncated: throw HTTPError("the reply was cut short")
     case .neverAnswers, .endless, .held:
       await clock.sleep(for: outgoing.timeLimit)
-      throw HTTPError("the request timed out")
+      throw HTTPError("the request timed out", kind: .silent)
     case .stream: await stream(Array(reply.body), to: outgoing.stream ?? { _ in })
     }
     return HTTPResponse(

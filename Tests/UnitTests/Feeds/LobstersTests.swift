@@ -23,7 +23,8 @@ struct LobstersTests {
       let expected = Story(
         id: StoryID(rawValue: "lobsters:abc"), kind: .story, title: "Vec<T> &amp; more",
         url: "https://example.org/abc",
-        discussion: "https://lobste.rs/s/abc/slug", author: "ada", time: SimulatedClock.start, score: 1,
+        discussion: "https://lobste.rs/s/abc/slug", author: "ada", tags: ["rust", "web"],
+        time: SimulatedClock.start, score: 1,
         comments: 2)
       #expect(rig.desktop.announcements.map(\.story) == [expected])
     }

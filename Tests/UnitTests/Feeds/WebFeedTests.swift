@@ -102,8 +102,8 @@ struct WebFeedTests {
   }
 
   @Test func opmlSurvivesARoundTrip() throws {
-    let feeds = [OPML.Subscription(title: "A & \"B\"", url: "https://a.example/?a=1&b=2", tags: ["x", "y"])]
-    #expect(try OPML.parse(Array(OPML.document(for: feeds).utf8)) == feeds)
+    let feeds = [Subscription(title: "A & \"B\"", url: "https://a.example/?a=1&b=2", tags: ["x", "y"])]
+    #expect(try Subscription.list(in: Array(OPML.document(for: feeds).utf8)) == feeds)
   }
 
   @Test func onlyTheEntitiesOfTheFirstReleaseAreDecoded() {

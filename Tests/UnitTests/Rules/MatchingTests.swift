@@ -22,7 +22,10 @@ struct MatchingTests {
 
   @Test(arguments: [
     ("ml", "Applied ML, briefly", "HTML tables"), ("cpu", "Cheap CPUs", "CPUS and more"),
-    ("os", "Two OSs", "An oss"),
+    ("os", "Two OSs", "An oss"), ("vulnerability", "Two vulnerabilities", "VULNERABILITIES"),
+    ("\"data breach\"", "Data breaches", "Data breached"), ("crisis", "Crises", "Crise"),
+    ("plan", "Plans", "Planes"), ("breaches", "Breaches", "Breach"), ("=Library", "Library", "Libraries"),
+    ("αθηνα", "Αθήνα", "Αθηναϊκό"), ("σεισμός", "ΣΕΙΣΜΟΣ", "σεισμο"),
     ("compiler", "On Compilers", "COMPILERS"), ("map", "A map", "Paper maps"),
     ("=Rust", "Rust belt", "rust belt"),
     ("=Table", "Table", "Tables"), ("post*", "Postgres", "Compost"), ("f", "F is a grade", "F# and F++"),

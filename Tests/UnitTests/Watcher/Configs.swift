@@ -3,7 +3,7 @@ import Simulation
 import StandIn
 
 let unpaced = "[desktop]\nburst = 0\nper_hour = 0\ndigest_every = 0\n"
-let blog = "[feeds.blog]\nurl = 'BASE/blog'\n"
+let blog = "[feeds.blog]\nurl = 'http://blog.test/blog'\n"
 let phone = "[outputs.phone]\ntype = 'webhook'\nurl = 'BASE/unused'\n"
 
 func rule(_ query: String, _ more: String = "") -> String { "[[rule]]\nwhen = '\(query)'\n\(more)\n" }

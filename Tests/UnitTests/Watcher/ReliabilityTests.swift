@@ -6,15 +6,35 @@ import Testing
 @testable import Store
 
 struct ReliabilityTests {
-  @Test(arguments: [nil, Month.Options.Sabotage.amnesia, .falseFailure])
-  func theOracleObjectsExactlyWhenAFaultIsPlanted(sabotage: Month.Options.Sabotage?) async throws {
+  @Test func theOracleFindsNothingInDaysOfEveryFault() async throws {
     let faults = try await onLoop {
       var options = Month.Options(seed: 1)
       options.days = 5
-      options.sabotage = sabotage
       return try await Month(options).run()
     }
-    #expect(faults.isEmpty == (sabotage == nil), "\(faults.prefix(3))")
+    #expect(faults == [])
+  }
+
+  @Test(arguments: [
+    (Month.Options.Sabotage.amnesia, Month.Fault.restart, "was lost"),
+    (.falseFailure, .phoneDown, "came twice"),
+    (.noBudget, .reshuffle, "over its budget"), (.unheardRefusal, .hostLimit, "during its rest"),
+    (.unnoticedPortal, .portal, "within a minute"), (.unnoticedOutage, .slowWake, "within a minute"),
+    (.unmarkedMove, .move, "the blog gave"), (.believedClock, .wrongClock, "erased the history"),
+  ])
+  func theOracleObjectsExactlyWhenAFaultIsPlanted(
+    sabotage: Month.Options.Sabotage, fault: Month.Fault, objection: String
+  ) async throws {
+    for planted in [nil, sabotage] {
+      let faults = try await onLoop {
+        var options = Month.Options(seed: 1)
+        (options.days, options.faults, options.sabotage) = (1, [fault], planted)
+        options.watchesAllOfNew = false
+        return try await Month(options).run()
+      }
+      #expect(
+        planted == nil ? faults.isEmpty : faults.contains { $0.contains(objection) }, "\(faults.prefix(3))")
+    }
   }
 
   /// This also shows that an ETag is saved only with its entries: the server would answer 304 to it.

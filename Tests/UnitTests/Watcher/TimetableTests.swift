@@ -31,12 +31,12 @@ struct TimetableTests {
     timetable.succeeded(name, record: record, nextRetry: nil, now: time)
   }
 
-  /// Returns whether the failure is now one to tell of.
+  /// Returns whether the feed now counts as dead.
   @discardableResult
   private mutating func fail(_ error: FeedError = FeedError("down"), at time: Date) -> Bool {
-    timetable.failed(
-      blog, setup: configuration.setup(of: blog), error: error, startedAt: time, now: time, chance: 0.5
-    ).hasFailedLong
+    _ = timetable.failed(
+      blog, setup: configuration.setup(of: blog), error: error, startedAt: time, now: time, chance: 0.5)
+    return timetable.failing() == ["blog"]
   }
 
   private func wait(_ name: String = "blog") -> Int? {
@@ -84,9 +84,9 @@ struct TimetableTests {
   }
 
   @Test(arguments: [true, false])
-  mutating func aDayOfFailureIsToldOnceAndOnlyIfOthersWork(othersWork: Bool) {
+  mutating func aDayOfFailureIsDeathOnlyIfOthersWork(othersWork: Bool) {
     fail(at: now - .days(1))
     if othersWork { succeed("new", at: now) }
-    #expect([fail(at: now), fail(at: now)] == [othersWork, false])
+    #expect(fail(at: now) == othersWork)
   }
 }

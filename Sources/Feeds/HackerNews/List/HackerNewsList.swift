@@ -34,8 +34,6 @@ enum HackerNewsList: String, CaseIterable, Source {
     },
     site: HackerNews.site, story: HackerNews.story)
 
-  private static let catchUpReach: Duration = .days(3)
-
   private init?(_ table: Table) {
     guard let list = HackerNewsList(rawValue: table.name) else {
       let advice: String = table.name.suggestion(among: Self.allCases.map(\.rawValue))
@@ -64,20 +62,26 @@ enum HackerNewsList: String, CaseIterable, Source {
 
   @EventLoop
   func list(in context: PollContext) async throws(FeedError) -> Listing {
-    let ids: [StoryID] = try await HackerNewsAPI(context: context).ids(in: self).map(StoryID.hackerNews)
-    var listing = Listing(entries: ids.map(Listing.Entry.reference))
-    guard self == .new, !ids.isEmpty, context.previous.isDisjoint(with: ids),
-      let newestKnown = context.previous.compactMap(\.hackerNewsNumber).max()
-    else { return listing }
-    do {
-      let listed = Set(ids)
-      listing.missed = try await stories(after: newestKnown, in: context).filter { !listed.contains($0.id) }
-      listing.isGapless = true
-    } catch {
-      listing.warnings = [
-        "stories since the last poll may be missing, because the search for them failed: \(error)"
-      ]
+    let numbers: [Int] = try await HackerNewsAPI(context: context).ids(in: self)
+    var listing = Listing(entries: numbers.map { .reference(.hackerNews($0)) })
+    guard self == .new, var gap = Gap(before: numbers, in: context) else { return listing }
+    if context.isForced || gap.isDue(at: context.now) {
+      do {
+        let (stories, isWhole): ([Story], Bool) = try await gap.search(in: context)
+        let listed = Set(numbers.map(StoryID.hackerNews))
+        listing.missed = stories.filter { !listed.contains($0.id) }
+        listing.isGapless = isWhole
+        if isWhole { return listing }
+        listing.warnings = [
+          "the search service has not yet indexed all that was missed; it will be asked again"
+        ]
+      } catch {
+        listing.warnings = [
+          "the search for the stories that were missed failed, and will be tried again: \(error)"
+        ]
+      }
     }
+    listing.memo = JSON.encode(gap)
     return listing
   }
 
@@ -86,13 +90,4 @@ enum HackerNewsList: String, CaseIterable, Source {
     await HackerNewsAPI(context: context).lookup(id) { $0.lookup() }
   }
 
-  /// Searches back until it meets a known story. Ids mark that place more surely than the clock does.
-  @EventLoop
-  private func stories(after newestKnown: Int, in context: PollContext) async throws(FeedError) -> [Story] {
-    func isMissed(_ story: Story) -> Bool { story.id.hackerNewsNumber ?? 0 > newestKnown }
-    let earliest = (context.now - Self.catchUpReach).unixTime
-    return try await SearchAPI(context: context)
-      .newest([("tags", "story")], after: earliest, pageSize: 1_000) { page in page.allSatisfy(isMissed) }
-      .filter(isMissed)
-  }
 }

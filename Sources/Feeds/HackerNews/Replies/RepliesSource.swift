@@ -63,7 +63,7 @@ struct RepliesSource: Source {
     let old: Memo = context.recall(Memo.self) ?? Memo()
     let known: [Int: Memo.Post] = Dictionary(old.posts.map { ($0.id, $0) }) { first, _ in first }
     let now = context.now.unixTime
-    let earliest = (context.now - Self.reach).unixTime
+    let earliest = (context.trustedNow - Self.reach).unixTime
     let submitted: [Int] = try await api.submissions(of: user)
 
     var memo = Memo(

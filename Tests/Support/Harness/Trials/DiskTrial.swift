@@ -34,6 +34,7 @@ public struct DiskTrial {
       test "$(id -u)" != 0 || run="setpriv --bounding-set=-dac_override --inh-caps=-dac_override $run"
       \(spoil)
       $run 2>~/complaint; echo $? >~/status
+      $newsbell status >~/said 2>&1; $newsbell doctor >>~/said 2>&1
       \(mend)
       $run
       """)
@@ -41,6 +42,9 @@ public struct DiskTrial {
     if sandbox.read("status") != "1\n" || !sandbox.read("complaint").contains(advice) {
       faults.append(
         "the fault got status \(sandbox.read("status")) and no advice: \(sandbox.read("complaint"))")
+    }
+    if fault == .fullDisk, sandbox.read("said").ranges(of: advice).count < 2 {
+      faults.append("status and doctor did not both say so: \(sandbox.read("said"))")
     }
     if outcome.status != 0 || outcome.titles.count != 200 || Set(outcome.titles).count != 200 {
       faults.append("\(outcome.titles.count) of 200 stories came: \(outcome.errors)")

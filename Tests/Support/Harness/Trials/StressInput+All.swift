@@ -139,6 +139,12 @@ extension StressInput {
     StressInput("subscriptions of one name", .opml, in: ("<opml><body>", "</body></opml>"), after: 200) {
       "<outline type='rss' text='A Blog' title='A Blog' xmlUrl='http://127.0.0.1:9/\($0)'/>"
     },
+    StressInput("outlines that are never closed", .opml, in: ("<opml><body>", "</body></opml>"), after: 300) {
+      "<outline text='Blog \($0)' xmlUrl='http://127.0.0.1:9/\($0)' description='\(many("x", 60))'>"
+    },
+    StressInput("Newsboat's lines", .opml, in: ("", ""), after: 200) {
+      "http://127.0.0.1:9/\($0) \"~Blog \($0)\" \(many("tag ", 20))\n"
+    },
     StressInput("deep OPML", .opml, in: ("<opml>", "</opml>"), complaint: "256 levels") { _ in "<outline>" },
   ]
 }

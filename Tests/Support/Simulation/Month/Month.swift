@@ -9,11 +9,21 @@ import Store
 @EventLoop
 public final class Month {
   public struct Options: Sendable {
-    public enum Sabotage: Sendable {
+    public enum Sabotage: CaseIterable, Sendable {
       /// A restart comes back to an empty state file.
       case amnesia
       /// An output reports a failure for messages that it took.
       case falseFailure
+      /// The desktop has no hourly budget.
+      case noBudget
+      /// A refusal reaches the watcher as a plain server error.
+      case unheardRefusal
+      /// So do a portal and a network that is not up yet, so each feed backs off by itself.
+      case unnoticedPortal, unnoticedOutage
+      /// A site that moves leaves nothing to know its entries by.
+      case unmarkedMove
+      /// The state is pruned by a wrong clock.
+      case believedClock
     }
 
     public var seed: Int
@@ -24,6 +34,7 @@ public final class Month {
     /// that have a keyword. It always watches all of `top` and `best`.
     public var watchesAllOfNew = true
     public var hasClockJumps = true
+    public var faults = Fault.allCases
     public var sabotage: Sabotage?
     /// Nil keeps the state in memory.
     public var statePath: String?
@@ -33,8 +44,9 @@ public final class Month {
     }
   }
 
-  private enum Fault: CaseIterable {
+  public enum Fault: CaseIterable, Sendable {
     case offline, rateLimited, flaky, desktopAway, phoneDown, sleep, clockJump, restart, configEdit, pause
+    case portal, slowWake, hostLimit, move, reshuffle, archive, wrongClock
   }
 
   public let rig: Rig
@@ -43,7 +55,9 @@ public final class Month {
   private let options: Options
   private var random: SeededRandom
   private var world: World
+  private var blog = Blog()
   private var oracle: Oracle
+  private var conduct = Conduct()
   private let end: Int
   private var serverFault: Fault?
 
@@ -55,7 +69,12 @@ public final class Month {
     world = World(from: rig.unixTime, to: end, random: &random)
     oracle = Oracle(start: rig.unixTime)
     rig.internet.update { $0.keepsRequests = false }
-    rig.network.intercept = { [unowned self] in serve($0, $1) }
+    rig.network.intercept = { [unowned self] request, stored in
+      let reply = serve(request, stored)
+      conduct.saw(request, answeredWith: reply, at: rig.clock.trueNow)
+      return options.sabotage == .unheardRefusal && reply.status == 429 ? Reply(status: 500) : reply
+    }
+    rig.internet["/shelf"] = RSSFeed.reply([RSSFeed.Entry("Old")], headers: ["ETag": "1"])
   }
 
   /// Returns what the oracle finds wrong. `eachDay` is called with the number of days gone.
@@ -65,7 +84,7 @@ public final class Month {
     var day = 0
     while rig.unixTime < end {
       await pass(minutes: random.number(in: 30...600))
-      try await stage(random.pick(Fault.allCases))
+      try await stage(random.pick(options.faults))
       while day < (rig.unixTime - oracle.start) / 86_400 {
         day += 1
         eachDay(day)
@@ -77,10 +96,11 @@ public final class Month {
       oracle.faults(in: rig.output($0), named: $0, world: world, end: end)
     }
     // The state file's own account of the story is where to start looking.
-    return try faults.map { fault in
-      let story = fault.split(separator: " ").lazy.compactMap { Int($0) }.first
-      return try story.map { "\(fault) [\(try rig.account(of: $0).replacing("\n", with: " | "))]" } ?? fault
-    }
+    return try conduct.faults(on: rig.desktop)
+      + faults.map { fault in
+        let story = fault.split(separator: " ").lazy.compactMap { Int($0) }.first
+        return try story.map { "\(fault) [\(try rig.account(of: $0).replacing("\n", with: " | "))]" } ?? fault
+      }
   }
 
   private var config: String {
@@ -93,9 +113,10 @@ public final class Month {
     [feeds.new]
     every = "\(options.newEvery)"
     [feeds.blog]
-    url = "BASE/blog"
+    url = "http://blog.test/blog"
+    \((1...3).map { "[feeds.shelf\($0)]\nurl = 'http://blog.test/shelf?\($0)'" }.joined(separator: "\n"))
     [desktop]
-    per_hour = 4
+    per_hour = \(options.sabotage == .noBudget ? 0 : Conduct.perHour)
     quiet = ["22:00-08:00"]
     [outputs.phone]
     type = "webhook"
@@ -103,7 +124,31 @@ public final class Month {
     """
   }
 
-  private func publish() { world.publish(to: rig.internet, at: min(end, rig.unixTime)) }
+  private func publish() {
+    world.publish(to: rig.internet, at: min(end, rig.unixTime))
+    blog.publish(to: rig.internet, at: min(end, rig.unixTime))
+  }
+
+  /// Every feed is overdue, and has a minute to be polled.
+  private func expectReturn() async {
+    let start = rig.clock.trueNow
+    await rig.run(for: .minutes(1))
+    conduct.expectRequests(to: ["/hn/newstories.json", "/blog", "/shelf"], since: start)
+  }
+
+  private func setClock(off error: Duration) {
+    rig.clock.error = options.hasClockJumps ? error : .zero
+    rig.watcher?.refresh()
+  }
+
+  private func recordedStories() throws -> Int {
+    var count = 0
+    try rig.store.scanAnnouncements { announcement in
+      if announcement.time > rig.clock.trueNow - .days(20) { count += 1 }
+      return true
+    }
+    return count
+  }
 
   private func pass(minutes: Int) async {
     for _ in 0..<max(1, minutes / 10) {
@@ -119,7 +164,44 @@ public final class Month {
       rig.network.isOffline = true
       await pass(minutes: minutes)
       rig.network.isOffline = false
-    case .rateLimited, .flaky:
+    case .portal:
+      serverFault = fault
+      await pass(minutes: 40 + minutes)
+      serverFault = nil
+      await expectReturn()
+    case .slowWake:
+      rig.clock.suspend(for: .minutes(40 + minutes))
+      publish()
+      if options.sabotage == .unnoticedOutage { serverFault = fault } else { rig.network.isOffline = true }
+      await rig.run(for: .seconds(random.number(in: 1...600)))
+      (serverFault, rig.network.isOffline) = (nil, false)
+      rig.network.latency = { [unowned self] in
+        $0.path.hasPrefix("/hn/item") ? .zero : .milliseconds(random.number(in: 0...4_000))
+      }
+      await expectReturn()
+      rig.network.latency = { _ in .zero }
+    case .move:
+      blog.site += 1
+      blog.isDated = options.sabotage != .unmarkedMove
+    case .reshuffle:
+      blog.shuffle = random.number(in: 1...1_000)
+      await pass(minutes: minutes)
+      blog.shuffle = nil
+    case .archive:
+      blog.length = 200
+      await pass(minutes: minutes)
+      blog.length = Blog.usualLength
+    case .wrongClock:
+      let before = try recordedStories()
+      let usual = rig.clock.error
+      setClock(off: .days(random.pick([365, 365, -365, -9_000])))
+      await rig.run(for: .minutes(random.number(in: 1...9)))
+      if options.sabotage == .believedClock {
+        try rig.store.prune(history: .days(30), feeds: [], outputs: [], now: rig.clock.now)
+      }
+      setClock(off: usual)
+      if try recordedStories() < before / 2 { conduct.note("a wrong clock erased the history") }
+    case .rateLimited, .flaky, .hostLimit:
       serverFault = fault
       await pass(minutes: minutes)
       serverFault = nil
@@ -133,8 +215,7 @@ public final class Month {
       rig.clock.suspend(for: .minutes(random.number(in: 10...900)))
       publish()
     case .clockJump:
-      rig.clock.error = options.hasClockJumps ? .minutes(random.number(in: -180...180)) : .zero
-      rig.watcher?.refresh()
+      setClock(off: .minutes(random.number(in: -180...180)))
     case .restart:
       if options.sabotage == .amnesia { rig.store = try Store.inMemory() }
       await rig.watcher?.stop()
@@ -157,9 +238,16 @@ public final class Month {
     }
   }
 
-  /// Search is spared the faults: a gap that it fails to fill is lost by design.
   private func serve(_ request: Request, _ stored: Reply) -> Reply {
     let now = rig.unixTime
+    switch serverFault {
+    case .portal where options.sabotage != .unnoticedPortal:
+      return Reply("<!DOCTYPE html><html>Log in to the hotel's Wi-Fi</html>")
+    case .portal, .slowWake: return Reply(status: 500)
+    case .hostLimit where request.headers["host"] == "blog.test" && random.chance(0.4):
+      return Reply(status: 429, headers: ["Retry-After": String(random.number(in: 1...1_800))])
+    default: break
+    }
     let id = request.path.hasPrefix("/hn/item/") ? Int(request.path.dropFirst(9).dropLast(5)) : nil
     var reply = id.map { world.reply(forItem: $0, at: now) } ?? stored
     if request.path == "/hn/topstories.json", serverFault == nil {
@@ -167,7 +255,7 @@ public final class Month {
       oracle.crossedOnTop.formUnion(
         posts.filter { $0.score(at: now) >= Oracle.threshold && now >= $0.time + $0.nullFor }.map(\.id))
     }
-    guard let serverFault, !request.path.hasPrefix("/search"),
+    guard let serverFault, serverFault != .hostLimit,
       random.chance(serverFault == .rateLimited ? 0.7 : 0.3)
     else { return reply }
     if let id { oracle.refusals[id] = (oracle.refusals[id]?.lowerBound ?? now)...now }

@@ -2,6 +2,7 @@ import Feeds
 import Foundation
 import Model
 import Runtime
+import StandIn
 
 /// Says what must and must not have been announced. It knows the world and the config's history, and
 /// shares no logic with the watcher.
@@ -49,7 +50,7 @@ struct Oracle {
         faults.append("\(group[0].id) was lost")
       }
     }
-    let entries = (start / World.blogInterval + 1...end / World.blogInterval).map { "Entry \($0)" }
+    let entries = (start / Blog.interval + 1...end / Blog.interval).map { "Entry \($0)" }
     if blogTitles.sorted() != entries.sorted() {
       faults.append("the blog gave \(blogTitles.count) announcements for \(entries.count) entries")
     }

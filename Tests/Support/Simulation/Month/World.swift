@@ -1,7 +1,7 @@
 import Foundation
 import StandIn
 
-/// Hacker News and a blog at their real rates, invented from a seed. Times are true Unix seconds.
+/// Hacker News at its real rate, invented from a seed. Times are true Unix seconds.
 struct World {
   enum Topic: CaseIterable {
     case other, rust, zig, mutedRust
@@ -38,14 +38,13 @@ struct World {
   }
 
   static let storiesPerDay = 1_100
-  static let blogInterval = 3 * 3_600
 
   let posts: [Post]
   private var posted = 0
   /// The indices of the posts that may still be on the front page.
   private var rising: [Int] = []
   private var newest: [Int] = []
-  private var blogEntries = -1
+
   private var forgotten = 0
 
   init(from start: Int, to end: Int, random: inout SeededRandom) {
@@ -97,13 +96,7 @@ struct World {
       state.lists["top"] = heat.sorted { $0.heat > $1.heat }.map(\.id)
       state.lists["best"] = rising.filter { posts[$0].score(at: now) > 100 }.map { $0 + 1 }
     }
-    guard blogEntries != now / Self.blogInterval else { return }
-    blogEntries = now / Self.blogInterval
-    // Its guids are made anew each day.
-    internet["/blog"] = RSSFeed.reply(
-      (blogEntries - 39...blogEntries).reversed().map {
-        RSSFeed.Entry("Entry \($0)", guid: "\(now / 86_400)-\($0)")
-      }, headers: ["ETag": "\(blogEntries)"])
+
   }
 
   /// An item as it is at the moment that it is asked for.

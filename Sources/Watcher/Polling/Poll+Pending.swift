@@ -2,20 +2,19 @@ import Feeds
 import FoundationEssentials
 import Model
 import Rules
-import Runtime
 import Store
 
-/// Works out which stories a poll has to judge, and fetches those that it must.
+/// Works out which stories a poll has to judge, and which of those it has to load.
 extension Poll {
   /// Oldest first, as far as a list's order tells.
-  func pendingStories(for diff: Diff, judge: Judge) throws(StoreError) -> [PendingStory] {
+  func pendingStories(for comparison: Comparison, judge: Judge) throws(StoreError) -> [PendingStory] {
 
     let hasThresholds = judge.hasThresholds
     let reviewsAll = hasThresholds && hasNewThresholds
     var followUps: [StoryID: FollowUp] = try seen.followUps()
     var pendingStories: [PendingStory] = []
 
-    for item in diff.items {
+    for item in comparison.diff.items {
       let followUp: FollowUp? = followUps.isEmpty ? nil : followUps.removeValue(forKey: item.entry.id)
       func pending(_ occasion: Occasion) -> PendingStory {
         PendingStory(
@@ -30,7 +29,11 @@ extension Poll {
         // A ranked list's stories are fetched for their thresholds, and so that `try` has something to show.
         if item.entry.story != nil || traits.review == .eachPoll { pendingStories.append(pending(.baseline)) }
       case (_, .fresh):
-        pendingStories.append(pending(.arrival))
+        pendingStories.append(
+          pending(comparison.backlog?.ids.contains(item.entry.id) == true ? .baseline : .arrival))
+      case (_, .listed) where comparison.updated.contains(item.entry.id),
+        (_, .returned) where comparison.updated.contains(item.entry.id):
+        pendingStories.append(pending(.update))
       case (let followUp?, _) where reviewsAll || isBaseline || isDue(followUp):
         pendingStories += try review(pending(isBaseline ? .baseline : followUp.occasion), judge: judge)
       case (nil, .returned) where hasThresholds, (nil, .listed) where reviewsAll:
@@ -48,20 +51,6 @@ extension Poll {
     return traits.givesRank ? pendingStories : pendingStories.reversed()
   }
 
-  /// Once the server stops answering, the rest wait for the next poll rather than time out one after another.
-  func load(_ ids: [StoryID], in context: PollContext) async -> [StoryID: Lookup] {
-    var outage: FeedError?
-    let lookups: [Lookup] = await ids.concurrentMap(width: 6) { [source = feed.source] id in
-      if let outage { return .failed(outage) }
-      let lookup: Lookup = await source.load(id, in: context)
-      if case .failed(let error) = lookup, error.kind == .unreachable || error.retryAfter != nil {
-        outage = error
-      }
-      return lookup
-    }
-    return Dictionary(zip(ids, lookups)) { first, _ in first }
-  }
-
   /// How far a story's numbers are trusted to grow, or nil for without bound.
   func growth(since: Date) -> Int? {
     let isOnProbation = now + FollowUpTiming.slack - since >= FollowUpTiming.probation
@@ -70,7 +59,7 @@ extension Poll {
 
   private func isDue(_ followUp: FollowUp) -> Bool {
     // A follow-up from the future is from before the clock was set back.
-    followUp.due <= now + FollowUpTiming.slack || followUp.since > now
+    followUp.due <= now + FollowUpTiming.slack || followUp.since > now || followUp.due > now + .days(30)
   }
 
   /// The pending with the stored story filled in, unless a fresh one could make a rule fire.
@@ -83,7 +72,7 @@ extension Poll {
     let since: Date = wanted.followUp?.since ?? known.firstSeen
     var pending = PendingStory(
       id: wanted.id, occasion: wanted.occasion, rank: wanted.rank, since: since, followUp: wanted.followUp)
-    let matcher: RuleMatcher = judge.examine(known.story, rank: wanted.rank, now: now)
+    let matcher: RuleMatcher = judge.examine(known.story, rank: wanted.rank, firstSeen: since, now: now)
     let spent: Set<Fingerprint> = try store.spentMilestones(of: wanted.id, in: round)
     // A watched story has earned this look already; whether it earns another is for its new numbers to show.
     if !judge.isWorthFetching(

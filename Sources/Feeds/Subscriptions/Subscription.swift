@@ -1,0 +1,26 @@
+import Text
+
+/// A feed, as another reader lists it.
+public struct Subscription: Encodable, Equatable, Sendable {
+  public let title: String?
+  public let url: String
+  /// The folders around it, and its categories.
+  public let tags: [String]
+
+  public init(title: String?, url: String, tags: [String]) {
+    self.title = title
+    self.url = url
+    self.tags = tags
+  }
+
+  /// Whether it is a query, a program or a file, which only the other reader can follow.
+  public var isLocal: Bool { ["query:", "exec:", "filter:", "file:"].contains(where: url.hasPrefix) }
+
+  /// Reads OPML or Newsboat's `urls` file, which are told apart by their content.
+  public static func list(in bytes: [UInt8]) throws(Failure) -> [Subscription] {
+    let text: [UInt8] = Charset.normalized(xml: bytes)
+    let isOPML =
+      text.first { !$0.isASCIISpace } == UInt8(ascii: "<") || text.index(past: "<opml", from: 0) != nil
+    return try isOPML ? OPML.parse(text) : NewsboatURLs.parse(String(decoding: text, as: UTF8.self))
+  }
+}

@@ -1,0 +1,20 @@
+/// Holds tasks until it is opened, or its time is up.
+@EventLoop
+public final class Latch {
+  private var waiting: [CheckedContinuation<Void, Never>]? = []
+  private var alarm: Registration?
+
+  public init() {}
+
+  /// The time runs from the first wait that gives one.
+  public func wait(atMost limit: Duration? = nil, on clock: any WallClock) async {
+    guard waiting != nil else { return }
+    if alarm == nil, let limit { alarm = clock.alarm(after: limit, open) }
+    await withCheckedContinuation { waiting?.append($0) }
+  }
+
+  public func open() {
+    alarm = nil
+    for task in waiting.take() ?? [] { task.resume() }
+  }
+}

@@ -1,0 +1,158 @@
+import FoundationEssentials
+import Model
+import Store
+import Text
+
+/// Which of a web feed's entries are known ones, whatever their publisher has done to their guids, links or titles.
+/// An entry is taken for another only on evidence; in doubt it is new.
+struct Recognition {
+  /// The entries in their order, each under the id that newsbell knows it by.
+  private(set) var stories: [Story]
+  /// What to remember of those that are new or have changed.
+  private(set) var changed: [KnownEntry] = []
+  /// For `why`.
+  private(set) var remarks: [(story: Story, text: String)] = []
+
+  private let given: [Story]
+  private let marks: [EntryMarks]
+  /// A link, title or date that several entries have agrees with nothing.
+  private let shared: Shared
+  private let oldTitle: (StoryID) -> String?
+  private var claimed: Set<StoryID> = []
+
+  /// `known` has the entries of the last poll, those that left lately, and any that once went by one of these ids.
+  init(_ given: [Story], known: [KnownEntry], oldTitle: @escaping (StoryID) -> String?) {
+    self.given = given
+    self.oldTitle = oldTitle
+    stories = given
+    marks = given.map(EntryMarks.init)
+    shared = Shared(among: marks, known.compactMap(\.marks))
+
+    var namesakes: [StoryID: [KnownEntry]] = [:]
+    for entry in known {
+      if let alias = entry.alias { namesakes[alias, default: []].insert(entry, at: 0) }
+      namesakes[entry.id, default: []].append(entry)
+    }
+    let unnamed: [Int] = given.indices.filter { index in
+      guard let entry = namesakes[given[index].id]?.first(where: { isStill($0, at: index) }) else {
+        return true
+      }
+      take(index, for: entry)
+      return false
+    }
+    let strangers: [Int] = unnamed.isEmpty ? [] : recognise(unnamed, among: known)
+    for index in strangers { admit(index, isGUIDReused: namesakes[given[index].id] != nil) }
+  }
+
+  /// Whether a known id still stands for the same entry, which it does unless both link and title have changed.
+  private func isStill(_ entry: KnownEntry, at index: Int) -> Bool {
+    guard let old = entry.marks, given[index].hasOwnID else { return true }
+    return old.link == marks[index].link || old.title == marks[index].title
+      || hasMendedTitle(index, of: entry)
+  }
+
+  /// Returns those that match no entry that has left.
+  private mutating func recognise(_ indices: [Int], among known: [KnownEntry]) -> [Int] {
+    let left: [KnownEntry] = known.filter { !claimed.contains($0.id) && $0.marks != nil }
+    let byTitle = Dictionary(grouping: left, by: \.marks?.title)
+    let byLink = Dictionary(grouping: left, by: \.marks?.link)
+    // One link with another query may be another page; several at once are a publisher's habit.
+    let areQueriesChurning =
+      indices.count { index in
+        byTitle[marks[index].title]?.prefix(1).contains { hasOnlyAnotherQuery(index, than: $0) } == true
+      } > 1
+    return indices.filter { index in
+      // The bound keeps a feed of identical titles from being quadratic.
+      let candidates =
+        (byTitle[marks[index].title] ?? []).prefix(50) + (byLink[marks[index].link] ?? []).prefix(1)
+      for entry in candidates where !claimed.contains(entry.id) {
+        guard let evidence = evidence(that: index, is: entry, areQueriesChurning: areQueriesChurning) else {
+          continue
+        }
+        take(index, for: entry)
+        remarks.append((stories[index], "it came back as \(given[index].id), and is not new: \(evidence)"))
+        return false
+      }
+      return true
+    }
+  }
+
+  private func evidence(that index: Int, is entry: KnownEntry, areQueriesChurning: Bool) -> String? {
+    guard let old = entry.marks else { return nil }
+    let new: EntryMarks = marks[index]
+    let hasSameLink = new.link != nil && new.link == old.link
+    let hasSameDate = new.time != nil && new.time == old.time
+    let hasOwnDate = hasSameDate && !shared.has(new.time)
+    if new.title != nil, new.title == old.title {
+      if hasSameLink { return "its title and link are the same" }
+      if hasOwnDate || hasSameDate && new.text != nil && new.text == old.text {
+        return "its title and date are the same"
+      }
+      if areQueriesChurning, hasOnlyAnotherQuery(index, than: entry) {
+        return "only the query of its link has changed"
+      }
+    }
+    // A fresh guid says that it is another entry, as on a status page.
+    guard !given[index].hasOwnID, hasSameLink, !shared.has(link: new.link) else { return nil }
+    if hasOwnDate { return "its link and date are the same" }
+    return entry.isListed && hasMendedTitle(index, of: entry)
+      ? "its link is the same, and its title only mended" : nil
+  }
+
+  private func hasOnlyAnotherQuery(_ index: Int, than entry: KnownEntry) -> Bool {
+    let new: EntryMarks = marks[index]
+    guard let old = entry.marks, entry.isListed, new.path != nil, !shared.has(title: new.title) else {
+      return false
+    }
+    return (old.path, old.title, old.text, old.time) == (new.path, new.title, new.text, new.time)
+  }
+
+  private func hasMendedTitle(_ index: Int, of entry: KnownEntry) -> Bool {
+    guard entry.marks?.time == marks[index].time, let new = given[index].title, let old = oldTitle(entry.id)
+    else { return false }
+    return new.mendsTypo(in: old)
+  }
+
+  private mutating func take(_ index: Int, for entry: KnownEntry) {
+    stories[index] = given[index].withID(entry.id)
+    guard claimed.insert(entry.id).inserted else { return }
+    let now = KnownEntry(
+      id: entry.id, alias: given[index].id == entry.id ? nil : given[index].id, marks: marks[index])
+    if now != entry { changed.append(now) }
+  }
+
+  private mutating func admit(_ index: Int, isGUIDReused: Bool) {
+    let story: Story = given[index]
+    guard isGUIDReused else { return changed.append(KnownEntry(id: story.id, marks: marks[index])) }
+    let prefix: Substring = story.id.rawValue.prefix { $0 != ":" }
+    stories[index] = story.withID(
+      StoryID(rawValue: "\(prefix):\(Fingerprint(story.id.rawValue, story.likeness.description))"))
+    changed.append(KnownEntry(id: stories[index].id, alias: story.id, marks: marks[index]))
+    remarks.append(
+      (stories[index], "it has the guid of \(story.id) but another title and link, so it is another entry"))
+  }
+}
+
+/// The values that more than one entry of a list has.
+private struct Shared {
+  private var links: Set<Fingerprint?> = []
+  private var titles: Set<Fingerprint?> = []
+  private var times: Set<Date?> = []
+
+  init(among lists: [EntryMarks]...) {
+    func repeated<Value: Hashable>(_ values: [Value]) -> [Value] {
+      var met = Set<Value>(minimumCapacity: values.count)
+      return values.filter { !met.insert($0).inserted }
+    }
+    // With nothing known, nothing will be compared.
+    for list in lists where lists.allSatisfy({ !$0.isEmpty }) {
+      links.formUnion(repeated(list.map(\.link)))
+      titles.formUnion(repeated(list.map(\.title)))
+      times.formUnion(repeated(list.map(\.time)))
+    }
+  }
+
+  func has(link: Fingerprint?) -> Bool { links.contains(link) }
+  func has(title: Fingerprint?) -> Bool { titles.contains(title) }
+  func has(_ time: Date?) -> Bool { times.contains(time) }
+}

@@ -1,0 +1,106 @@
+import Feeds
+import FoundationEssentials
+import Model
+import Store
+
+/// A listing held against all that the state file knows of its feed.
+struct Comparison {
+  let diff: Diff
+  let recognition: Recognition?
+  var backlog: Backlog?
+  /// The stories whose title and text have not been seen before, and of those the ones that had others.
+  var newVersions: [Story] = []
+  var updated: Set<StoryID> = []
+}
+
+/// Gathers what the pure deciders need, and asks them.
+extension Poll {
+  /// How long an entry that has left can still be recognised under another id.
+  private static let twinMemory: Duration = .days(7)
+
+  func compare(_ listed: [Listing.Entry], with before: [StoryID: Fingerprint?]) throws(StoreError)
+    -> Comparison
+  {
+    let known: [KnownEntry] = traits.hasUnstableIDs ? try knownEntries(for: listed, before: before) : []
+    var fault: StoreError?
+    let recognition: Recognition? =
+      traits.hasUnstableIDs
+      ? Recognition(listed.compactMap(\.story), known: known) { id in
+        do throws(StoreError) { return try store.story(id)?.story.title } catch { fault = error }
+        return nil
+      } : nil
+    if let fault { throw fault }
+    let entries: [Listing.Entry] = recognition?.stories.map(Listing.Entry.story) ?? listed
+    let diff = Diff(
+      entries, memory: try memory(of: entries, listed: before), hasUnstableIDs: traits.hasUnstableIDs)
+    var comparison = Comparison(
+      diff: diff, recognition: recognition, backlog: backlog(in: diff, known: known))
+    for item in diff.items where traits.announcesUpdates {
+      guard let story = item.entry.story, case let versions = try store.versions(of: story.id),
+        !versions.contains(story.version)
+      else { continue }
+      comparison.newVersions.append(story)
+      if !versions.isEmpty, !isBaseline { comparison.updated.insert(story.id) }
+    }
+    return comparison
+  }
+
+  private func knownEntries(for entries: [Listing.Entry], before: [StoryID: Fingerprint?]) throws(StoreError)
+    -> [KnownEntry]
+  {
+    guard record.lastSuccess != nil else { return [] }
+    var known: [KnownEntry] = try seen.listedEntries()
+    let unfamiliar: [Story] = entries.compactMap(\.story).filter { before[$0.id] != $0.likeness }
+    guard !unfamiliar.isEmpty else { return known }
+    known += try seen.entries(thatLeftAfter: now - Self.twinMemory)
+    var ids = Set(known.map(\.id))
+    for story in unfamiliar {
+      known += try seen.formerEntries(called: story.id).filter { ids.insert($0.id).inserted }
+    }
+    // Format 1 kept no marks, but the history may have the story. One that is listed just as it was needs none.
+    let unchanged = Set(entries.map(\.id)).subtracting(unfamiliar.map(\.id))
+    for index in known.indices where known[index].marks == nil && !unchanged.contains(known[index].id) {
+      known[index].marks = try store.story(known[index].id).map { EntryMarks($0.story) }
+    }
+    return known
+  }
+
+  private func memory(of entries: [Listing.Entry], listed: [StoryID: Fingerprint?]) throws(StoreError)
+    -> Diff.Memory
+  {
+    var memory = Diff.Memory(listed: listed)
+    guard record.lastSuccess != nil else { return memory }
+    for entry in entries where listed[entry.id] == nil {
+      if try seen.hasEverListed(entry.id) {
+        memory.former.insert(entry.id)
+      } else if traits.hasUnstableIDs, let likeness = entry.story?.likeness,
+        try seen.hasDropped(likeness, after: now - Self.twinMemory)
+      {
+        memory.dropped.insert(likeness)
+      }
+    }
+    return memory
+  }
+
+  private func backlog(in diff: Diff, known: [KnownEntry]) -> Backlog? {
+    guard !isBaseline, let least = traits.leastArchive, let lastSuccess = record.lastSuccess,
+      diff.items.contains(where: { $0.novelty == .fresh })
+    else { return nil }
+    let entries: [Backlog.Entry] = diff.items.map {
+      Backlog.Entry(id: $0.entry.id, time: $0.entry.story?.credibleTime, isKnown: $0.novelty != .fresh)
+    }
+    let previousPoll: Date = min(lastSuccess, now)
+    guard record.baseline != nil else { return Backlog(afterEmptyPoll: previousPoll, in: entries) }
+    let departed = Set(diff.departed)
+    // Of an entry that left with no marks nothing is known, so any old one may be it.
+    let hasLostTrack = known.contains { $0.marks == nil && departed.contains($0.id) }
+    let times: [Date] =
+      known.filter(\.isListed).compactMap(\.marks?.time)
+      + diff.items.filter { $0.novelty == .listed }.compactMap(\.entry.story?.credibleTime)
+    let isAllReplaced =
+      hasLostTrack && diff.items.count { $0.novelty == .fresh } >= departed.count && departed.count > 1
+    return Backlog(
+      archiveIn: entries, oldestKnown: isAllReplaced ? .distantFuture : times.min(),
+      previousPoll: previousPoll, least: least)
+  }
+}

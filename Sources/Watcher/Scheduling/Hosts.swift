@@ -1,0 +1,111 @@
+import FoundationEssentials
+import Model
+import Runtime
+import Store
+
+/// Stands between the polls and the network, and sends nothing to a host that wants a rest.
+@EventLoop
+final class Hosts: HTTPClient {
+  /// How long a host's first request goes alone, in case it is refused.
+  private static let headStart: Duration = .milliseconds(500)
+  /// How long an answer vouches for its host.
+  private static let goodwill: Duration = .seconds(1)
+
+  /// The shortest interval among each host's feeds, which is how long a first rest lasts, within bounds.
+  var intervals: [String: Duration] = [:]
+  var didHearBack: @EventLoop () -> Void = {}
+
+  private let state: StateKeeper
+  private let environment: Watcher.Environment
+  /// An alarm ends each, so that setting the clock cannot.
+  private var rests: [Fingerprint: (rest: Rest, alarm: Registration)] = [:]
+  /// Refusals in a row.
+  private var strikes: [String: Int] = [:]
+  private var scouts: [String: Latch] = [:]
+  private var lastAnswers: [String: Date] = [:]
+
+  init(state: StateKeeper, environment: Watcher.Environment) throws(StoreError) {
+    self.state = state
+    self.environment = environment
+    for (host, rest) in try state.store.rests(at: now) { begin(rest, of: host) }
+  }
+
+  private var now: Date { environment.clock.now }
+
+  nonisolated static func key(of host: String) -> Fingerprint { Fingerprint("host", host) }
+
+  /// How much longer the host rests, if it does.
+  func rest(of host: String) -> Duration? {
+    guard !rests.isEmpty, let rest = rests[Self.key(of: host)]?.rest else { return nil }
+    return rest.until > now ? rest.until - now : .seconds(5)
+  }
+
+  func shiftRests(by jump: Duration) {
+    for host in rests.keys { rests[host]?.rest.shift(by: jump) }
+  }
+
+  /// For a poll that the user asked for.
+  func endOwnRests() { rests = rests.filter(\.value.rest.isRequested) }
+
+  func refused(by host: String, retryAfter: Duration?) {
+    let key: Fingerprint = Self.key(of: host)
+    // Requests that were already under way say nothing new.
+    if rests[key] == nil { strikes[host, default: 0] += 1 }
+    let first: Duration = min(max(intervals[host] ?? .minutes(1), .seconds(10)), .minutes(1))
+    let length: Duration =
+      retryAfter.map { Backoff.honouring($0) }
+      ?? Backoff.delay(after: strikes[host] ?? 1, first: first, cap: .hours(1), chance: environment.chance())
+    if let current = rests[key]?.rest,
+      retryAfter == nil || current.isRequested && current.until >= now + length
+    {
+      return
+    }
+    let rest = Rest(until: now + length, isRequested: retryAfter != nil)
+    lastAnswers[host] = nil
+    begin(rest, of: key)
+    state.attempt { store throws(StoreError) in try store.setRest(rest, of: key) }
+  }
+
+  func send(_ request: HTTPRequest) async throws(HTTPError) -> HTTPResponse {
+    var request = request
+    var host: String = Link(request.url)?.authority ?? ""
+    let scouted: String? = request.stream == nil ? await scout(host) : nil
+    defer { scouted.flatMap { scouts.removeValue(forKey: $0) }?.open() }
+    request.admit = { [self] next throws(HTTPError) in
+      host = next
+      guard let wait = rest(of: next) else { return }
+      throw HTTPError("its server has asked for a rest, which ends \(wait.ahead)", kind: .resting(wait))
+    }
+    let response: HTTPResponse = try await environment.http.send(request)
+    if response.status == 429 || response.status >= 400 && response.retryAfter != nil {
+      refused(by: host, retryAfter: response.retryAfter)
+    } else if rest(of: host) == nil {
+      strikes[host] = nil
+      lastAnswers[host] = now
+    }
+    didHearBack()
+    return response
+  }
+
+  func dropConnections() { environment.http.dropConnections() }
+
+  /// Forgets what matters only within a round.
+  func tidy() { lastAnswers = [:] }
+
+  /// Returns the host if this request is the one to go first.
+  private func scout(_ host: String) async -> String? {
+    if let last = lastAnswers[host], now - last < Self.goodwill { return nil }
+    guard let scout = scouts[host] else {
+      scouts[host] = Latch()
+      return host
+    }
+    await scout.wait(atMost: Self.headStart, on: environment.clock)
+    return nil
+  }
+
+  private func begin(_ rest: Rest, of host: Fingerprint) {
+    rests[host] = (
+      rest, environment.clock.alarm(after: rest.until - now) { [weak self] in self?.rests[host] = nil }
+    )
+  }
+}

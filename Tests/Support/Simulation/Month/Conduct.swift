@@ -1,0 +1,39 @@
+import Foundation
+import Model
+import Runtime
+import StandIn
+
+/// The part of the oracle that judges manners: towards the user, and towards servers. Times are true ones.
+struct Conduct {
+  /// Low enough that most days press against it.
+  static let perHour = 2
+
+  private var noted: [String] = []
+  private var restEnds: [String: Date] = [:]
+  private var lastRequests: [String: Date] = [:]
+
+  mutating func note(_ fault: String) {
+    if noted.last != fault { noted.append(fault) }
+  }
+
+  mutating func saw(_ request: Request, answeredWith reply: Reply, at now: Date) {
+    let host = request.headers["host"] ?? ""
+    if let end = restEnds[host], now + .milliseconds(5) < end { note("\(host) was asked during its rest") }
+    if let wait = reply.headers["Retry-After"].flatMap(Int.init) { restEnds[host] = now + .seconds(wait) }
+    if !request.path.hasPrefix("/hn/item") { lastRequests[request.path] = now }
+  }
+
+  mutating func expectRequests(to paths: [String], since start: Date) {
+    for path in paths where lastRequests[path] ?? .distantPast < start {
+      note("\(path) was not polled within a minute of the network's return")
+    }
+  }
+
+  @EventLoop
+  func faults(on desktop: RecordingOutput) -> [String] {
+    let popups = desktop.deliveries.filter { $0.message.announcements.contains { !$0.match.rules.isEmpty } }
+      .map(\.time)
+    let floods = zip(popups, popups.dropFirst(Self.perHour)).filter { $1 - $0 < .seconds(3_599) }
+    return noted + floods.prefix(3).map { "the hour from \($0.0) was over its budget" }
+  }
+}
