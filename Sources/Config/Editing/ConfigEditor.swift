@@ -18,8 +18,13 @@ public struct ConfigEditor {
 
   /// Takes the edited text only if it is still a sound config.
   mutating func apply(_ edits: [(range: Range<Int>, text: String)], to source: SourceText) throws(Failure) {
+    let edited: String = source.replacing(edits)
+    guard edited.utf8.count <= File.sizeLimit else {
+      throw Failure(
+        "the config would pass its limit of \(File.sizeLimit >> 20) MiB, so nothing was changed; add less")
+    }
     do {
-      self = try ConfigEditor(source.replacing(edits), path: path)
+      self = try ConfigEditor(edited, path: path)
     } catch {
       throw Failure("the edit would break the config, so nothing was changed; make it by hand\n\(error)")
     }

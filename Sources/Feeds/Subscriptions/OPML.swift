@@ -19,7 +19,7 @@ public enum OPML {
         throw Failure("it is cut short at line \(text.count { $0 == 0x0A } + 1); export it again")
       case .malformed: break
       // Outlines that are never closed nest ever deeper.
-      case .over(.depth) where outline.isClosed(root): break
+      case .over(.depth) where outline.isClosed(root) && document.index(past: "xmlurl", from: 0) != nil: break
       case .over: throw Failure("\(error); export it again")
       }
     }

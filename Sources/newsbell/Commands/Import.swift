@@ -41,13 +41,17 @@ extension Command {
         let address = Template(literalAddress: typed.text)
         if let place = places[address.feedIdentity] {
           // Readers list a feed once in each of its folders.
-          feeds[place].feed.tags += subscription.tags.filter { !feeds[place].feed.tags.contains($0) }
+          feeds[place].feed.tags += subscription.tags
         } else if [address, typed].allSatisfy({ known[WebFeedSource(Endpoint(url: $0)).identity] == nil }) {
           let name: String = namer.name(title: subscription.title, url: address.text)
           places[address.feedIdentity] = feeds.count
           feeds.append(
             (NewFeed(name: name, url: address.text, notify: notify, tags: subscription.tags), address))
         }
+      }
+      for place in feeds.indices {
+        var given: Set<String> = []
+        feeds[place].feed.tags.removeAll { !given.insert($0).inserted }
       }
       try editor.add(feeds.map(\.feed))
       return feeds

@@ -92,4 +92,12 @@ struct ConfigTests {
     #expect(try editor.removeFeed(named: "a b"))
     #expect(editor.text == watched)
   }
+
+  @Test func anEditThatWouldMakeTheConfigTooLargeToReadIsRefused() throws {
+    var editor = try ConfigEditor("")
+    let feed = NewFeed(
+      name: "a", url: "http://a.test/" + String(repeating: "a", count: 8 << 20), notify: nil, tags: [])
+    let error = #expect(throws: (any Error).self) { try editor.add([feed]) }
+    #expect(error.map { "\($0)" }?.contains("limit of 8 MiB") == true && editor.text.isEmpty)
+  }
 }

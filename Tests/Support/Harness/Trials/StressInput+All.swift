@@ -143,7 +143,10 @@ extension StressInput {
       "<outline text='Blog \($0)' xmlUrl='http://127.0.0.1:9/\($0)' description='\(many("x", 60))'>"
     },
     StressInput("Newsboat's lines", .opml, in: ("", ""), after: 200) {
-      "http://127.0.0.1:9/\($0) \"~Blog \($0)\" \(many("tag ", 20))\n"
+      "http://127.0.0.1:9/\($0) \"~Blog \($0)\" \(many("tag ", 20)) # \(many("x", 100))\n"
+    },
+    StressInput("one subscription with every tag", .opml, in: ("", ""), after: 200) {
+      "http://127.0.0.1:9/feed tag\($0)\n"
     },
     StressInput("deep OPML", .opml, in: ("<opml>", "</opml>"), complaint: "256 levels") { _ in "<outline>" },
   ]
