@@ -25,7 +25,7 @@ public struct EntryMarks: Equatable, Sendable {
   }
 
   public init(_ story: Story) {
-    let parts: [Substring] = story.link?.identity.split { $0 == "?" || $0 == "&" || $0 == ";" } ?? []
+    let parts: [Substring] = story.link?.identity.split(whereSeparator: "?&;#".contains) ?? []
     let page: Substring? = parts.first.map { $0.contains("/") ? $0.drop { $0 != "/" } : $0 }
     let parameters: [Substring] = parts.dropFirst().filter {
       !Self.sessionParameters.contains($0.lowercased().prefix { $0 != "=" })

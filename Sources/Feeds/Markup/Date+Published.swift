@@ -40,6 +40,7 @@ extension Date {
       words[5].elementsEqual("GMT".utf8)
         || words[5].count == 5 && "+-".utf8.contains(words[5].first ?? 0)
           && words[5].dropFirst().allSatisfy(\.isASCIIDigit)
+          && words[5].dropFirst(3).first ?? 0 < UInt8(ascii: "6")
     else { return nil }
     let seconds: Int = curl_getdate(text, nil)
     return seconds < 0 ? nil : seconds

@@ -26,7 +26,7 @@ struct WrittenDate {
   private var offset: Int?
 
   init?(_ text: String) {
-    var rest: Substring = text.lowercased()[...]
+    var rest: Substring = text.lowercased().replacing("a.m.", with: "am").replacing("p.m.", with: "pm")[...]
     // A weekday, in whatever language.
     if let (first, after) = rest.cut(at: ","), !first.contains(where: \.isNumber) { rest = after[...] }
     while let next = rest.first {
@@ -94,6 +94,9 @@ struct WrittenDate {
       time?[0] = hour % 12 + (word == "pm" ? 12 : 0)
     } else if let index = Self.months.firstIndex(of: word.prefix(3)), month == nil, word != "marraskuuta" {
       month = index + 1
+    } else if time != nil, day != nil, month != nil, year != nil {
+      // Whatever follows a whole date is its zone.
+      return false
     } else {
       return Self.weekdays.contains(word.prefix(3))
         || ["t", "at", "of", "st", "nd", "rd", "th"].contains(word)
@@ -108,6 +111,6 @@ struct WrittenDate {
     guard digits.count <= 4, let number = Int(digits), namedZone ?? 0 == 0 else { return false }
     let (hours, minutes): (Int, Int) = digits.count <= 2 ? (number, 0) : (number / 100, number % 100)
     offset = sign * (hours * 60 + minutes)
-    return hours <= 14 && minutes < 60
+    return hours <= (sign < 0 ? 12 : 14) && minutes < 60
   }
 }

@@ -30,7 +30,9 @@ struct EntryLinks {
 extension XMLElement {
   /// Atom lets a relation be written as its IRI.
   var relation: String {
-    self["rel"].map { String($0.lowercased().trimmingPrefix("http://www.iana.org/assignments/relation/")) }
+    self["rel"]?.nonEmpty.map {
+      String($0.lowercased().trimmingPrefix("http://www.iana.org/assignments/relation/"))
+    }
       ?? "alternate"
   }
 }

@@ -9,7 +9,7 @@ final class FeedBuilder: XMLHandler {
     let depth: Int
     var bytes: [UInt8] = []
     var hasChildren: Bool = false
-    /// An Atom person's `name`.
+    /// A person's `name`.
     var name: Range<Int>?
 
     var text: String { String(decoding: bytes[name ?? bytes.indices], as: UTF8.self) }
@@ -20,7 +20,7 @@ final class FeedBuilder: XMLHandler {
     "published",
     "issued", "updated", "modified", "created", "author", "comments", "dc:title", "dc:date", "dc:creator",
     "dc:description", "media:description", "itunes:summary", "itunes:author", "itunes:title", "category",
-    "dc:subject", "dc:issued", "dc:created", "dc:modified", "dc:available",
+    "dc:subject", "dc:issued", "dc:created", "dc:modified", "dc:available", "dc:author", "itunes:owner",
   ]
 
   private(set) var feed: WebFeed = WebFeed()
@@ -109,7 +109,9 @@ final class FeedBuilder: XMLHandler {
   private func startMarkup(_ element: XMLElement) {
     capture?.hasChildren = true
     capture?.bytes += "<\(element.localName)>".utf8
-    if element.localName == "name", capture?.element.name == "author", let count = capture?.bytes.count {
+    if element.localName == "name", ["author", "itunes:owner"].contains(capture?.element.name),
+      let count = capture?.bytes.count
+    {
       capture?.name = count..<count
     }
   }
@@ -127,7 +129,9 @@ final class FeedBuilder: XMLHandler {
     var address: String? { (element["href"] ?? element["url"]).flatMap { Link.resolve($0, against: base) } }
     switch (element.name, element.relation) {
     case ("link", "alternate"):
-      links.offer(address, as: EntryLinks.Kind(mediaType: element["type"]))
+      let kind = EntryLinks.Kind(mediaType: element["type"])
+      // It may be a translation, so it does not displace a link before it.
+      links.offer(address, as: element["hreflang"] == nil ? kind : min(kind, .untyped))
     case ("content", _):
       let source: String? = element["src"].flatMap { Link.resolve($0, against: base) }
       links.offer(source, as: element["type"]?.contains("html") ?? true ? .content : .otherFormat)
@@ -159,7 +163,11 @@ final class FeedBuilder: XMLHandler {
     switch capture.element.name {
     case "title": filled.title = markup(of: capture)
     case "dc:title", "itunes:title": filled.title = filled.title ?? markup(of: capture)
-    case "link" where capture.element.relation == "alternate": links.offer(capture.text.trimmed, as: .text)
+    case "link" where capture.element.relation == "alternate":
+      // Beside an `href`, text that is no address is a label.
+      guard capture.element["href"] == nil || Link.webAddress(capture.text) != nil else { break }
+      let isPage = EntryLinks.Kind(mediaType: capture.element["type"]) != .otherFormat
+      links.offer(capture.text.trimmed, as: isPage ? .text : .otherFormat)
     case "link":
       if capture.element.relation == "enclosure" {
         filled.enclosure = filled.enclosure ?? capture.text.trimmed
@@ -174,8 +182,10 @@ final class FeedBuilder: XMLHandler {
     case "pubdate", "published", "issued": filled.published = capture.text
     case "dc:date", "dc:issued", "dc:created", "dc:available":
       filled.published = filled.published ?? capture.text
+      // For when a `pubDate` beside it cannot be read.
+      filled.updated = filled.updated ?? capture.text
     case "updated", "modified", "created", "dc:modified": filled.updated = filled.updated ?? capture.text
-    case "author", "dc:creator", "itunes:author":
+    case "author", "dc:creator", "dc:author", "itunes:author", "itunes:owner":
       if filled.authors.count < Story.nameLimit { filled.authors.append(capture.text) }
     case "category", "dc:subject":
       if filled.tags.count < Story.nameLimit { filled.tags.append(capture.text) }

@@ -33,8 +33,10 @@ public struct Phrase: Equatable, Sendable {
 
   /// Its plural, where that is not made with a bare `s`.
   var irregularPlural: [FoldedText.Unit]? {
-    guard !isExact, !isPrefix, trailingHyphens == 0, units.count >= 4,
-      units.suffix(4).allSatisfy({ $0.role == .letter }),
+    // Three letters and an `s` are more often an acronym, as DOS is, which has no plural in "doses".
+    let least: Int = ends(in: "s") || ends(in: "o") ? 4 : 3
+    guard !isExact, !isPrefix, trailingHyphens == 0, units.count >= least,
+      units.suffix(least).allSatisfy({ $0.role == .letter }),
       let (cut, suffix) = Self.pluralEndings.first(where: { ends(in: $0.singular) }).map({
         ($0.cut, $0.suffix)
       })

@@ -33,12 +33,21 @@ final class Dispatcher {
       // What an output refused under another config gets another try.
       try store.unpark(except: configuration.revision)
     }
+    let names = Set(configuration.activeOutputs.map(\.name))
     var retired: [String: Courier] = couriers
+    couriers = [:]
     for settings in configuration.activeOutputs {
       let assignment = Courier.Assignment(
         settings: settings, output: environment.open(settings, configuration), configuration: configuration)
-      if let courier = retired.removeValue(forKey: settings.name) {
+      // A renamed output keeps its courier, who may have a message under way.
+      let former: String? = retired.first {
+        !names.contains($0.key) && $0.value.assignment.settings.identity == settings.identity
+      }?.key
+      if let courier = retired.removeValue(forKey: settings.name)
+        ?? former.flatMap({ retired.removeValue(forKey: $0) })
+      {
         courier.assignment = assignment
+        couriers[settings.name] = courier
       } else {
         couriers[settings.name] = Courier(
           assignment, state: state, notices: notices, environment: environment,
@@ -46,7 +55,7 @@ final class Dispatcher {
           didSettle: { [weak self] in self?.didSettle() })
       }
     }
-    for name in retired.keys { couriers.removeValue(forKey: name)?.stop() }
+    for courier in retired.values { courier.stop() }
   }
 
   func start() {

@@ -61,11 +61,17 @@ struct Recognition {
       indices.count { index in
         byTitle[marks[index].title]?.prefix(1).contains { hasOnlyAnotherQuery(index, than: $0) } == true
       } > 1
+    // Likewise, a few entries recur by themselves, and many are a site that has dated everything anew.
+    let areRedated =
+      indices.count { index in
+        byTitle[marks[index].title]?.prefix(1).contains { isLaterIssue(index, than: $0) } == true
+      } > Backlog.handful
     return indices.filter { index in
       // The bound keeps a feed of identical titles from being quadratic.
       let candidates =
         (byTitle[marks[index].title] ?? []).prefix(50) + (byLink[marks[index].link] ?? []).prefix(1)
-      for entry in candidates where !claimed.contains(entry.id) {
+      for entry in candidates
+      where !claimed.contains(entry.id) && (areRedated || !isLaterIssue(index, than: entry)) {
         guard let evidence = evidence(that: index, is: entry, areQueriesChurning: areQueriesChurning) else {
           continue
         }
@@ -99,12 +105,23 @@ struct Recognition {
       ? "its link is the same, and its title only mended" : nil
   }
 
+  /// A fresh guid and a later day of its own outweigh links that agree only in their paths.
+  private func isLaterIssue(_ index: Int, than entry: KnownEntry) -> Bool {
+    guard given[index].hasOwnID, let new = marks[index].time, let old = entry.marks?.time else {
+      return false
+    }
+    return new - old > .hours(20) && !shared.has(new)
+  }
+
   private func hasOnlyAnotherQuery(_ index: Int, than entry: KnownEntry) -> Bool {
     let new: EntryMarks = marks[index]
     guard let old = entry.marks, entry.isListed, new.path != nil, !shared.has(title: new.title) else {
       return false
     }
-    return (old.path, old.title, old.text, old.time) == (new.path, new.title, new.text, new.time)
+    // Some feeds stamp every entry with the time of the fetch.
+    let isStamped = !given[index].hasOwnID && new.text != nil && shared.has(new.time)
+    return (old.path, old.title, old.text) == (new.path, new.title, new.text)
+      && (old.time == new.time || isStamped)
   }
 
   private func hasMendedTitle(_ index: Int, of entry: KnownEntry) -> Bool {

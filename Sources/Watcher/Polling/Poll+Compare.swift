@@ -100,7 +100,7 @@ extension Poll {
     let isAllReplaced =
       hasLostTrack && diff.items.count { $0.novelty == .fresh } >= departed.count && departed.count > 1
     return Backlog(
-      archiveIn: entries, oldestKnown: isAllReplaced ? .distantFuture : times.min(),
+      archiveIn: entries, knownTimes: isAllReplaced ? [.distantFuture] : times, hasRoom: !departed.isEmpty,
       previousPoll: previousPoll, least: least)
   }
 }

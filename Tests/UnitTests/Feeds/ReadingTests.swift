@@ -31,7 +31,7 @@ struct ReadingTests {
     "Mon Mar 02 2026 09:00:00 GMT-0300 (Brasilia Standard Time)", "2026-03-02 19:00 GMT+7",
     "2026/03/02 12:00:00",
     "2026-03-02T07:00:00.123-05:00", "2026-03-02 07:00:00 -0500", "2026-03-02t12:00z",
-    "Monday, 02-Mar-26 12:00:00 GMT",
+    "Monday, 02-Mar-26 12:00:00 GMT", "March 2, 2026 1:00 p.m. +0100",
   ])
   func aDateIsReadWithItsZone(text: String) {
     #expect(Date(published: text).map(LocalZone.utc.stamp) == "2026-03-02 12:00")
@@ -41,7 +41,8 @@ struct ReadingTests {
     "Mon, 02 Mar 2026 12:00:00 XYZT", "Mon, 02 Mar 2026 12:00:00 IST",
     "Mon, 02 Mar 2026 12:00:00 Europe/Berlin",
     "2026-03-02 12:00 ICT", "Tue, 31 Feb 2026 12:00:00 GMT", "02/03/2026", "Mon, 02 Mar 2026 25:00:00 GMT",
-    "2 Mar", "yesterday",
+    "2 Mar", "yesterday", "Mon, 02 Mar 2026 13:00:00 +0160", "Mar 2, 2026 12:00-13:00",
+    "Mon, 02 Mar 2026 12:00:00 SAT",
     "Mon, 02 Mar 2026 12:00:00 EST+7", "Mon, 02 Mar 2026 12:00:00 +2500", "Mon, 02 Mar 2026 13:00 AM", "",
   ])
   func aDateThatIsNotUnderstoodIsLeftOut(text: String) {
@@ -57,6 +58,8 @@ struct ReadingTests {
   @Test(arguments: [
     "<author>Ann Lee (ann@example.org)</author>", "<author>ann@example.org (Ann Lee)</author>",
     "<author>\"Ann Lee\" &lt;ann@example.org&gt;</author>", "<i:author>Ann Lee</i:author>",
+    "<dc:author>Ann Lee</dc:author>",
+    "<i:owner><i:email>a@example.org</i:email><i:name>Ann Lee</i:name></i:owner>",
     "<author>ann@example.org</author><dc:creator>Ann Lee</dc:creator>",
   ])
   func anAuthorIsAName(elements: String) throws {
@@ -67,6 +70,8 @@ struct ReadingTests {
     ("<dc:creator>Ann</dc:creator><dc:creator>Bo Ek</dc:creator>", ["Ann", "Bo Ek"]),
     ("<dc:creator>Ann Lee and Bo Ek</dc:creator>", ["Ann Lee and Bo Ek", "Ann Lee", "Bo Ek"]),
     ("<dc:creator>Lee, Ann</dc:creator>", ["Lee, Ann"]),
+    ("<author>a@x.org (Ann Lee), b@x.org (Bo Ek)</author>", ["Ann Lee", "Bo Ek"]),
+    ("<author>Ann (Ed.) Lee (a@x.org)</author>", ["Ann (Ed.) Lee"]),
   ])
   func everyAuthorIsKeptAndTheFirstStaysFirst(elements: String, authors: [String]) throws {
     #expect(try item(elements).authors == authors)
@@ -76,11 +81,18 @@ struct ReadingTests {
     "<link href='/page'/><link rel='enclosure'>https://a.example/a.mp3</link>",
     "<link type='application/pdf' href='/a.pdf'/><link type='application/xhtml+xml' href='/page'/>",
     "<link type='application/pdf' href='/a.pdf'/><content type='text/html' src='/page'/>",
-    "<content src='/page'/>",
+    "<content src='/page'/>", "<link href='/page'>Read more</link>", "<link rel='' href='/page'/>",
+    "<link href='/page'/><link type='application/pdf'>https://a.example/a.pdf</link>",
+    "<link href='/page'/><link type='text/html' hreflang='de' href='/seite'/>",
     "<link rel='self' href='/x'/><link rel='http://www.iana.org/assignments/relation/alternate' href='/page'/>",
   ])
   func theLinkIsTheWebPage(elements: String) throws {
     #expect(try entry(elements).url == "https://a.example/page")
+  }
+
+  @Test func aDateThatCannotBeReadGivesWayToOneThatCan() throws {
+    let time = try item("<pubDate>soon</pubDate><dc:date>2026-03-02</dc:date>").time
+    #expect(time.map(LocalZone.utc.stamp) == "2026-03-02 00:00")
   }
 
   @Test func anAttachmentStandsInForALink() throws {

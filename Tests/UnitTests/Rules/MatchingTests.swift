@@ -22,7 +22,8 @@ struct MatchingTests {
 
   @Test(arguments: [
     ("ml", "Applied ML, briefly", "HTML tables"), ("cpu", "Cheap CPUs", "CPUS and more"),
-    ("os", "Two OSs", "An oss"), ("vulnerability", "Two vulnerabilities", "VULNERABILITIES"),
+    ("os", "Two OSs", "An oss"), ("bug fix", "Bug fixes", "Bug fixers"), ("dos", "DOS", "Two doses"),
+    ("vulnerability", "Two vulnerabilities", "VULNERABILITIES"),
     ("\"data breach\"", "Data breaches", "Data breached"), ("crisis", "Crises", "Crise"),
     ("plan", "Plans", "Planes"), ("breaches", "Breaches", "Breach"), ("=Library", "Library", "Libraries"),
     ("αθηνα", "Αθήνα", "Αθηναϊκό"), ("σεισμός", "ΣΕΙΣΜΟΣ", "σεισμο"),

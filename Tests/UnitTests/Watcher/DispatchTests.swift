@@ -143,4 +143,16 @@ struct DispatchTests {
       #expect(rig.output("mobile").titles == ["Queued"])
     }
   }
+
+  @Test func anOutputThatIsRenamedInMidMessageSendsItOnce() async throws {
+    try await simulate { rig in
+      try await rig.start(server)
+      rig.output("phone").delay = .minutes(2)
+      rig.internet.post(Item(1, "Once"))
+      await rig.run(for: .seconds(70))
+      try await rig.reload(server.replacing("outputs.phone", with: "outputs.mobile"))
+      await rig.run(for: .minutes(5))
+      #expect(rig.output("phone").titles == ["Once"] && rig.output("mobile").titles == [])
+    }
+  }
 }

@@ -46,6 +46,49 @@ struct EntryIdentityTests {
     #expect(result.titles == ["Post 0"] && result.account.contains("as in an archive"))
   }
 
+  @Test func anOldPinnedPostDoesNotHideAnArchive() async throws {
+    #expect(
+      try await announced([post(400)] + ten, [post(400)] + (0...300).map { post($0) }).titles == ["Post 0"])
+  }
+
+  @Test(arguments: [1, 10])
+  func oneBackdatedPostIsAnnouncedWhereverItStands(place: Int) async throws {
+    var entries = ten
+    entries.insert(post(40), at: place)
+    #expect(try await announced(ten, entries).titles == ["Post 40"])
+  }
+
+  @Test(arguments: [("a.example/log", "b.example/log"), ("a.example/?sid=101", "a.example/?sid=102")])
+  func aTitleThatRecursWithAnotherLinkGUIDAndDayIsNew(before: String, after: String) async throws {
+    let editions = [(before, 7), (after, 0)].map {
+      [RSSFeed.Entry("Notes", guid: "\($1)", link: "https://\($0)", time: start - $1 * 86_400)]
+    }
+    #expect(try await announced(editions[0], editions[1]).titles == ["Notes"])
+  }
+
+  @Test func aSiteThatMovesAndDatesEverythingAnewRepeatsNothing() async throws {
+    let moved = (1...10).map {
+      RSSFeed.Entry("Post \($0)", guid: "h\($0)", link: "https://b.example/p\($0)", time: start - $0)
+    }
+    #expect(try await announced(ten, moved).titles == [])
+  }
+
+  @Test(arguments: ["?v=", "#"])
+  func entriesStampedAtEachFetchRepeatNothing(separator: String) async throws {
+    let editions = (1...3).map { fetch in
+      (1...3).map {
+        RSSFeed.Entry(
+          "Post \($0)", link: "https://a.example/\($0)\(separator)\(fetch)", time: start + fetch,
+          extra: "<description>Text \($0)</description>")
+      }
+    }
+    #expect(try await announced(editions[0], editions[1], editions[2]).titles == [])
+  }
+
+  @Test func oneBackdatedPostIsNoBacklog() async throws {
+    #expect(try await announced([], [post(2)]).titles == ["Post 2"])
+  }
+
   @Test func anOldEntryThatADeletionUncoversIsWithheld() async throws {
     #expect(try await announced(ten, (2...11).map { post($0) }).titles == [])
   }
