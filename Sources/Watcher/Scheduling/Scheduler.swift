@@ -18,19 +18,18 @@ final class Scheduler {
   var didQueue: @EventLoop () -> Void = {}
   var didSettle: @EventLoop () -> Void = {}
   var didComeOnline: @EventLoop () -> Void = {}
-  private(set) var outage: Health.Outage?
 
   private let state: StateKeeper
   private let environment: Watcher.Environment
   private let poller: Poller
   private let hosts: Hosts
   private let gathering: Gathering
+  private let prober: Prober
   private var configuration: Configuration
-  private var network: Network = Network()
   private var housekeeper: Housekeeper
   private var streams: LiveFeeds
   private var isRunning: Bool = false
-  /// For the next feed that is due, or for the next probe.
+  /// For the next feed that is due.
   private var alarm: Registration?
   /// The feeds that are waiting for their time, and not being polled.
   private var dueDates: [String: Date] = [:]
@@ -46,6 +45,7 @@ final class Scheduler {
     self.environment = environment
     hosts = try Hosts(state: state, environment: environment)
     gathering = Gathering(clock: environment.clock)
+    prober = Prober(environment: environment)
     housekeeper = try Housekeeper(state: state, now: environment.clock.now)
     streams = LiveFeeds(environment: environment)
     let timetable = Timetable(
@@ -54,10 +54,15 @@ final class Scheduler {
     poller.didQueue = { [weak self] in self?.didQueue() }
     gathering.didRelease = poller.didQueue
     hosts.didHearBack = { [gathering] in gathering.noteProgress() }
+    prober.survey = { [weak self] in self?.survey() ?? ([], []) }
+    prober.poll = { [weak self] in self?.probe($0) }
+    prober.didStandDown = { [weak self] in self?.setAlarm() }
     configure(configuration)
   }
 
   private var now: Date { environment.clock.now }
+
+  var outage: Health.Outage? { prober.outage }
 
   var summary: String {
     let failing: [String] = configuration.feeds.map(\.name).filter {
@@ -69,7 +74,7 @@ final class Scheduler {
 
   /// Whether a round's announcements should wait for others. On waking, that may be asked before any poll has begun.
   var isGathering: (_ round: Int) -> Bool {
-    let isWaking = isRunning && network.state == .up && lateness > Self.sleep
+    let isWaking = isRunning && prober.state == .up && lateness > Self.sleep
     return { [gathering] in isWaking || gathering.holds(round: $0) }
   }
 
@@ -81,6 +86,7 @@ final class Scheduler {
   func stop() {
     isRunning = false
     alarm = nil
+    prober.stop()
     gathering.stop()
     streams.closeAll()
   }
@@ -108,7 +114,8 @@ final class Scheduler {
     guard isRunning else { return }
     poller.timetable.forgetPostponements()
     reckonDueDates()
-    if network.state == .up { setAlarm() } else { probeSoon() }
+    setAlarm()
+    prober.probeSoon()
     streams.update(for: configuration, context: { [self] in context(at: now) }, poll: pollOnCue)
   }
 
@@ -117,8 +124,8 @@ final class Scheduler {
   /// The machine has woken, or its routes have changed.
   func networkMayHaveChanged() {
     hosts.dropConnections()
-    network.cue(at: now)
-    if network.state != .up { probeSoon() }
+    prober.noteRouteChange()
+    if isRunning { prober.probeSoon() }
   }
 
   /// Polls the feeds as one round, whatever our own backoff says. `beforeStragglers` is called if some stories are slow to load.
@@ -154,7 +161,7 @@ final class Scheduler {
   }
 
   private func setAlarm() {
-    guard isRunning, network.state == .up else { return }
+    guard isRunning, prober.state == .up else { return }
     alarm = dueDates.values.min().map { next in
       environment.clock.alarm(after: max(.zero, next - now)) { [self] in wake() }
     }
@@ -165,10 +172,7 @@ final class Scheduler {
     if lateness > Self.sleep { gathering.beginCatchUp() }
     let due: [FeedSettings] = dueFeeds()
     // A large round waits for one answer, lest all of it be spent on a network that is not there.
-    guard due.count <= Network.witnesses else {
-      network.doubt(at: now)
-      return probe()
-    }
+    guard due.count <= Network.witnesses else { return prober.doubt() }
     poll(due, in: due.isEmpty ? nil : newRound())
   }
 
@@ -194,7 +198,7 @@ final class Scheduler {
     guard isRunning, let feed = configuration.feed(named: name), feed.isEnabled,
       poller.timetable.acceptsCue(for: name, at: now)
     else { return }
-    guard network.state == .up else {
+    guard prober.state == .up else {
       dueDates[name] = dueDates[name].map { min($0, now) }
       return
     }
@@ -203,35 +207,18 @@ final class Scheduler {
 
   // MARK: Probing
 
-  private var candidates: [Network.Candidate] {
-    poller.timetable.probes(at: now).filter { hosts.rest(of: $0.host) == nil }
+  private func survey() -> (candidates: [Network.Candidate], busy: Set<String>) {
+    (poller.timetable.probes(at: now).filter { hosts.rest(of: $0.host) == nil }, Set(gates.keys))
   }
 
-  private func probeSoon(after wait: Duration = .milliseconds(200)) {
-    guard isRunning else { return }
-    alarm = environment.clock.alarm(after: wait) { [self] in probe() }
-  }
-
-  private func probe() {
-    let idle: [Network.Candidate] = candidates.filter { gates[$0.feed] == nil }
-    guard network.hasFailures || idle.contains(where: \.isDue) else {
-      network.worked()
-      return setAlarm()
-    }
-    let (name, wait): (String?, Duration) = network.probe(
-      among: network.hasFailures ? idle : idle.filter(\.isDue), at: now)
-    probeSoon(after: wait)
-    if let feed = name.flatMap(configuration.feed(named:)) { poll([feed], in: newRound()) }
+  private func probe(_ name: String) {
+    if let feed = configuration.feed(named: name) { poll([feed], in: newRound()) }
   }
 
   /// A server has answered, so what was waiting for that joins the round.
   private func networkWorked(in setting: Poller.Setting) {
-    guard network.state != .up else { return }
-    let (wasOffline, outageStart): (Bool, Date) = (network.state == .offline, network.outageStart)
-    network.worked()
-    if wasOffline {
-      outage = nil
-      environment.log.info("online again")
+    guard prober.state != .up else { return }
+    if let outageStart = prober.worked() {
       poller.timetable.forgive(outageFrom: outageStart, now: now)
       reckonDueDates()
       gathering.beginCatchUp()
@@ -242,23 +229,6 @@ final class Scheduler {
       !setting.isForced && now - setting.round.start < Self.nap
       && setting.configuration.revision == configuration.revision
     poll(dueFeeds(), in: isFresh ? setting : newRound())
-  }
-
-  private func networkFailed(_ error: FeedError, feed name: String) {
-    let before: Network.State = network.state
-    // A connection that has died without a word would be used again.
-    hosts.dropConnections()
-    let others: [Network.Candidate] = candidates
-    network.failed(feed: name, host: poller.timetable.host(of: name), others: others, at: now)
-    guard before != .offline else { return }
-    if network.state == .offline {
-      outage = Health.Outage(since: network.since.unixTime, cause: error.description)
-      environment.log.info(
-        "offline, or behind a login page; one feed at a time is tried until a server answers")
-    }
-    // A poll that is under way may settle it.
-    let isUrgent = network.state == .unproven && gates.count == 1
-    probeSoon(after: isUrgent ? .zero : network.gap(among: others, at: now))
   }
 
   // MARK: Rounds
@@ -301,7 +271,7 @@ final class Scheduler {
           poller.timetable.records[feed.name]?.trouble.map { $0.blamesNetwork && $0.failures < 2 } ?? false
         gathering.endPoll(
           in: setting.round.id, hasAnnounced: result.report.announced > 0, releasesAtEnd: !setting.isForced,
-          expectsMore: willRetrySoon || result.stragglers != nil || network.state != .up)
+          expectsMore: willRetrySoon || result.stragglers != nil || prober.state != .up)
         return result
       }
       settle(after: setting)
@@ -327,24 +297,27 @@ final class Scheduler {
     if error.restsHost { hosts.refused(by: poller.timetable.host(of: name), retryAfter: error.retryAfter) }
     // With one feed there is no telling a portal from a feed that has become a page.
     let isSuspect = error.kind == .unreachable || error.kind == .intercepted && configuration.feeds.count > 1
-    let needsWitness = network.state != .up || poller.timetable.needsWitness(name)
+    let needsWitness = prober.state != .up || poller.timetable.needsWitness(name)
     if error.kind == .resting {
       poller.timetable.postpone(name, until: now + (error.retryAfter ?? .zero))
       if !isRunning { poller.reporter.failed(name, error: error, retryIn: nil) }
-    } else if !(isSuspect && network.state == .offline) {
+    } else if !(isSuspect && prober.state == .offline) {
       poller.record(error, of: poll, willRetry: isRunning)
     }
     if error.isFromServer {
       networkWorked(in: setting)
     } else if isSuspect, needsWitness, isRunning {
-      networkFailed(error, feed: name)
-    } else if network.state == .unproven {
-      probeSoon(after: .zero)
+      alarm = nil
+      // A connection that has died without a word would be used again.
+      hosts.dropConnections()
+      prober.failed(feed: name, host: poller.timetable.host(of: name), error: error)
+    } else if prober.state == .unproven, isRunning {
+      prober.probeSoon(after: .zero)
     }
   }
 
   private func settle(after setting: Poller.Setting) {
-    guard network.state != .offline || setting.isForced else { return didSettle() }
+    guard prober.state != .offline || setting.isForced else { return didSettle() }
     poller.reportFates()
     // A feed whose state has gone needs a new baseline if it comes back.
     if let kept = housekeeper.pruneIfDue(under: configuration, at: setting.round.trustedStart) {
