@@ -10,6 +10,8 @@ struct Recognition {
   private(set) var stories: [Story]
   /// What to remember of those that are new or have changed.
   private(set) var changed: [KnownEntry] = []
+  /// New entries that may have the very link and title of an earlier one, as a status page's incidents do.
+  private(set) var recurring: Set<StoryID> = []
   /// For `why`.
   private(set) var remarks: [(story: Story, text: String)] = []
 
@@ -54,6 +56,7 @@ struct Recognition {
   /// Returns those that match no entry that has left.
   private mutating func recognise(_ indices: [Int], among known: [KnownEntry]) -> [Int] {
     let left: [KnownEntry] = known.filter { !claimed.contains($0.id) && $0.marks != nil }
+    let isEachLeaverMarked = known.allSatisfy { claimed.contains($0.id) || $0.marks != nil }
     let byTitle = Dictionary(grouping: left, by: \.marks?.title)
     let byLink = Dictionary(grouping: left, by: \.marks?.link)
     // One link with another query may be another page; several at once are a publisher's habit.
@@ -64,14 +67,14 @@ struct Recognition {
     // Likewise, a few entries recur by themselves, and many are a site that has dated everything anew.
     let areRedated =
       indices.count { index in
-        byTitle[marks[index].title]?.prefix(1).contains { isLaterIssue(index, than: $0) } == true
+        byTitle[marks[index].title]?.prefix(1).contains { isAnotherIssue(index, than: $0) } == true
       } > Backlog.handful
     return indices.filter { index in
       // The bound keeps a feed of identical titles from being quadratic.
       let candidates =
         (byTitle[marks[index].title] ?? []).prefix(50) + (byLink[marks[index].link] ?? []).prefix(1)
       for entry in candidates
-      where !claimed.contains(entry.id) && (areRedated || !isLaterIssue(index, than: entry)) {
+      where !claimed.contains(entry.id) && (areRedated || !isAnotherIssue(index, than: entry)) {
         guard let evidence = evidence(that: index, is: entry, areQueriesChurning: areQueriesChurning) else {
           continue
         }
@@ -79,6 +82,7 @@ struct Recognition {
         remarks.append((stories[index], "it came back as \(given[index].id), and is not new: \(evidence)"))
         return false
       }
+      if !areRedated, isEachLeaverMarked, hasSharedLinkAndOwnDate(index) { recurring.insert(given[index].id) }
       return true
     }
   }
@@ -105,12 +109,17 @@ struct Recognition {
       ? "its link is the same, and its title only mended" : nil
   }
 
-  /// A fresh guid and a later day of its own outweigh links that agree only in their paths.
-  private func isLaterIssue(_ index: Int, than entry: KnownEntry) -> Bool {
+  /// A fresh guid and a date of its own outweigh a link that others share, or that agrees only in its path.
+  private func isAnotherIssue(_ index: Int, than entry: KnownEntry) -> Bool {
     guard given[index].hasOwnID, let new = marks[index].time, let old = entry.marks?.time else {
       return false
     }
-    return new - old > .hours(20) && !shared.has(new)
+    return new != old && hasSharedLinkAndOwnDate(index) || new - old > .hours(20) && !shared.has(new)
+  }
+
+  private func hasSharedLinkAndOwnDate(_ index: Int) -> Bool {
+    let new: EntryMarks = marks[index]
+    return given[index].hasOwnID && shared.has(link: new.link) && new.time != nil && !shared.has(new.time)
   }
 
   private func hasOnlyAnotherQuery(_ index: Int, than entry: KnownEntry) -> Bool {
@@ -119,7 +128,7 @@ struct Recognition {
       return false
     }
     // Some feeds stamp every entry with the time of the fetch.
-    let isStamped = !given[index].hasOwnID && new.text != nil && shared.has(new.time)
+    let isStamped = !given[index].hasOwnID && new.time != nil && shared.has(new.time)
     return (old.path, old.title, old.text) == (new.path, new.title, new.text)
       && (old.time == new.time || isStamped)
   }

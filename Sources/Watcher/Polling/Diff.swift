@@ -12,6 +12,8 @@ struct Diff {
     var former: Set<StoryID> = []
     /// The likenesses of the rest, as far as an entry that left lately had them.
     var dropped: Set<Fingerprint> = []
+    /// The new ids that are no twins, whatever their likeness.
+    var recurring: Set<StoryID> = []
   }
 
   enum Novelty: Equatable {
@@ -46,9 +48,10 @@ struct Diff {
     for (index, entry) in entries.enumerated() where current.insert(entry.id).inserted {
       let likeness: Fingerprint? = hasUnstableIDs ? entry.story?.likeness : nil
       let isFamiliar = likeness.map { !likenesses.insert($0).inserted } ?? false
+      let isTwin = isFamiliar && !memory.recurring.contains(entry.id)
       let known: Fingerprint?? = memory.listed[entry.id]
       let novelty: Novelty =
-        known != nil ? .listed : memory.former.contains(entry.id) ? .returned : isFamiliar ? .twin : .fresh
+        known != nil ? .listed : memory.former.contains(entry.id) ? .returned : isTwin ? .twin : .fresh
       items.append(
         Item(
           entry: entry, novelty: novelty, place: index + 1, likeness: likeness,

@@ -123,7 +123,7 @@ extension Poll {
     if !pending.isRecalled { try record(story, pending: pending) }
     for rule in verdict.spent { try store.spend(rule, of: story.id, in: round, isBaseline: isBaseline) }
     try watch(pending, for: verdict.armed)
-    if !verdict.triggers.isEmpty, try announce(story, verdict: &verdict) {
+    if !verdict.triggers.isEmpty, try announce(story, isRecurring: pending.isRecurring, verdict: &verdict) {
       outcome.announced += 1
       if verdict.triggers.contains(where: { $0.match.urgency == .critical }) { outcome.hasCritical = true }
     }
@@ -150,9 +150,13 @@ extension Poll {
   }
 
   /// Records the match and queues it, and returns whether it was other than a repeat.
-  private func announce(_ story: Story, verdict: inout Verdict) throws(StoreError) -> Bool {
+  private func announce(_ story: Story, isRecurring: Bool, verdict: inout Verdict) throws(StoreError) -> Bool
+  {
+    let precedents: [Precedent] = try store.precedents(for: story).filter {
+      !isRecurring || $0.feed != feed.name
+    }
     let routing = Routing(
-      story, from: feed, triggers: verdict.triggers, precedents: try store.precedents(for: story),
+      story, from: feed, triggers: verdict.triggers, precedents: precedents,
       round: round,
       destinations: configuration.destinations)
     verdict.account += routing.repeats.map { precedent in

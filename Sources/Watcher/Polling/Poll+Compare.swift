@@ -31,8 +31,9 @@ extension Poll {
       } : nil
     if let fault { throw fault }
     let entries: [Listing.Entry] = recognition?.stories.map(Listing.Entry.story) ?? listed
-    let diff = Diff(
-      entries, memory: try memory(of: entries, listed: before), hasUnstableIDs: traits.hasUnstableIDs)
+    var memory: Diff.Memory = try memory(of: entries, listed: before)
+    memory.recurring = recognition?.recurring ?? []
+    let diff = Diff(entries, memory: memory, hasUnstableIDs: traits.hasUnstableIDs)
     var comparison = Comparison(
       diff: diff, recognition: recognition, backlog: backlog(in: diff, known: known))
     for item in diff.items where traits.announcesUpdates {

@@ -8,7 +8,6 @@ import Store
 extension Poll {
   /// Oldest first, as far as a list's order tells.
   func pendingStories(for comparison: Comparison, judge: Judge) throws(StoreError) -> [PendingStory] {
-
     let hasThresholds = judge.hasThresholds
     let reviewsAll = hasThresholds && hasNewThresholds
     var followUps: [StoryID: FollowUp] = try seen.followUps()
@@ -20,7 +19,8 @@ extension Poll {
         PendingStory(
           id: item.entry.id, occasion: occasion, rank: traits.givesRank ? item.place : nil,
           since: followUp?.since ?? now,
-          followUp: followUp, story: item.entry.story)
+          followUp: followUp, story: item.entry.story,
+          isRecurring: comparison.recognition?.recurring.contains(item.entry.id) == true)
       }
       switch (followUp, item.novelty) {
       case (let followUp?, _) where followUp.isUnloaded:

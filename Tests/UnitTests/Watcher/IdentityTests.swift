@@ -168,6 +168,24 @@ struct EntryIdentityTests {
     #expect(try await announced(editions[0], editions[1]).titles == ["Incident 0"])
   }
 
+  private func incidents(_ minutes: [Int], guid: String = "g") -> [RSSFeed.Entry] {
+    minutes.map {
+      RSSFeed.Entry("API down", guid: "\(guid)\($0)", link: "https://status.example/", time: start + $0 * 60)
+    }
+  }
+
+  @Test(arguments: [[3, 2, 1, 0], [3, 2]])
+  func anIncidentThatRecursOnASharedLinkIsAnnouncedEachTime(last: [Int]) async throws {
+    let result = try await announced(incidents([1, 0]), incidents([2, 1]), incidents(last))
+    #expect(result.announcements.map(\.story.time?.unixTime) == [start + 120, start + 180])
+  }
+
+  @Test func incidentsWhoseGUIDsAreMadeAnewRepeatNothing() async throws {
+    #expect(
+      try await announced(incidents([1, 0]), incidents([0, 1], guid: "h"), incidents([1, 0], guid: "i"))
+        .titles == [])
+  }
+
   @Test func aGUIDThatIsReusedIsAnnouncedOnceUnderANewID() async throws {
     let editions = ["First", "Second", "Third"].map { [RSSFeed.Entry($0, guid: "latest")] }
     let result = try await announced(
