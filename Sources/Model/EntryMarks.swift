@@ -25,17 +25,25 @@ public struct EntryMarks: Equatable, Sendable {
   }
 
   public init(_ story: Story) {
-    let parts: [Substring] = story.link?.identity.split(whereSeparator: "?&;#".contains) ?? []
-    let page: Substring? = parts.first.map { $0.contains("/") ? $0.drop { $0 != "/" } : $0 }
-    let parameters: [Substring] = parts.dropFirst().filter {
+    // By bytes, since this runs for every entry of every feed.
+    let parts: [Substring.UTF8View] = story.link?.identity.utf8.split(whereSeparator: Self.isDelimiter) ?? []
+    let page: String? = parts.first.map {
+      String(Substring($0[($0.firstIndex(of: UInt8(ascii: "/")) ?? $0.startIndex)...]))
+    }
+    let parameters: [String] = parts.dropFirst().map { String(Substring($0)) }.filter {
       !Self.sessionParameters.contains($0.lowercased().prefix { $0 != "=" })
     }
-    link = page.map { Fingerprint(([$0] + parameters).map(String.init)) }
-    path = page.map { Fingerprint(String($0)) }
+    path = page.map { Fingerprint($0) }
+    link = parameters.isEmpty ? path : page.map { Fingerprint([$0] + parameters) }
     // A baseline keeps only the start of a text.
     text = story.text.map { Fingerprint(String(decoding: $0.utf8.prefix(500), as: UTF8.self)) }
     title = story.title.map { Fingerprint($0) } ?? text
     time = story.credibleTime
+  }
+
+  private static func isDelimiter(_ byte: UInt8) -> Bool {
+    byte == UInt8(ascii: "?") || byte == UInt8(ascii: "&") || byte == UInt8(ascii: ";")
+      || byte == UInt8(ascii: "#")
   }
 }
 
