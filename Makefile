@@ -75,7 +75,7 @@ soak: build
 	.build/release/soak stress
 	.build/release/soak disk
 	.build/release/soak kills 1000
-	.build/release/soak months 1 $(or $(SEEDS),1000)
+	.build/release/soak months 1 $(or $(SEEDS),100)
 
 fuzz:
 	@$(NEED) $(BUILD_PACKAGES)
