@@ -40,12 +40,13 @@ final class Dispatcher {
       let assignment = Courier.Assignment(
         settings: settings, output: environment.open(settings, configuration), configuration: configuration)
       // A renamed output keeps its courier, who may have a message under way.
-      let former: String? = retired.first {
-        !names.contains($0.key) && $0.value.assignment.settings.identity == settings.identity
-      }?.key
-      if let courier = retired.removeValue(forKey: settings.name)
-        ?? former.flatMap({ retired.removeValue(forKey: $0) })
-      {
+      let place =
+        retired.index(forKey: settings.name)
+        ?? retired.firstIndex {
+          !names.contains($0.key) && $0.value.assignment.settings.identity == settings.identity
+        }
+      if let place {
+        let courier: Courier = retired.remove(at: place).value
         courier.assignment = assignment
         couriers[settings.name] = courier
       } else {
