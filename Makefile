@@ -12,8 +12,11 @@ BUILD_PACKAGES := g++ pkg-config libcurl4-openssl-dev libglib2.0-dev libmicrohtt
 	libpcre2-dev libsqlite3-dev libsystemd-dev libtomlplusplus-dev libxml2-dev
 TEST_PACKAGES := chromium chromium-driver curl dbus-daemon dunst fish fonts-dejavu-core libglib2.0-bin man-db \
 	openssl python3-aiosmtpd socat sqlite3 strace systemd tzdata xvfb zsh
+DESKTOP_PACKAGES := adwaita-icon-theme breeze-icon-theme curl dbus-daemon dconf-gsettings-backend dunst \
+	fonts-cantarell fonts-dejavu-core gjs gnome-shell imagemagick kwin-x11 libglib2.0-bin mako-notifier openbox \
+	plasma-desktop plasma-workspace python3-dbusmock sway tesseract-ocr tesseract-ocr-eng xdotool xfce4-notifyd xvfb
 
-.PHONY: words build run demo test test-release test-newest test-services lint format install uninstall deb test-vm bench soak fuzz test-asan clean
+.PHONY: words build run demo test test-release test-newest test-services test-desktops lint format install uninstall deb test-vm bench soak fuzz test-asan clean
 
 build:
 	@$(NEED) $(BUILD_PACKAGES)
@@ -43,6 +46,11 @@ test-services:
 	@$(NEED) $(BUILD_PACKAGES) chromium chromium-driver curl fonts-dejavu-core openssl python3-venv
 	swift build $(FLAGS)
 	Tests/Services/run
+
+test-desktops: build
+	@$(NEED) $(DESKTOP_PACKAGES)
+	$(RELEASE) --product real-desktops
+	Tests/Desktops/run .build/release $(ARGS)
 
 lint:
 	@$(NEED) $(BUILD_PACKAGES) eslint node-typescript python3-venv systemd
@@ -75,7 +83,8 @@ bench: build
 	@$(NEED) dbus-daemon dunst fonts-dejavu-core libglib2.0-bin newsboat openssl ripgrep sfeed socat time xvfb
 	$(RELEASE) --product mock-desktop
 	$(RELEASE) --product bench
-	.build/release/bench $(ARGS)
+	Tests/first-release build
+	.build/release/bench --first-release $(abspath .build/0.1.0/$(BINARY)) $(ARGS)
 
 soak: build
 	@$(NEED) sqlite3

@@ -5,10 +5,8 @@ import StandIn
 func matcher() throws {
   let sandbox = try Sandbox()
   var random = SeededRandom(seed: 1)
-  func word() -> String {
-    String((0..<random.number(in: 4...9)).map { _ in random.pick(Array("etaoinshrdlcumwfgypb")) })
-  }
-  let vocabulary = (0..<30_000).map { _ in word() }
+
+  let vocabulary = (0..<30_000).map { _ in random.word() }
   let stories =
     try option("--stories")
     ?? sandbox.write(
@@ -21,7 +19,7 @@ func matcher() throws {
     }
   )
   .filter { $0.count > 5 && $0.allSatisfy { $0.isASCII && $0.isLetter } }.sorted()
-  let keywords = (0..<10_000).map { $0 % 10 == 0 ? String(random.pick(used)) : word() + word() }
+  let keywords = (0..<10_000).map { $0 % 10 == 0 ? String(random.pick(used)) : random.word() + random.word() }
   func trying(_ count: Int) throws -> [String] {
     let config = try sandbox.write(
       "keywords = \(Array(keywords.prefix(count)))\n" + Internet.servicesTable(at: sandbox.base),
@@ -102,4 +100,12 @@ func bigFeed() throws {
       "sfeed": ["sh", "-c", "exec sfeed <\(file)"],
     ],
     in: sandbox, runs: 21)
+}
+
+func size() throws {
+  let sandbox = try Sandbox()
+  for (name, binary) in [("newsbell", Sandbox.binary), ("0.1.0", try firstRelease())] {
+    let bytes = try sandbox.shell("strip -o ~/stripped '\(binary)' && stat -c %s ~/stripped").lines.first
+    report("\(name), stripped", (bytes.flatMap(Double.init) ?? .nan) / 1_048_576, "MiB")
+  }
 }

@@ -58,25 +58,58 @@ private func idle(in sandbox: Sandbox, labelled label: String) throws {
   report(label + "wake-ups of bar --follow, also over a poll", Double(try bar.wakeUps - barBefore), "")
 }
 
+/// The two daemons take turns, poll by poll.
 func day() throws {
-  let sandbox = try hackerNews("[feeds.new]\nevery = '1d'")
-  let desktop = try DesktopSession(in: sandbox)
-  try desktop.startMock()
-  let daemon = try sandbox.startDaemon()
-  sandbox.internet.takePaths()
-  var posted = 0
-  for poll in 1...1_440 {
-    while posted < poll * 1_100 / 1_440 {
-      posted += 1
-      sandbox.internet.post(
-        Item(45_000_500 + posted, posted % 100 == 0 ? "Swift story \(posted)" : "Story \(posted)"))
-    }
-    try sandbox.run("poll", "new")
+  let runs = try [("newsbell", Sandbox.binary), ("0.1.0", firstRelease())].map { name, binary in
+    let sandbox = try hackerNews("[feeds.new]\nevery = '1d'\n")
+    try sandbox.use(binary)
+    let desktop = try DesktopSession(in: sandbox)
+    try desktop.startMock()
+    defer { sandbox.internet.takePaths() }
+    return (name: name, sandbox: sandbox, desktop: desktop, daemon: try sandbox.startDaemon())
   }
-  report(
-    "requests over (list polls + new ids)",
-    Double(sandbox.internet.takePaths().count) / Double(1_440 + posted), "")
-  report("CPU for 1,440 polls and 1,100 stories", try daemon.stop().cpuSeconds, "s")
+  for poll in 1...1_440 {
+    for run in runs {
+      for number in (poll - 1) * 1_100 / 1_440..<poll * 1_100 / 1_440 {
+        run.sandbox.internet.post(
+          Item(45_000_501 + number, (number % 100 == 0 ? "Swift story " : "Story ") + "\(number)"))
+      }
+      try run.sandbox.run("poll", "new")
+    }
+  }
+  for run in runs {
+    let requests = Double(run.sandbox.internet.takePaths().count)
+    report("\(run.name): requests over (list polls + new ids)", requests / (1_440 + 1_100), "")
+    report("\(run.name): CPU for 1,440 polls and 1,100 stories", try run.daemon.stop().cpuSeconds, "s")
+  }
+}
+
+func writes() throws {
+  for (name, binary) in [("newsbell", Sandbox.binary), ("0.1.0", try firstRelease())] {
+    let sandbox = try Sandbox(
+      config: noLists + noDesktop + (1...300).map { "[feeds.f\($0)]\nurl = 'BASE/f\($0)'\n" }.joined())
+    try sandbox.use(binary)
+    for feed in 1...300 {
+      sandbox.internet["/f\(feed)"] = RSSFeed.reply(titles: (0..<20).map { "Entry \($0) of \(feed)" })
+    }
+    let daemon = try sandbox.startDaemon()
+    let before = daemon.statistic("wchar", file: "io")
+    for _ in 1...50 { try sandbox.run("poll") }
+    report(
+      "\(name): written for an unchanged poll, 300 feeds",
+      Double(daemon.statistic("wchar", file: "io") - before) / 15_000, "bytes")
+  }
+}
+
+extension Sandbox {
+  /// Runs another release, with only those services in the config that 0.1.0 knows.
+  fileprivate func use(_ release: String) throws {
+    binary = release
+    guard release != Self.binary else { return }
+    try write(
+      contents(of: configPath).replacing(/\n(lobsters|github|bluesky|telegram) = .*/, with: ""),
+      to: configPath)
+  }
 }
 
 /// A hundred feeds, a thousand times each.

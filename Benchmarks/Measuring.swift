@@ -1,5 +1,6 @@
 import Foundation
 import Harness
+import StandIn
 
 func report(_ text: String) { FileHandle.standardOutput.write(Data((text + "\n").utf8)) }
 
@@ -53,3 +54,15 @@ extension Child {
 
 /// The value of a command-line option.
 func option(_ name: String) -> String? { CommandLine.arguments.drop { $0 != name }.dropFirst().first }
+
+extension SeededRandom {
+  mutating func word() -> String {
+    String((0..<number(in: 4...9)).map { _ in pick(Array("etaoinshrdlcumwfgypb")) })
+  }
+}
+
+/// The binary of 0.1.0, which `make bench` builds.
+func firstRelease() throws -> String {
+  guard let path = option("--first-release") else { throw HarnessError("give --first-release BINARY") }
+  return path
+}

@@ -1,6 +1,6 @@
 // Measures the release binary beside its peers.
 //
-//   bench [NAME…] [--stories FILE] [--timeline FILE] [--pairs FILE]
+//   bench [NAME…] --first-release BINARY [--stories FILE] [--timeline FILE] [--pairs FILE]
 //
 // --stories is JSON lines of Hacker News items for the matcher to read; without it, stories are invented.
 // --timeline is JSON lines of captured front pages, for `attention`, and --pairs of labelled titles.
@@ -9,7 +9,8 @@ import Foundation
 
 let benchmarks: KeyValuePairs<String, () async throws -> Void> = [
   "matcher": matcher, "idle": idle, "day": day, "start": start, "feeds": manyFeeds, "list": bigFeed,
-  "polls": manyPolls, "months": sixMonths, "attention": attention, "pairs": sameNews,
+  "writes": writes, "inbox": largeInbox, "size": size, "polls": manyPolls, "months": sixMonths,
+  "attention": attention, "pairs": sameNews,
 ]
 let chosen = benchmarks.filter { CommandLine.arguments.contains($0.key) }
 for (name, benchmark) in chosen.isEmpty ? Array(benchmarks) : chosen {
