@@ -26,6 +26,7 @@ public final class Page {
   public var didAdmit: @EventLoop () -> Void = {}
   private let workspace: any Workspace
   private let archive: Archive
+  private let index: InboxIndex
   private var doorkeeper: Doorkeeper
   /// What the last edit did, for the view that follows it.
   private var outcome: String?
@@ -34,6 +35,7 @@ public final class Page {
     self.workspace = workspace
     doorkeeper = Doorkeeper(port: port)
     archive = Archive(workspace: workspace)
+    index = InboxIndex(workspace: workspace)
   }
 
   /// It works once.
@@ -72,7 +74,7 @@ public final class Page {
     case ("GET", "/page.css"): WebResponse(type: "text/css", body: PackageResources.page_css)
     case ("GET", "/page.js"): WebResponse(type: "text/javascript", body: PackageResources.page_js)
     case ("GET", "/icon.svg"): WebResponse(type: "image/svg+xml", body: Cache.iconBytes)
-    case ("GET", "/changes"): WebResponse(status: 200, text: try workspace.store().stamp())
+    case ("GET", "/changes"): WebResponse(status: 200, text: try workspace.store().stamp().text)
     case ("GET", "/preview"):
       .html(
         try await Preview(Visit(request, in: workspace, archive: archive)).markup(patience: Self.patience))
@@ -91,8 +93,9 @@ public final class Page {
     let visit = try Visit(request, in: workspace, archive: archive)
     let view: View =
       switch request.path {
-      case "/": try await InboxView(visit, shelf: request["show"] == "all" ? .all : .unread).view()
-      case "/saved": try await InboxView(visit, shelf: .saved).view()
+      case "/":
+        try await InboxView(visit, shelf: request["show"] == "all" ? .all : .unread, index: index).view()
+      case "/saved": try await InboxView(visit, shelf: .saved, index: index).view()
       case "/rules": try await RulesView(visit).view()
       case "/feeds": try FeedsView(visit).view()
       case "/why": try WhyView(visit).view()
@@ -150,12 +153,13 @@ extension WebResponse {
 
 extension Store {
   /// Changes when a story comes, or is read or saved.
-  func stamp() throws(StoreError) -> String {
+  func stamp() throws(StoreError) -> (text: String, unread: Int) {
     var newest = 0
     try scanInbox(.all) { entry in
       newest = entry.place
       return false
     }
-    return "\(newest) \(try count(.unread)) \(try count(.saved))"
+    let unread: Int = try count(.unread)
+    return ("\(newest) \(unread) \(try count(.saved))", unread)
   }
 }

@@ -66,11 +66,12 @@ public final class Sieve {
 extension Store {
   /// Visits the entries that the search catches, newest first, up to `limit` of them.
   public func searchInbox(
-    _ shelf: Shelf, with sieve: Sieve, before place: Int = .max, limit: Int, now: Date,
+    _ shelf: Shelf, with sieve: Sieve, before place: Int = .max, among places: [Int]? = nil, limit: Int,
+    now: Date,
     _ visit: (InboxEntry, Sieve.Catch) -> Void
   ) throws(StoreError) {
     var room = limit
-    try scanInbox(shelf, before: place) { entry in
+    try scanInbox(shelf, before: place, among: places) { entry in
       guard let caught = sieve.search(entry, now: now) else { return true }
       visit(entry, caught)
       room -= 1

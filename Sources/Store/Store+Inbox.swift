@@ -44,12 +44,23 @@ extension Store {
     """
   }
 
-  /// Visits the entries below `place`, newest first, for as long as `visit` returns true.
-  public func scanInbox(_ shelf: Shelf, before place: Int = .max, _ visit: (InboxEntry) -> Bool)
+  /// Visits the entries below `place`, newest first, for as long as `visit` returns true. `places` narrows them to
+  /// those and the firsts of their groups.
+  public func scanInbox(
+    _ shelf: Shelf, before place: Int = .max, among places: [Int]? = nil, _ visit: (InboxEntry) -> Bool
+  )
     throws(StoreError)
   {
-    try database.scan(Self.entries(where: "\(sql: shelf.condition) AND place < \(place) ORDER BY place DESC"))
-    { row throws(StoreError) in
+    let narrowing: SQL =
+      places.map(\.description).map { list in
+        """
+        AND place IN (SELECT value FROM json_each(\(list)) UNION ALL SELECT head.place FROM json_each(\(list))
+          JOIN inbox AS one ON one.place = value JOIN inbox AS head ON head.story = one.first)
+        """
+      } ?? ""
+    try database.scan(
+      Self.entries(where: "\(sql: shelf.condition) AND place < \(place) \(narrowing) ORDER BY place DESC")
+    ) { row throws(StoreError) in
       visit(try entry(in: &row))
     }
   }

@@ -102,4 +102,17 @@ struct PageTests {
   @Test func anUnknownStoryIsNotMarked() throws {
     #expect(try PageClient(in: Sandbox()).post("/mark", ["save": "hn:9"]).status == 404)
   }
+
+  @Test func aSearchFindsWhatCameOrWasRewordedAfterTheLastOne() throws {
+    let sandbox = try Sandbox.withInbox("News of a kestrel")
+    let page = try PageClient(in: sandbox)
+    #expect(try page.get("/?q=kestrel").body.contains("News of a kestrel"))
+    sandbox.internet.post(Item(2, "News of an owl"))
+    try sandbox.run("run", "--once", "--json")
+    #expect(try page.get("/?q=owl").body.contains("News of an owl"))
+    try sandbox.configure("keywords = ['news']")
+    sandbox.internet.post(Item(1, "News of a falcon"), to: ["top"])
+    try sandbox.run("run", "--once", "--json")
+    #expect(try page.get("/?q=falcon").body.contains("News of a falcon"))
+  }
 }

@@ -51,7 +51,7 @@ struct Layout {
   }
 
   func markup() throws(StoreError) -> Markup {
-    let unread: Int = try visit.store.count(.unread)
+    let (stamp, unread): (String, Int) = try visit.store.stamp()
     let tabs: [Markup] = View.Tab.allCases.map { tab in
       let count: Markup =
         "<span id=\"unread\" class=\"count\" data-live>\(unread == 0 ? "" : unread.grouped)</span>"
@@ -71,7 +71,7 @@ struct Layout {
       <link rel="stylesheet" href="/page.css">
       <script src="/page.js" defer></script>
       </head>
-      <body data-stamp="\(try visit.store.stamp())">
+      <body data-stamp="\(stamp)">
       <a class="skip" href="#main">Skip to the content</a>
       <header class="top">
       <a class="brand" href="/"><img src="/icon.svg" alt="" width="26" height="26"><span>newsbell</span></a>

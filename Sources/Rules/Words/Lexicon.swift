@@ -30,7 +30,7 @@ public struct Lexicon: Sendable {
     guard !phrases.isEmpty else { return [] }
     let units: [FoldedText.Unit] = FoldedText(text).units
     var hits: [Hit] = []
-    for start in units.indices where start == 0 || !(units[start].isWordPart && units[start - 1].isWordPart) {
+    for start in units.indices where units.canBeginMatch(at: start) {
       var node: Int32 = 0
       for index in start..<units.count {
         guard let next = edges[Self.edge(node, units[index])] else { break }
@@ -66,5 +66,11 @@ public struct Lexicon: Sendable {
 
   private static func edge(_ node: Int32, _ unit: FoldedText.Unit) -> UInt64 {
     UInt64(node) << 32 | UInt64(unit.value)
+  }
+}
+
+extension [FoldedText.Unit] {
+  func canBeginMatch(at index: Int) -> Bool {
+    index == 0 || !(self[index].isWordPart && self[index - 1].isWordPart)
   }
 }

@@ -1,0 +1,41 @@
+import Foundation
+import Model
+import Rules
+import StandIn
+import Testing
+
+struct WordIndexTests {
+  private func index(of titles: [String]) -> WordIndex {
+    titles.enumerated().reduce(into: WordIndex()) { $0.add($1.element, of: $1.offset) }
+  }
+
+  @Test(
+    arguments: [
+      ("rust", [0]), ("city", [1]), ("rust OR oresund", [0, 1]), ("rust cities", []), ("rust score>5", [0]),
+      ("-rust", nil), ("rust OR site:example.org", nil), ("text:rust", nil),
+    ] as [(String, Set<Int>?)])
+  func itNarrowsASearchByItsWords(query: String, candidates: Set<Int>?) throws {
+    let index = index(of: ["Rust in anger", "Cities of the Øresund", "Trust"])
+    #expect(index.candidates(for: RuleBook([try Rule(when: query)])) == candidates)
+  }
+
+  @Test(arguments: 1...10) func itNeverLeavesOutAMatch(seed: Int) throws {
+    var random = SeededRandom(seed: seed)
+    let words = [
+      "city", "cities", "analysis", "analyses", "GPU", "GPUs", "C++", ".NET", "café", "東京", "京", "Go™", "tm",
+    ]
+    let titles = (0..<200).map { _ in
+      (0..<random.pick([2, 4, 120])).map { _ in random.pick(words) + random.pick([" ", "-", "", ", "]) }
+        .joined()
+    }
+    let index = index(of: titles)
+    for word in words {
+      let book = RuleBook([try Rule(when: "\"\(word)\(random.pick(["", " " + random.pick(words)]))\"")])
+      let matches = titles.indices.filter {
+        let story = Story(id: StoryID(rawValue: "hn:1"), kind: .story, title: titles[$0])
+        return RuleMatcher(story, against: book, now: Date()).matches(book.entries[0])
+      }
+      #expect(index.candidates(for: book)?.isSuperset(of: matches) == true, "\(word)")
+    }
+  }
+}
