@@ -79,6 +79,20 @@ extension Store {
     return Dictionary(records) { first, _ in first }
   }
 
+  /// Saves what polls that found no change have changed, in one write for all.
+  public func saveUnchanged(_ records: [String: FeedRecord]) throws(StoreError) {
+    try transaction { () throws(StoreError) in
+      for (name, record) in records {
+        try database.run(
+          """
+          UPDATE feeds SET (memo, last_poll, last_success, not_before)
+            = (\(record.memo), \(record.lastPoll), \(record.lastSuccess), \(record.notBefore))
+          WHERE name = \(name) AND baseline = \(record.baseline)
+          """)
+      }
+    }
+  }
+
   public func save(_ record: FeedRecord, ofFeed name: String, now: Date) throws(StoreError) {
     let trouble: FeedRecord.Trouble? = record.trouble
     try transaction { () throws(StoreError) in

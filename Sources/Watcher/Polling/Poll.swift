@@ -20,6 +20,8 @@ struct Poll {
   struct Outcome {
     var record: FeedRecord
     var isBaseline: Bool = false
+    /// Whether it found no change, and left its record for the end of the round.
+    var isUnsaved: Bool = false
     var arrivals: Int = 0
     var announced: Int = 0
     var hasCritical: Bool = false
@@ -109,7 +111,10 @@ struct Poll {
     }
     var outcome = Outcome(record: recordAfter(listing), warnings: listing.warnings)
     guard let listed = listing.entries else {
-      try store.save(outcome.record, ofFeed: feed.name, now: now)
+      outcome.isUnsaved =
+        record.baseline == feed.scope && !isBaseline && record.trouble == nil && record.setup == setup
+        && record.move == listing.move
+      if !outcome.isUnsaved { try store.save(outcome.record, ofFeed: feed.name, now: now) }
       return outcome
     }
 

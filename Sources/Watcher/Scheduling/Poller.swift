@@ -30,6 +30,8 @@ final class Poller {
   private let environment: Watcher.Environment
   /// For each feed, the stories that its earlier polls left loading.
   private var loading: [String: Set<StoryID>] = [:]
+  /// Saved one by one, each would cost a page of the file. To lose them costs no more than an early poll.
+  private var unsaved: [String: FeedRecord] = [:]
 
   init(timetable: Timetable, state: StateKeeper, notices: NoticeBoard, environment: Watcher.Environment) {
     self.timetable = timetable
@@ -54,7 +56,8 @@ final class Poller {
     do {
       let outcome: Poll.Outcome = try await poll.process(
         fetched, leaving: loading[name] ?? [], clock: environment.clock)
-      state.noteSuccess()
+      unsaved[name] = outcome.isUnsaved ? outcome.record : nil
+      if !outcome.isUnsaved { state.noteSuccess() }
       timetable.succeeded(name, record: outcome.record, nextRetry: outcome.nextRetry, now: now)
       reporter.succeeded(name, outcome: outcome)
       if outcome.hasCritical { didQueue() }
@@ -74,6 +77,12 @@ final class Poller {
     }
   }
 
+  func saveUnchanged() {
+    guard !unsaved.isEmpty else { return }
+    let records: [String: FeedRecord] = exchange(&unsaved, with: [:])
+    if state.attempt({ store throws(StoreError) in try store.saveUnchanged(records) }) { state.noteSuccess() }
+  }
+
   func couldNotStore(_ poll: Poll, because error: any Error) -> PollReport.Feed {
     timetable.couldNotStore(poll.feed, setup: poll.setup, because: "\(error)", now: now)
     state.report(error)
@@ -83,6 +92,7 @@ final class Poller {
   /// `willRetry` says whether this process is going to.
   func record(_ error: FeedError, of poll: Poll, willRetry: Bool) {
     let name: String = poll.feed.name
+    unsaved[name] = nil
     let isNews = poll.record.setup != poll.setup || poll.record.trouble?.message != error.description
     let record: FeedRecord = timetable.failed(
       poll.feed, setup: poll.setup, error: error, startedAt: poll.now, now: now, chance: environment.chance())

@@ -86,6 +86,7 @@ final class Scheduler {
   func stop() {
     isRunning = false
     alarm = nil
+    poller.saveUnchanged()
     prober.stop()
     gathering.stop()
     streams.closeAll()
@@ -339,6 +340,7 @@ final class Scheduler {
   }
 
   private func settle(after setting: Poller.Setting) {
+    poller.saveUnchanged()
     guard prober.state != .offline || setting.isForced else { return didSettle() }
     poller.reportFates()
     // A feed whose state has gone needs a new baseline if it comes back.

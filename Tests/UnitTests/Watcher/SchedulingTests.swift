@@ -100,4 +100,14 @@ struct SchedulingTests {
       #expect(rig.network.streamsOpened == 3)
     }
   }
+
+  @Test func pollsThatFindNoChangeAreOnFileWhenTheirRoundEnds() async throws {
+    try await simulate { rig in
+      for name in ["a", "b"] { rig.internet["/" + name] = RSSFeed.reply(titles: ["Old"]) }
+      try await rig.start(noLists + "[feeds.a]\nurl = 'BASE/a'\n[feeds.b]\nurl = 'BASE/b'")
+      await rig.run(for: .minutes(31))
+      let polls = try rig.store.feedRecords().values.map(\.lastSuccess)
+      #expect(polls == Array(repeating: SimulatedClock.start + .minutes(30), count: 2))
+    }
+  }
 }
