@@ -2,7 +2,6 @@
 import PackageDescription
 
 let strict: [SwiftSetting] = [
-
   .enableUpcomingFeature("ExistentialAny"),
   // An async function stays on its caller's executor, so nothing strays off the event loop.
   .enableUpcomingFeature("NonisolatedNonsendingByDefault"),
@@ -98,6 +97,7 @@ let package = Package(
     program("mock-desktop", ["CGLib"], path: "Tests/Support/MockDesktop"),
     program("demo", ["StandIn", "Harness"], path: "Tests/Demo"),
     program("real-services", ["StandIn", "Harness"], path: "Tests/Services", excluding: ["run"]),
+    program("real-desktops", ["StandIn", "Harness"], path: "Tests/Desktops", excluding: ["run"]),
     program("soak", ["Harness", "Simulation"], path: "Tests/Soak"),
     program(
       "bench", ["Model", "Rules", "Runtime", "Store", "Delivery", "StandIn", "Harness", "Simulation"],

@@ -43,27 +43,15 @@ public struct Message: Equatable, Sendable {
     }
   }
 
-  /// Plain text to go under the title, naming at most `titles` stories of a digest.
-  func body(titles: Int, at now: Date) -> String {
+  /// Plain text to go under the title of a story or a notice. Each output lists a digest in its own way.
+  func body(at now: Date) -> String {
     switch content {
     case .story(let announcement):
-      let story = announcement.story
-      // The words of a comment, or of a post about an article, stand under another's title.
-      let isRemark = story.kind == .comment || story.kind == .story && story.separateDiscussion != nil
-      let quote: String? =
-        isRemark && story.title != nil ? story.text?.collapsingSpaces.shortened(toBytes: 320) : nil
-      return [
-        quote, story.details(at: now).joined(separator: " · ").nonEmpty,
-        announcement.explanation?.capitalizedFirst.shortened(toBytes: 200),
-      ]
-      .compactMap { $0 }.joined(separator: "\n")
-    case .digest(let announcements, _):
-      // GNOME turns line breaks into spaces, so each title has a bullet too.
-      let lines: [String] = announcements.prefix(titles).map(\.bullet)
-      let rest = announcements.count - lines.count
-      return (lines + (rest > 0 ? ["and \(rest) more"] : [])).joined(separator: "\n")
-    case .notice(let notice):
-      return notice.body
+      let details: String? = announcement.story.details(at: now).joined(separator: " · ").nonEmpty
+      return [announcement.story.quote, details, announcement.caption].compactMap { $0 }.joined(
+        separator: "\n")
+    case .digest: return ""
+    case .notice(let notice): return notice.body
     }
   }
 }
@@ -90,6 +78,12 @@ extension Message.Content: Encodable {
 }
 
 extension Story {
+  /// The words of a comment, or of a post about an article, which stand under another's title.
+  var quote: String? {
+    let isRemark = kind == .comment || kind == .story && separateDiscussion != nil
+    return isRemark && title != nil ? text?.collapsingSpaces.shortened(toBytes: 320) : nil
+  }
+
   /// Comments on one story share its title, so among others each goes by its own words.
   public var digestLine: String {
     guard kind == .comment, let text else { return headline }
@@ -98,6 +92,8 @@ extension Story {
 }
 
 extension Announcement {
+  var caption: String? { explanation?.capitalizedFirst.shortened(toBytes: 200) }
+
   /// What a digest says after its title: the feed, where the title does not tell, and the keywords and topics.
   var remark: String {
     let words: [String] = [origin].compactMap { $0 } + match.terms.prefix(3)
@@ -105,7 +101,9 @@ extension Announcement {
   }
 
   /// Its line in a digest of plain text.
-  var bullet: String { "• " + story.digestLine.shortened(toBytes: 120) + remark }
+  var bullet: String { "• " + bulletTitle + remark }
+
+  var bulletTitle: String { story.digestLine.shortened(toBytes: 120) }
 }
 
 extension [String] {

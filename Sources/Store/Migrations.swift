@@ -160,6 +160,11 @@ enum Migrations {
     ) WITHOUT ROWID;
     CREATE TABLE briefed (entry INTEGER PRIMARY KEY REFERENCES outbox ON DELETE CASCADE, name TEXT NOT NULL);
     CREATE TABLE publishers (story TEXT PRIMARY KEY, address TEXT NOT NULL) WITHOUT ROWID;
+    -- The popups that may still be clicked. server names one run of one notification server.
+    CREATE TABLE shown_popups (
+      number INTEGER PRIMARY KEY, server TEXT NOT NULL, subject TEXT NOT NULL, urgency TEXT NOT NULL,
+      is_paced INTEGER NOT NULL, at INTEGER NOT NULL
+    );
     """,
   ]
 

@@ -39,6 +39,7 @@ extension Store {
         "DELETE FROM headlines WHERE at < \(now - Self.newsLife)",
         "DELETE FROM grouped WHERE (story, round) NOT IN (SELECT story, round FROM announcements)",
         "DELETE FROM digests WHERE at < \(old)",
+        "DELETE FROM shown_popups WHERE at < \(old)",
         "DELETE FROM neglect WHERE output NOT IN (SELECT name FROM outputs)",
         "DELETE FROM events WHERE at < \(old) AND story NOT IN (SELECT story FROM outbox)",
         """

@@ -10,7 +10,6 @@ public enum JSON {
   private static let encoder: JSONEncoder = {
     let encoder = JSONEncoder()
     encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
-
     encoder.dateEncodingStrategy = .custom { date, encoder in
       try Int(date.timeIntervalSince1970).encode(to: encoder)
     }

@@ -127,20 +127,22 @@ final class DesktopTests {
   @Test func aFeedOnASiteOffersNoMuteForItAndIsNotSilencedByOne() throws {
     try sandbox.configure(noLists + "[feeds.tool]\nurl = 'http://blog.example/blog'")
     try desktop.startMock()
-    try sandbox.run("run", "--once")
+    let daemon = try sandbox.startDaemon()
+    defer { withExtendedLifetime(daemon) {} }
     try sandbox.run("mute", "site:blog.example")
     sandbox.internet["/blog"] = RSSFeed.reply(titles: ["v1.2.0", "Old"])
-    try sandbox.run("run", "--once")
-    #expect(desktop.popups.map { $0["actions"] as? [String] } == [["default", "save"]])
-    #expect((desktop.popups.first?["body"] as? String)?.contains("From tool") == true)
+    try sandbox.run("poll")
+    #expect(desktop.popups.last?["actions"] as? [String] == ["default", "save"])
+    #expect((desktop.popups.last?["body"] as? String)?.contains("From tool") == true)
   }
 
   @Test func hackerNewsItselfIsNeverOfferedForMuting() throws {
     try desktop.startMock()
-    try sandbox.run("run", "--once")
+    let daemon = try sandbox.startDaemon()
     sandbox.internet.post(Item(1, "News", url: "https://news.ycombinator.com/newsguidelines.html"))
-    try sandbox.run("run", "--once")
-    #expect(desktop.popups.map { $0["actions"] as? [String] } == [["default", "comments", "save"]])
+    try sandbox.run("poll")
+    #expect(
+      desktop.popups.last?["actions"] as? [String] == ["default", "comments", "save"] && daemon.isRunning)
   }
 
   @Test(arguments: [
@@ -148,11 +150,11 @@ final class DesktopTests {
   ])
   func textStaysTextOnEveryServer(server: String, author: String, actions: [String]) throws {
     try desktop.startMock(server)
-    try sandbox.run("run", "--once")
+    let daemon = try sandbox.startDaemon()
     var item = Item(1, "News Q&A: <b> vs <strong>")
     item.by = "a<b>&c"
     sandbox.internet.post(item)
-    #expect(try [sandbox.run("run", "--once").status, sandbox.run("run", "--once").status] == [0, 0])
+    #expect(try [sandbox.run("poll").status, sandbox.run("poll").status] == [0, 0] && daemon.isRunning)
     #expect(desktop.summaries == [item.title])
     let popup = try #require(desktop.popups.last)
     #expect(
@@ -191,7 +193,7 @@ final class DesktopTests {
   func aHoldEndsInOneDigestWithAPage(hold: String) throws {
     _ = try sandbox.script("bin/gsettings", "test -e ~/dnd && echo false || echo true")
     sandbox.environment["PATH"] = sandbox.folder + "/bin:" + (sandbox.environment["PATH"] ?? "")
-    try desktop.startMock(hold == "show-banners" ? "--gnome" : "")
+    try desktop.startMock(hold == "show-banners" ? "--name=gnome-shell" : "")
     let daemon = try sandbox.startDaemon()
     try sandbox.write("", to: "dnd")
     try desktop.set(hold, true)

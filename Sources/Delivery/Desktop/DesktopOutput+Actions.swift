@@ -4,53 +4,52 @@ import Text
 
 /// A popup's buttons, and what they do.
 extension DesktopOutput {
-  func actions(for message: Message, on server: ServerInfo) -> [Popup.Action] {
-    let isPaced = message.announcements.contains { $0.match.rules.isEmpty }
-    switch message.content {
-    case .story(let announcement):
-      return actions(for: announcement, isPaced: isPaced, on: server)
-    case .digest(let announcements, _):
-      let id: String = message.id.description
-      let isKept = attempt("keep the digest for the page") {
-        try parts.desk.saveDigest(id, title: message.title, stories: announcements.map(\.story.id))
-      }
-      return [showing(isKept ? .digest(id: id) : .inbox, label: "Open all", isPaced: isPaced)]
-    case .notice(let notice):
-      return [showing(notice.place, label: "Open", isPaced: false)]
+  func actions(for message: Message, on server: ServerInfo) -> [(action: Popup.Action, label: String)] {
+    guard case .story(let announcement) = message.content else {
+      return [(.open, message.announcements.isEmpty ? "Open" : "Open all")]
     }
-  }
-
-  private func actions(for announcement: Announcement, isPaced: Bool, on server: ServerInfo) -> [Popup.Action]
-  {
-    let (story, id) = (announcement.story, announcement.story.id)
-    func opening(_ url: String, key: String, label: String) -> Popup.Action {
-      Popup.Action(key: key, label: label) { [self] token in
-        if await open(url, token: token, isPaced: isPaced) {
-          attempt("mark \(id) as read") { try parts.desk.mark(id, as: .open) }
-        }
-      }
-    }
+    let story: Story = announcement.story
     let unmutable: [String] =
       parts.discussionSites + (announcement.feed.flatMap { context.feedDomains[$0] } ?? [])
-    let actions: [Popup.Action] = [
-      story.url.map { opening($0, key: "default", label: "Open") },
-      story.discussion.map { opening($0, key: "comments", label: "Comments") },
-      story.site.flatMap { unmutable.contains($0) ? nil : muting($0) },
-    ].compactMap { $0 }
-    let save = Popup.Action(key: "save", label: "Save") { [self] _ in
-      attempt("save \(id)") { try parts.desk.mark(id, as: .save) }
-    }
-    let buttons: Int = actions.count { $0.key != "default" || server.showsDefaultAsButton }
-    return actions + (buttons < 3 ? [save] : [])
+    var actions: [(action: Popup.Action, label: String)] = []
+    if story.url != nil { actions.append((.open, "Open")) }
+    if story.discussion != nil { actions.append((.comments, "Comments")) }
+    if let site = story.site, !unmutable.contains(site) { actions.append((.mute, "Mute site")) }
+    let buttons: Int = actions.count { $0.action != .open || server.has(.showsDefaultAsButton) }
+    return actions + (buttons < 3 ? [(.save, "Save")] : [])
   }
 
-  private func showing(_ place: PagePlace, label: String, isPaced: Bool) -> Popup.Action {
-    Popup.Action(key: "default", label: label) { [self] token in
+  func perform(_ action: Popup.Action, on popup: ShownPopup, token: String?) async {
+    switch (popup.subject, action) {
+    case (.story(let id), .open), (.story(let id), .comments):
+      let story: Story? = announcement(of: id)?.story
+      guard let url = action == .open ? story?.url : story?.discussion,
+        await open(url, token: token, isPaced: popup.isPaced)
+      else { return }
+      attempt("mark \(id) as read") { try parts.desk.mark(id, as: .open) }
+    case (.story(let id), .save):
+      attempt("save \(id)") { try parts.desk.mark(id, as: .save) }
+    case (.story(let id), .mute):
+      if let site = announcement(of: id)?.story.site, setMuted(site, true) { await offerToUnmute(site) }
+    case (.muted(let site), .undo):
+      _ = setMuted(site, false)
+    case (.page(let place), .open):
       do {
-        _ = await open(try await parts.desk.link(to: place), token: token, isPaced: isPaced)
+        _ = await open(try await parts.desk.link(to: place), token: token, isPaced: popup.isPaced)
       } catch {
         machine.log.error("cannot show the page: \(error)")
       }
+    default:
+      break
+    }
+  }
+
+  private func announcement(of id: StoryID) -> Announcement? {
+    attempt("act on the popup of \(id)") {
+      guard let announcement = try parts.desk.entry(id)?.announcement else {
+        throw Failure("the story is older than `history`")
+      }
+      return announcement
     }
   }
 
@@ -65,37 +64,26 @@ extension DesktopOutput {
     }
   }
 
-  private func muting(_ site: String) -> Popup.Action {
-    Popup.Action(key: "mute", label: "Mute site") { [self] _ in
-      let undo = Popup.Action(key: "undo", label: "Undo") { [self] _ in _ = setMuted(site, false) }
-      guard setMuted(site, true) else { return }
-      let notice = Notice(
-        topic: "mute", title: "Muted \(site)", body: "To hear from it again: newsbell unmute site:\(site)")
-      do {
-        try await show(Message(notice, raisedAt: machine.clock.now)) { popup, _ in popup.actions = [undo] }
-      } catch {
-        machine.log.warning("cannot offer to undo muting \(site): \(error)")
-      }
+  private func offerToUnmute(_ site: String) async {
+    let notice = Notice(
+      topic: "mute", title: "Muted \(site)", body: "To hear from it again: newsbell unmute site:\(site)")
+    do {
+      let server: ServerInfo = try await parts.server.probe(starting: false)
+      var popup: Popup = await popup(
+        of: Message(notice, raisedAt: machine.clock.now), urgency: .normal, on: server)
+      popup.actions = [(.undo, "Undo")]
+      try await parts.turns.pass { try await show(popup) { ShownPopup(.muted(site: site)) } }
+    } catch {
+      machine.log.warning("cannot offer to undo muting \(site): \(error)")
     }
   }
 
   private func setMuted(_ site: String, _ isMuted: Bool) -> Bool {
     let verb: String = isMuted ? "mute" : "unmute"
-    return attempt("\(verb) \(site)") {
+    let outcome: Void? = attempt("\(verb) \(site)") {
       try parts.desk.setMuted(isMuted, site: site)
       machine.log.info("\(verb)d \(site)")
     }
-  }
-
-  /// A click has nobody to report to but the log.
-  @discardableResult
-  private func attempt(_ deed: String, _ body: () throws -> Void) -> Bool {
-    do {
-      try body()
-      return true
-    } catch {
-      machine.log.error("cannot \(deed): \(error)")
-      return false
-    }
+    return outcome != nil
   }
 }

@@ -5,8 +5,6 @@ import Text
 /// Turns messages into popups.
 @EventLoop
 final class DesktopOutput: Output {
-  private static let digestTitles: Int = 4
-
   let settings: DesktopSettings
   let context: OutputContext
   private var isPlayingSound: Bool = false
@@ -15,6 +13,7 @@ final class DesktopOutput: Output {
   init(settings: DesktopSettings, context: OutputContext) {
     self.settings = settings
     self.context = context
+    if parts.isAttended { attend() }
   }
 
   var machine: OutputContext.Machine { context.machine }
@@ -25,32 +24,72 @@ final class DesktopOutput: Output {
   func watch(_ action: @escaping @EventLoop () -> Void) -> Registration? { parts.server.watch(action) }
 
   func deliver(_ message: Message) async throws(DeliveryError) {
-    let picture: String? = await picture(for: message)
     let wantsSound = message.announcements.contains { $0.match.sound ?? settings.sound }
-    try await show(message) { popup, server in
-      popup.imagePath = picture
-      popup.hasSound = wantsSound && settings.soundCommand == nil
-      if server.hasActions { popup.actions = actions(for: message, on: server) }
+    let server: ServerInfo = try await parts.server.probe(starting: true)
+    var popup: Popup = await popup(of: message, urgency: message.urgency, on: server)
+    popup.hasSound = wantsSound && settings.soundCommand == nil
+    try await parts.turns.pass { () async throws(DeliveryError) in
+      if parts.isAttended { await takeOver(on: server) }
+      let isPaced = message.announcements.contains { $0.match.rules.isEmpty }
+      try await show(popup) { ShownPopup(subject(of: message), urgency: message.urgency, isPaced: isPaced) }
     }
     if wantsSound, let command = settings.soundCommand { playSound(command) }
   }
 
-  func show(_ message: Message, adjust: (inout Popup, ServerInfo) -> Void) async throws(DeliveryError) {
-    let server: ServerInfo = try await parts.server.probe()
-    let body: String = message.body(titles: Self.digestTitles, at: machine.clock.now)
+  func popup(of message: Message, urgency: Urgency, on server: ServerInfo) async -> Popup {
+    let text = PopupText(message, on: server, isAttended: parts.isAttended, now: machine.clock.now)
     var popup = Popup(
-      summary: message.title, body: server.hasMarkup ? body.markupEscaped : body, icon: icon(),
-      urgency: message.urgency,
-      timeout: settings.timeout)
-    adjust(&popup, server)
-    try await parts.server.show(popup)
+      summary: text.summary, body: text.body, icon: icon(), urgency: urgency, timeout: settings.timeout)
+    popup.imagePath = await picture(for: message, isSquare: server.has(.squashesPictures))
+    if parts.isAttended, server.hasActions {
+      popup.actions = actions(for: message, on: server)
+      popup.isResident = server.has(.needsResidents)
+    }
+    // A notice is not in the inbox, so it could not be gathered once it was pushed out.
+    let mustStay = urgency == .critical || message.announcements.isEmpty
+    if server.has(.keepsFew) && mustStay || server.dropsWithSender && !parts.isAttended {
+      popup.alias = message.id
+    }
+    return popup
   }
 
-  private func picture(for message: Message) async -> String? {
+  /// Shows it, and remembers what a click on it would mean. The caller has the turn.
+  func show(_ popup: Popup, meaning: () -> ShownPopup) async throws(DeliveryError) {
+    guard let id = try await parts.server.show(popup), !popup.actions.isEmpty else { return }
+    attempt("remember a popup, so it cannot be clicked") { try parts.desk.keep(meaning(), as: id) }
+  }
+
+  /// For what has nobody to report to but the log.
+  @discardableResult
+  func attempt<Value>(_ deed: String, _ body: () throws -> Value) -> Value? {
+    do {
+      return try body()
+    } catch {
+      machine.log.error("cannot \(deed): \(error)")
+      return nil
+    }
+  }
+
+  /// A digest is saved for the page to show.
+  func subject(of message: Message) -> ShownPopup.Subject {
+    switch message.content {
+    case .story(let announcement): return .story(announcement.story.id)
+    case .notice(let notice): return .page(notice.place)
+    case .digest(let announcements, _):
+      let id: String = message.id.description
+      let place: PagePlace? = attempt("keep the digest for the page") {
+        try parts.desk.saveDigest(id, title: message.title, stories: announcements.map(\.story.id))
+        return .digest(id: id)
+      }
+      return .page(place ?? .inbox)
+    }
+  }
+
+  private func picture(for message: Message, isSquare: Bool) async -> String? {
     guard case .story(let announcement) = message.content, let url = announcement.story.image,
       let reach = announcement.feed.flatMap({ context.pictureReach[$0] })
     else { return nil }
-    return await parts.pictures.path(for: url, reach: reach)
+    return await parts.pictures.path(for: url, reach: reach, isSquare: isSquare)
   }
 
   /// A file works on every server, whether or not newsbell is installed.

@@ -2,7 +2,7 @@ import Model
 import Runtime
 import Text
 
-/// What a click on a popup can do to the rest of newsbell.
+/// What popups, and clicks on them, need from the rest of newsbell.
 @EventLoop
 public protocol Desk: AnyObject, Sendable {
   func setMuted(_ isMuted: Bool, site: String) throws
@@ -13,11 +13,22 @@ public protocol Desk: AnyObject, Sendable {
   func saveDigest(_ id: String, title: String, stories: [StoryID]) throws
   /// A fresh link to the page, which is started if need be.
   func link(to place: PagePlace) async throws -> String
+
+  func entry(_ story: StoryID) throws -> (announcement: Announcement, isRead: Bool)?
+  func digest(_ id: String) throws -> (title: String, stories: [StoryID])?
+
+  func keep(_ popup: ShownPopup, as id: PopupID) throws
+  func popup(_ id: PopupID) throws -> ShownPopup?
+  /// Oldest first.
+  func popups(on server: String) throws -> [(id: PopupID, popup: ShownPopup)]
+  func hasPopups() throws -> Bool
+  func forgetPopup(_ id: PopupID) throws
+  func forgetPopups(exceptOn server: String) throws
 }
 
 /// The parts of the desktop that outlast a reload.
 @EventLoop
-public struct DesktopParts {
+public final class DesktopParts {
   let server: any NotificationServer
   let browser: any Browser
   let desk: any Desk
@@ -25,11 +36,16 @@ public struct DesktopParts {
   let pictures: Pictures
   /// The sites that popups never offer to mute.
   let discussionSites: [String]
+  /// Whether this process stays to hear clicks.
+  let isAttended: Bool
+  /// A popup is shown and remembered before anything that becomes of it is looked at.
+  let turns: Gate = Gate()
+  /// The server on which the last run's popups have been seen to.
+  var takenOver: String?
 
   public init(
     server: any NotificationServer, browser: any Browser, desk: any Desk, cache: Cache, http: any HTTPClient,
-    log: Log,
-    discussionSites: [String]
+    log: Log, discussionSites: [String], isAttended: Bool
   ) {
     self.server = server
     self.browser = browser
@@ -37,5 +53,6 @@ public struct DesktopParts {
     self.cache = cache
     pictures = Pictures(http: http, cache: cache, log: log)
     self.discussionSites = discussionSites
+    self.isAttended = isAttended
   }
 }

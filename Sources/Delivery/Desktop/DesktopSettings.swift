@@ -27,7 +27,7 @@ public struct DesktopSettings: Destination {
 
   public let soundCommand: [String]?
   public let browser: [String]
-  let sound: Bool
+  public let sound: Bool
   /// Nil leaves it to the server; zero is never.
   let timeout: Duration?
 

@@ -41,7 +41,7 @@ struct Dialect {
   }
 
   private func details(of message: Message, at now: Date) -> [String] {
-    message.body(titles: 0, at: now).split(separator: "\n").map { text(String($0)) }
+    message.body(at: now).split(separator: "\n").map { text(String($0)) }
   }
 
   private func linked(_ whole: String, to url: String?) -> String {

@@ -14,6 +14,9 @@ public final class Bus {
     static func named(_ name: String) -> Object {
       Object(service: name, path: "/" + name.replacing(".", with: "/"), interface: name)
     }
+
+    /// The same object under another service, such as the one connection that owns its name now.
+    func at(_ service: String) -> Object { Object(service: service, path: path, interface: interface) }
   }
 
   struct CallError: Error {
@@ -82,12 +85,11 @@ public final class Bus {
     return try result.get()
   }
 
-  /// Whether a boolean property is set. One that cannot be read is not.
-  func isSet(_ property: String, on object: Object) async -> Bool {
+  /// Nil if it cannot be read.
+  func property(_ name: String, of object: Object) async -> Variant? {
     let properties = Object(
       service: object.service, path: object.path, interface: "org.freedesktop.DBus.Properties")
-    return (try? await call("Get", on: properties, [.string(object.interface), .string(property)]))?[0]?[0]?
-      .boolean ?? false
+    return (try? await call("Get", on: properties, [.string(object.interface), .string(name)]))?[0]?[0]
   }
 
   /// Nil arguments match anything. It lasts no longer than the present connection.

@@ -16,7 +16,16 @@ final class Notification {
     if let timeout = popup.timeout {
       notify_notification_set_timeout(handle, Int32(clamping: timeout.wholeMilliseconds))
     }
-    hint("desktop-entry", .string("newsbell"))
+    if let alias = popup.alias {
+      // Variation selectors, which take no room, make the name another one.
+      let marks: [Unicode.Scalar] = alias.description.compactMap {
+        $0.hexDigitValue.flatMap { Unicode.Scalar(0xE0100 + $0) }
+      }
+      notify_notification_set_app_name(handle, "newsbell" + String(String.UnicodeScalarView(marks)))
+    } else {
+      hint("desktop-entry", .string("newsbell"))
+    }
+    if popup.isResident { hint("resident", .boolean(true)) }
     if popup.hasSound {
       hint("sound-name", .string("message-new-instant"))
     } else {
@@ -25,8 +34,8 @@ final class Notification {
     if let path = popup.imagePath { hint("image-path", .string(File.url(of: path))) }
     // Clicks are read from the bus, where their sender is known: libnotify would hand a click to every
     // notification that ever had the same id, on whichever server.
-    for action in popup.actions {
-      notify_notification_add_action(handle, action.key, action.label, { _, _, _ in }, nil, nil)
+    for (action, label) in popup.actions {
+      notify_notification_add_action(handle, action.rawValue, label, { _, _, _ in }, nil, nil)
     }
   }
 

@@ -34,22 +34,29 @@ final class Presence {
     if answers.contains(true) { return true }
     // Lockers under a bare window manager tell only logind.
     guard (try? await system.connect()) != nil else { return false }
-    return await system.isSet("LockedHint", on: Self.loginSession)
+    return await system.property("LockedHint", of: Self.loginSession)?.boolean == true
   }
 
   private func isUndisturbed(on server: ServerInfo) async -> Bool {
-    let notifications: Bus.Object = DesktopServer.notifications
-    if server.isGnome {
+    switch server.quirks.peace {
+    case .inhibited:
+      return await session.property("Inhibited", of: DesktopServer.notifications)?.boolean == true
+    case .dunstPaused:
+      return await session.property("paused", of: DesktopServer.dunst)?.boolean == true
+    case .xfconf:
+      let setting: [Variant] = [.string("xfce4-notifyd"), .string("/do-not-disturb")]
+      return (try? await session.call("GetProperty", on: .named("org.xfce.Xfconf"), setting))?[0]?[0]?.boolean
+        == true
+    case .makoMode:
+      let mako: Bus.Object = .named("fr.emersion.Mako").at(DesktopServer.notifications.service)
+      let modes: [Variant] = (try? await session.call("ListModes", on: mako))?[0]?.children ?? []
+      return modes.contains { ["do-not-disturb", "dnd"].contains($0.string) }
+    case .gsettings:
       // Reading the setting in this process would load dconf, and keep its thread for good.
       var query = Program(["gsettings", "get", "org.gnome.desktop.notifications", "show-banners"])
       query.capturesOutput = true
       query.timeLimit = Bus.patience
       return (try? await runner.run(query))?.output?.trimmed == "false"
     }
-    if await session.isSet("Inhibited", on: notifications) { return true }
-    return await session.isSet(
-      "paused",
-      on: Bus.Object(
-        service: notifications.service, path: notifications.path, interface: "org.dunstproject.cmd0"))
   }
 }

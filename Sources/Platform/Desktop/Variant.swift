@@ -13,6 +13,7 @@ final class Variant: @unchecked Sendable {
 
   static func string(_ text: String) -> Variant { Variant(taking: g_variant_new_string(text)) }
   static func boolean(_ flag: Bool) -> Variant { Variant(taking: g_variant_new_boolean(flag ? 1 : 0)) }
+  static func unsigned(_ number: UInt32) -> Variant { Variant(taking: g_variant_new_uint32(number)) }
   static func boxed(_ value: Variant) -> Variant { Variant(taking: g_variant_new_variant(value.handle)) }
   static func strings(_ texts: [String]) -> Variant { array(of: "s", texts.map(string)) }
 

@@ -18,7 +18,6 @@ extension Command {
       "Opens a story in the browser and marks it as read. With -, it opens each line of `inbox --lines` that comes on standard input. With neither, it opens the page.",
     examples: ["open 8863 --comments", "inbox --lines | dmenu -l 20 | newsbell open -", "open"]
   ) { context in
-
     let wantsComments = context.arguments.has(.comments)
     guard let operand = context.arguments.operands.first else {
       guard !wantsComments else { throw UsageError("--comments needs a story; give its ID") }

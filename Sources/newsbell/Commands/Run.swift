@@ -28,7 +28,7 @@ extension Command {
     let store = try Store(path: context.statePath, now: context.clock.now) { context.log.warning($0) }
     let isOnce = context.arguments.has(.once)
     let server = DesktopServer(
-      bus: context.bus, runner: context.spawner, clock: context.clock, outwaitsHangs: !isOnce)
+      bus: context.bus, runner: context.spawner, clock: context.clock, isAttended: !isOnce)
     store.didChangeInbox = context.ringBell
     let desk = StoredDesk(store: store, context: context)
     let machine: OutputContext.Machine = context.machine(server: server, desk: desk)

@@ -25,7 +25,7 @@ extension Command {
       topic: "test \(UInt64.random(in: 0 ... .max))", title: "newsbell test message",
       body: "If you can read this, the output \(output.name) works.")
     let server = DesktopServer(
-      bus: context.bus, runner: context.spawner, clock: context.clock, outwaitsHangs: false)
+      bus: context.bus, runner: context.spawner, clock: context.clock, isAttended: false)
     do {
       try await context.deliver(test, to: output.destination, on: server, under: configuration)
     } catch let error as DeliveryError {

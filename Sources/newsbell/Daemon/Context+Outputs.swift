@@ -14,7 +14,7 @@ extension Context {
     let desktop = DesktopParts(
       server: server, browser: launcher, desk: desk,
       cache: Cache(folder: Self.folder("XDG_CACHE_HOME", or: ".cache") + "/newsbell"), http: http, log: log,
-      discussionSites: SourceKind.all.compactMap(\.site))
+      discussionSites: SourceKind.all.compactMap(\.site), isAttended: server.isAttended)
     return OutputContext.Machine(
       http: http, mailer: CurlMailer(), clock: clock, runner: spawner, log: log, desktop: desktop,
       print: print)
@@ -46,7 +46,6 @@ extension Context {
 
 extension OutputContext {
   init(machine: Machine, configuration: Configuration) {
-
     // The public internet, and the host that the feed itself is on.
     let reach: [String: HTTPRequest.Reach] = configuration.allFeeds.filter(\.showsImages).reduce(into: [:]) {
       reach, feed in

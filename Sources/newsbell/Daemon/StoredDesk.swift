@@ -4,7 +4,7 @@ import Runtime
 import Store
 import Text
 
-/// Carries out what a click on a popup asks for.
+/// Serves popups from the state file and the page.
 @EventLoop
 final class StoredDesk: Desk {
   var didEndNeglect: @EventLoop () -> Void = {}
@@ -30,4 +30,24 @@ final class StoredDesk: Desk {
   }
 
   func link(to place: PagePlace) async throws -> String { try await context.pageLink(to: place) }
+
+  func entry(_ story: StoryID) throws -> (announcement: Announcement, isRead: Bool)? {
+    try store.inboxEntry(story).map { ($0.announcement, $0.isRead) }
+  }
+
+  func digest(_ id: String) throws -> (title: String, stories: [StoryID])? {
+    try store.digest(id).map { ($0.title, $0.stories) }
+  }
+
+  func keep(_ popup: ShownPopup, as id: PopupID) throws { try store.keep(popup, as: id, now: context.now) }
+
+  func popup(_ id: PopupID) throws -> ShownPopup? { try store.popup(id) }
+
+  func popups(on server: String) throws -> [(id: PopupID, popup: ShownPopup)] { try store.popups(on: server) }
+
+  func hasPopups() throws -> Bool { try store.hasPopups() }
+
+  func forgetPopup(_ id: PopupID) throws { try store.forgetPopup(id) }
+
+  func forgetPopups(exceptOn server: String) throws { try store.forgetPopups(exceptOn: server) }
 }

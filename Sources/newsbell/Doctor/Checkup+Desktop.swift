@@ -33,21 +33,20 @@ extension Checkup {
     }
 
     let server = DesktopServer(
-      bus: context.bus, runner: context.spawner, clock: context.clock, outwaitsHangs: false)
+      bus: context.bus, runner: context.spawner, clock: context.clock, isAttended: false)
     do {
-      let info: ServerInfo = try await server.probe()
+      let info: ServerInfo = try await server.probe(starting: true)
       report(
         .ok, "notification server",
         "\(info.name) \(info.version)" + (info.hasActions ? "" : ", whose popups cannot be clicked"))
       check(try await server.hold(), on: info)
-      if info.name == "dunst" { checkDunstClick() }
+      checkQuirks(of: info, settings: configuration.desktop)
 
       let test = Notice(
         topic: "test", title: "newsbell test popup", body: "If you can read this, popups work.")
       try await context.deliver(test, to: configuration.desktop, on: server, under: configuration)
       report(.ok, "test popup", "sent")
-      // GNOME takes a popup away when its sender exits.
-      if info.isGnome { await context.clock.sleep(for: .seconds(3)) }
+
     } catch {
       report(
         .problem, "notification server", "\(error)",
@@ -57,15 +56,38 @@ extension Checkup {
 
   private func check(_ hold: Hold?, on server: ServerInfo) {
     guard let hold else { return }
-    let mend: String =
-      hold == .locked
-      ? "unlock it"
-      : server.name == "dunst"
-        ? "dunstctl set-paused false"
-        : server.isGnome
-          ? "gsettings set org.gnome.desktop.notifications show-banners true"
-          : "turn it off in the notifications applet"
-    report(.note, "desktop", "\(hold.reason), so stories are held", mend: mend)
+    report(
+      .note, "desktop", "\(hold.reason), so stories are held",
+      mend: hold == .locked ? "unlock it" : server.quirks.endOfPeace)
+  }
+
+  private func checkQuirks(of server: ServerInfo, settings: DesktopSettings) {
+    if let remark = server.quirks.remark { report(.ok, server.name, remark) }
+    if server.name == "dunst" { checkDunstClick() }
+    if settings.sound, settings.soundCommand == nil, !server.hasSound {
+      report(
+        .note, "sound", "\(server.name) plays no sound for popups",
+        mend:
+          "in [desktop], set sound_command = [\"canberra-gtk-play\", \"-i\", \"message\"], or sound = false")
+    }
+    if server.has(.needsEntry) {
+      checkDesktopEntry(for: server)
+    } else if let locker = ["swaylock", "i3lock"].first(where: { Process.locate($0) != nil }) {
+      report(
+        .note, "lock screen", "\(locker) tells nobody that the screen is locked, so stories are not held",
+        mend: "lock it as \"Lock screens\" in the manual's desktops.md shows")
+    }
+  }
+
+  private func checkDesktopEntry(for server: ServerInfo) {
+    let shared: String = Process.environment["XDG_DATA_DIRS"]?.nonEmpty ?? "/usr/local/share:/usr/share"
+    let folders: [String] =
+      [Context.folder("XDG_DATA_HOME", or: ".local/share")] + shared.split(separator: ":").map(String.init)
+    guard !folders.contains(where: { File.exists("\($0)/applications/newsbell.desktop") }) else { return }
+    report(
+      .note, "desktop entry",
+      "it is not installed, so \(server.name) has no settings or history for newsbell",
+      mend: "install the package, or: make install PREFIX=~/.local")
   }
 
   private func checkDunstClick() {

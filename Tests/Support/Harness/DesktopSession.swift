@@ -53,7 +53,13 @@ public final class DesktopSession {
   }
 
   /// What the mock server has been sent.
-  public var popups: [[String: Any]] { jsonLines(in: server?.output ?? "") }
+  public var popups: [[String: Any]] { jsonLines(in: server?.output ?? "").filter { $0["id"] != nil } }
+
+  /// The summaries of those that have not been closed.
+  public var showing: [String] {
+    let closed = jsonLines(in: server?.output ?? "").compactMap { $0["closed"] as? Int }
+    return popups.filter { !closed.contains($0["id"] as? Int ?? 0) }.compactMap { $0["summary"] as? String }
+  }
 
   /// The summaries of those, without the first-start popup.
   public var summaries: [String] {
@@ -61,10 +67,23 @@ public final class DesktopSession {
   }
 
   public func click(_ action: String, on summary: String) throws {
+    try click(action, onNumber: id(of: summary))
+  }
+
+  public func click(_ action: String, onNumber id: Int) throws {
+    try call("test.Mock.Click", String(id), action)
+  }
+
+  /// Closes a popup as the server would when it expires, or else as the user would.
+  public func close(_ summary: String, expiring: Bool) throws {
+    try call("test.Mock.Close", String(id(of: summary)), expiring ? "1" : "2")
+  }
+
+  public func id(of summary: String) throws -> Int {
     guard let id = popups.last(where: { $0["summary"] as? String == summary })?["id"] as? Int else {
       throw HarnessError("no popup says \(summary)")
     }
-    try call("test.Mock.Click", String(id), action)
+    return id
   }
 
   /// Sets `Inhibited`, the screen saver's `Active`, or logind's `LockedHint`.

@@ -14,6 +14,7 @@ public final class Sandbox {
   public let folder = NSTemporaryDirectory() + "newsbell-" + UUID().uuidString.prefix(8)
   public let server: LoopbackServer
   public var environment: [String: String]
+  public var binary = Sandbox.binary
 
   public init(config: String = "") throws {
     server = try LoopbackServer()
@@ -62,7 +63,7 @@ public final class Sandbox {
   public func read(_ name: String) -> String { contents(of: "\(folder)/\(name)") }
 
   public func start(_ arguments: [String], input: String = "") throws -> Child {
-    try Child([Self.binary] + arguments, environment: environment, input: Data(input.utf8))
+    try Child([binary] + arguments, environment: environment, input: Data(input.utf8))
   }
 
   /// Starts the binary with no more memory than its unit allows, and with so many seconds of CPU.
@@ -70,7 +71,7 @@ public final class Sandbox {
     // AddressSanitizer maps terabytes, and is given a cap of its own.
     let memory = environment["ASAN_OPTIONS"] == nil ? ["--data=\(512 << 20)"] : []
     return try Child(
-      ["prlimit", "--core=0", "--cpu=\(seconds)"] + memory + [Self.binary] + arguments,
+      ["prlimit", "--core=0", "--cpu=\(seconds)"] + memory + [binary] + arguments,
       environment: environment)
   }
 
@@ -82,7 +83,7 @@ public final class Sandbox {
   /// Runs a shell command in which `$newsbell` is the binary.
   @discardableResult
   public func shell(_ command: String) throws -> Child.Outcome {
-    try Child(["bash", "-c", command], environment: environment.merging(["newsbell": Self.binary]) { $1 })
+    try Child(["bash", "-c", command], environment: environment.merging(["newsbell": binary]) { $1 })
       .wait()
   }
 

@@ -1,7 +1,8 @@
-// A notification server for the desktops that cannot be run here. It prints each popup as a JSON line.
+// A notification server that starts at once and can misbehave. It prints each popup and each closing as a JSON line.
 //
 //   --plain          no markup and no actions
-//   --gnome          calls itself gnome-shell
+//   --name=NAME      calls itself so
+//   --links          has hyperlinks
 //   --plasma         shows each popup, and then says that it was an identical repeat
 //   --stall          stops itself in the middle of its second popup, until it gets SIGCONT
 //   --stall-greeting lets its third GetServerInformation, which is libnotify's first, time out
@@ -16,10 +17,12 @@ let interfaces = """
       <method name="GetCapabilities"><arg type="as" direction="out"/></method>
       <method name="GetServerInformation">\(String(repeating: "<arg type='s' direction='out'/>", count: 4))</method>
       <method name="Notify">\(["s", "u", "s", "s", "s", "as", "a{sv}", "i"].map { "<arg type='\($0)'/>" }.joined())<arg type="u" direction="out"/></method>
+      <method name="CloseNotification"><arg type="u"/></method>
       <property name="Inhibited" type="b" access="read"/>
     </interface>
     <interface name="test.Mock">
       <method name="Click"><arg type="u"/><arg type="s"/></method>
+      <method name="Close"><arg type="u"/><arg type="u"/></method>
       <method name="Set"><arg type="s"/><arg type="b"/></method>
     </interface>
     <interface name="org.freedesktop.ScreenSaver"><method name="GetActive"><arg type="b" direction="out"/></method></interface>
@@ -74,11 +77,15 @@ enum Mock {
     func answer(_ text: String) { g_dbus_method_invocation_return_value(invocation, variant(text)) }
     switch method {
     case "GetCapabilities":
-      answer(has("--plain") ? "(['body'],)" : "(['body', 'body-markup', 'actions', 'inhibitions'],)")
+      answer(
+        has("--plain")
+          ? "(['body'],)"
+          : "(['body', 'body-markup', 'actions'\(has("--links") ? ", 'body-hyperlinks'" : "")],)")
     case "GetServerInformation":
       greetings += 1
       guard !has("--stall-greeting") || greetings != 3 else { return }
-      answer("('\(has("--gnome") ? "gnome-shell" : "mock")', 'tests', '1', '1.2')")
+      let name = CommandLine.arguments.first { $0.hasPrefix("--name=") }?.dropFirst(7)
+      answer("('\(name ?? "mock")', 'tests', '1', '1.2')")
     case "GetActive": answer("(\(switches["Active"] ?? false),)")
     case "Notify":
       if has("--stall"), lastID == 1 { raise(SIGSTOP) }
@@ -89,6 +96,12 @@ enum Mock {
       }
       answer("(uint32 \(lastID),)")
       if has("--instant-click") { click(lastID, "default") }
+    case "CloseNotification", "Close":
+      FileHandle.standardOutput.write(Data("{\"closed\":\(arguments[0])}\n".utf8))
+      let detail = variant("(uint32 \(arguments[0]), uint32 \(arguments.count > 1 ? arguments[1] : 3))")
+      g_dbus_connection_emit_signal(
+        bus, nil, path, "org.freedesktop.Notifications", "NotificationClosed", detail, nil)
+      answer("()")
     case "Click":
       click(arguments[0], arguments[1])
       answer("()")

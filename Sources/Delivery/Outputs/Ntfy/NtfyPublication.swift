@@ -46,7 +46,7 @@ struct NtfyPublication: Encodable {
   /// A phone has no digest page, so a digest has the links too if they all fit, and else as many titles as do.
   private static func text(of message: Message, within room: Int, at now: Date) -> String {
     guard case .digest(let announcements, _) = message.content else {
-      return (message.body(titles: 0, at: now).nonEmpty ?? message.title).shortened(toBytes: room)
+      return (message.body(at: now).nonEmpty ?? message.title).shortened(toBytes: room)
     }
     let titles: [String] = announcements.map(\.bullet)
     let linked: String = zip(titles, announcements).flatMap { [$0, $1.story.url].compactMap { $0 } }.joined(

@@ -78,7 +78,7 @@ enum BodyTemplate: Equatable, Sendable {
 
   /// A digest has no `url`, so each of its lines has a link.
   private static func details(of message: Message, at now: Date) -> String {
-    guard case .digest = message.content else { return message.body(titles: 0, at: now) }
+    guard case .digest = message.content else { return message.body(at: now) }
     return Dialect.plain.lines(of: message, at: now).dropFirst().joined(separator: "\n")
   }
 
