@@ -77,7 +77,8 @@ deb: build
 
 test-vm: deb
 	@$(NEED) mmdebstrap qemu-system-x86 e2fsprogs
-	Tests/VM/run .build/deb/newsbell_$(VERSION)_amd64.deb
+	Tests/first-release deb
+	Tests/VM/run .build/deb/newsbell_$(VERSION)_amd64.deb .build/0.1.0/.build/deb/newsbell_0.1.0_amd64.deb
 
 bench: build
 	@$(NEED) dbus-daemon dunst fonts-dejavu-core libglib2.0-bin newsboat openssl ripgrep sfeed socat time xvfb
