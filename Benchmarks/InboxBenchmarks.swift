@@ -4,17 +4,17 @@ import Model
 import StandIn
 import Store
 
-/// A state file with so many unread stories, of which one in 500 has "kestrel" and one in 20 "rust".
+/// A state file with so many unread stories, of which one in five has "rust", and 20 in all have "kestrel".
 private func inbox(of count: Int) throws -> Sandbox {
-  let sandbox = try Sandbox()
+  let sandbox = try Sandbox(config: "keywords = ['rust']")
   var random = SeededRandom(seed: 1)
   let vocabulary = (0..<30_000).map { _ in random.word() }
   let store = try Store(path: sandbox.statePath)
   try store.transaction { () throws(StoreError) in
     for number in 1...count {
       let words =
-        (0..<8).map { _ in random.pick(vocabulary) } + (number % 500 == 0 ? ["kestrel"] : [])
-        + (number % 20 == 0 ? ["rust"] : [])
+        (0..<8).map { _ in random.pick(vocabulary) } + (number % (count / 20) == 0 ? ["kestrel"] : [])
+        + (number % 5 == 0 ? ["rust"] : [])
       let time = Date() - Double(count - number)
       let story = Story(
         id: StoryID(rawValue: "hn:\(number)"), kind: .story, title: words.joined(separator: " "),
@@ -54,7 +54,7 @@ private func comparePages(_ sandboxes: KeyValuePairs<String, Sandbox>) throws {
     report(
       "page, \(page.label): a search as soon as it opens", try milliseconds("/?q=kestrel", page.client), "ms")
   }
-  for path in ["/", "/?q=rust", "/?q=kestrel", "/?q=nowhere", "/?q=site:nowhere.org"] {
+  for path in ["/", "/?q=rust", "/?q=kestrel", "/?q=nowhere", "/?q=site:nowhere.org", "/?q=by:nobody"] {
     let rounds = try (0..<11).map { _ in try pages.map { try milliseconds(path, $0.client) } }
     for (index, page) in pages.enumerated() {
       report("page, \(page.label): \(path)", rounds.map { $0[index] }.sorted()[5], "ms")

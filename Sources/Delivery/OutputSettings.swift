@@ -25,5 +25,4 @@ public struct OutputSettings: Equatable, Sendable {
   public var identity: Fingerprint {
     Fingerprint([kind.name] + destination.templates.prefix(1).map(\.text) + (destination.program ?? []))
   }
-
 }

@@ -45,10 +45,11 @@ final class InboxIndex {
     // The second changes with a pruning, and with another state file.
     let current: [Date?] = [try store.lastRewording(), try store.firstSighting()]
     if current != edition { (words, lastPlace, edition) = (WordIndex(), 0, current) }
-    let entries: [(place: Int, texts: [String])] = try store.wordings(after: lastPlace, limit: Self.batch)
-    for (place, texts) in entries {
-      for text in texts { words.add(text, of: place) }
-      lastPlace = place
+    let entries: [Store.Wording] = try store.wordings(after: lastPlace, limit: Self.batch)
+    for entry in entries {
+      for text in entry.texts { words.add(text, of: entry.place) }
+      if let home = entry.home { words.add(home: home, of: entry.place) }
+      lastPlace = entry.place
     }
     return entries.count == Self.batch
   }

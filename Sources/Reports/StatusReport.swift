@@ -91,7 +91,6 @@ public struct StatusReport: Encodable {
   /// With no `configuration`, it reports what the state file alone can tell.
   @EventLoop
   public init(configuration: Configuration?, store: Store, context: any Workspace) throws(StoreError) {
-
     pid = context.daemon
     let now = context.now
     running = pid != nil

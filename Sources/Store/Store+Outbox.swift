@@ -127,7 +127,6 @@ extension Store {
       "DELETE FROM told WHERE story = \(entry.story) AND output = \(entry.output) AND first_round = \(entry.round)"
     )
   }
-
 }
 
 extension Row {

@@ -1,7 +1,6 @@
 /// A JSON object, read a field at a time. A field that is absent, null or of another type is nil,
 /// because outside services leave out, null and retype fields freely, and one field must not cost the rest.
 public struct JSONObject: Decodable {
-
   private let fields: KeyedDecodingContainer<JSONKey>
 
   public init(from decoder: any Decoder) throws {

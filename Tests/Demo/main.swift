@@ -5,71 +5,89 @@ import Harness
 import StandIn
 
 let stories = [
-  ("Writing a tiny Linux daemon in Swift", "https://example.org/swift-daemon"),
-  ("The surprising history of the paper clip", "https://example.com/paper-clip"),
-  ("Show HN: An open-source e-ink weather station", "https://example.net/weather"),
-  ("Swift crypto token promises the moon", "https://example.com/moon"),
-  ("Why my sourdough starter has a changelog", "https://example.org/sourdough"),
-  ("PostgreSQL as a job queue, three years on", "https://example.net/queue"),
+  Item(1, "Writing a tiny Linux daemon in Swift", url: "https://example.org/swift-daemon"),
+  Item(2, "The surprising history of the paper clip", url: "https://example.com/paper-clip", score: 240),
+  Item(3, "Swift crypto token promises the moon", url: "https://example.com/moon"),
+  Item(4, "Backdoor found in Zorblax routers", url: "https://example.net/zorblax", score: 80),
+  Item(5, "Zorblax routers ship with a backdoor", url: "https://example.com/routers", score: 65),
+  Item(6, "Why my sourdough starter has a changelog", url: "https://example.org/sourdough", score: 130),
 ]
 let config = """
-  keywords = ["swift", "open source", "postgres*"]
+  keywords = ["swift"]
+  topics = ["security"]
   mute = ["crypto"]
-  [[rule]]
-  name = "big"
-  when = "score>=200"
-  [feeds.new]
-  every = "1s"
-  [feeds.top]
-  every = "1s"
+
+  [[briefing]]
+  name = "Morning"
+  at = "08:00"
+  when = "score>=100"
+
   """
+let quickPolls = "[feeds.new]\nevery = '1s'\n"
 
 func say(_ text: String) { FileHandle.standardOutput.write(Data((text + "\n").utf8)) }
 
+/// What leads to the user's own desktop, if it can show popups.
+func desktopEnvironment() throws -> [String: String]? {
+  let names = ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS"]
+  let desktop = ProcessInfo.processInfo.environment.filter { names.contains($0.key) }
+  guard desktop["DISPLAY"] ?? desktop["WAYLAND_DISPLAY"] != nil else { return nil }
+  let service = "org.freedesktop.Notifications"
+  let probe = [
+    "gdbus", "call", "-e", "-d", service, "-o", "/org/freedesktop/Notifications", "-m",
+    service + ".GetCapabilities",
+  ]
+  return try Child(probe).wait().status == 0 ? desktop : nil
+}
+
+/// A time zone in which it will be 08:00 after so many seconds.
+func zone(withMorningAfter seconds: Int) -> String {
+  let offset = (Int(Date().timeIntervalSince1970) + seconds + 16 * 3_600) % 86_400
+  return "DEMO\(offset / 3_600):\(offset / 60 % 60):\(offset % 60)"
+}
+
 func demonstrate() throws {
-  let sandbox = try Sandbox(config: config)
-  let desktop = ProcessInfo.processInfo.environment.filter {
-    ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS"].contains(
-      $0.key)
-  }
-  var hasDesktop = false
-  if desktop["DISPLAY"] ?? desktop["WAYLAND_DISPLAY"] != nil {
-    let service = "org.freedesktop.Notifications"
-    let probe = [
-      "gdbus", "call", "-e", "-d", service, "-o", "/org/freedesktop/Notifications", "-m",
-      service + ".GetCapabilities",
-    ]
-    hasDesktop = try Child(probe).wait().status == 0
-  }
-  if hasDesktop {
+  let desktop = try desktopEnvironment()
+  let phone = "[outputs.phone]\ntype = 'ntfy'\nurl = 'BASE/demo'\n"
+  let sandbox = try Sandbox(config: config + quickPolls + phone + (desktop == nil ? noDesktop : ""))
+  sandbox.internet.update { $0.receipt = Reply("{}") }
+  if let desktop {
     sandbox.environment["DBUS_SESSION_BUS_ADDRESS"] = nil
     sandbox.environment.merge(desktop) { _, real in real }
   }
-  say("newsbell is watching a stand-in for Hacker News, with this config:\n\n\(config)\n")
-  say(
-    hasDesktop
-      ? "Matching stories appear as popups.\n"
-      : "There is no desktop here, so matching stories are printed.\n")
+  let pause = desktop == nil ? 2 : 4
+  sandbox.environment["TZ"] = zone(withMorningAfter: (stories.count + 2) * pause)
+  say("newsbell is watching a stand-in for Hacker News, just before 08:00, with this config:\n\n\(config)")
+  if desktop == nil { say("There is no desktop here, so what would pop up is only printed.\n") }
 
-  let daemon = try hasDesktop ? sandbox.startDaemon() : sandbox.startDaemon("--print")
-  var shown = 0
-  func post(_ item: Item, to list: String, saying text: String) {
-    say("Hacker News  \(text)")
-    sandbox.internet.post(item, to: [list])
-    Thread.sleep(forTimeInterval: hasDesktop ? 4 : 1.5)
-    let lines = daemon.output.split(separator: "\n")
-    for line in lines.dropFirst(shown) { say("   newsbell  \(line)") }
-    shown = lines.count
+  var told: [String] = []
+  func showWhatCame() {
+    for message in sandbox.internet.update({ $0.requests.filter { $0.method == "POST" } }).dropFirst(
+      told.count)
+    {
+      let fields = jsonLines(in: message.text).first ?? [:]
+      let lines = ["title", "message"].compactMap { fields[$0] as? String }.joined(separator: "\n")
+      told.append(lines)
+      say("   newsbell  " + lines.replacing("\n", with: "\n             "))
+    }
   }
-  for (index, (title, url)) in stories.enumerated() {
-    post(Item(index + 1, title, url: url), to: "new", saying: "new: \(title)")
+  let daemon = try sandbox.startDaemon()
+  for story in stories {
+    say("Hacker News  \(story.title ?? "") (\(story.score ?? 0))")
+    sandbox.internet.post(story, to: ["new", "top"])
+    Thread.sleep(forTimeInterval: Double(pause))
+    showWhatCame()
   }
-  for score in [143, 214] {
-    post(
-      Item(2, stories[1].0, url: stories[1].1, score: score), to: "top",
-      saying: "top: \(stories[1].0), now at \(score) points")
+  say("\nIt is 08:00.")
+  try eventually("the briefing comes") {
+    showWhatCame()
+    return told.contains { $0.contains("Morning") }
   }
-  for id in ["2", "4"] { say("\n$ newsbell why \(id)\n\(try sandbox.run("why", id).output.dropLast())") }
+  for command in [["inbox"], ["why", "3"], ["why", "5"]] {
+    say(
+      "\n$ newsbell \(command.joined(separator: " "))\n\(try sandbox.start(command).wait().output.dropLast())"
+    )
+  }
   try daemon.stop()
 }
 

@@ -73,5 +73,4 @@ struct NetworkTests {
     #expect(other.internet.requests(to: "/a").map { $0.headers["x-key"] } == [nil])
     #expect(said.contains("${UNSET} is not set") && !said.contains("s3cret"))
   }
-
 }

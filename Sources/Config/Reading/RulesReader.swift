@@ -41,5 +41,4 @@ struct RulesReader {
     rule.outputs = destinations
     return rule
   }
-
 }

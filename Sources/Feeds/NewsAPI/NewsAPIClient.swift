@@ -92,5 +92,4 @@ public struct NewsAPIClient {
         retryAfter: response.retryAfter ?? (isOurFault ? .hours(6) : nil))
     }
   }
-
 }

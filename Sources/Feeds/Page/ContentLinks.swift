@@ -72,5 +72,4 @@ struct ContentLinks {
     let headings: [Node]? = ancestors.lazy.map { $0.nodes.filter(\.isHeading) }.first { !$0.isEmpty }
     return headings?.count == 1 ? headings?.first : nil
   }
-
 }

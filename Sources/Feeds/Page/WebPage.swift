@@ -83,5 +83,4 @@ public struct WebPage {
       url: reference.flatMap { Link.resolve($0, against: base) }, title: title, text: text,
       time: element.time)
   }
-
 }

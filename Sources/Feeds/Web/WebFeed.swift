@@ -124,5 +124,4 @@ extension WebFeed.Entry {
   private func resolve(_ reference: String?) -> String? {
     reference.flatMap { Link.resolve($0, against: base) }
   }
-
 }

@@ -3,7 +3,6 @@ import Text
 
 /// An http or https address, taken apart by libcurl.
 public struct Link: Equatable, Sendable {
-
   private static let longestAddress: Int = 8_192
   /// A base is repeated in every link that is resolved against it.
   private static let longestBase: Int = 512
@@ -112,7 +111,6 @@ public struct Link: Equatable, Sendable {
     guard !bare.isEmpty, !bare.contains(where: \.isWhitespace) else { return nil }
     return (Link(name) ?? Link("http://" + bare))?.site
   }
-
 }
 
 /// Owns a libcurl URL handle.

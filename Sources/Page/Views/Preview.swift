@@ -8,7 +8,6 @@ import Text
 /// What a keyword or query would have caught.
 @EventLoop
 struct Preview {
-
   private static let samples: Int = 8
 
   private let visit: Visit

@@ -158,7 +158,6 @@ public final class DesktopServer: NotificationServer {
 
   /// A server that hung shows the popup that timed out once it recovers, so it must not be sent again.
   private func recovers(_ owner: String) async -> Bool {
-
     while true {
       do {
         _ = try await bus.call("GetServerInformation", on: Self.notifications.at(owner))

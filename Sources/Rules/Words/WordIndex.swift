@@ -1,3 +1,5 @@
+import Model
+
 /// Tells which of many texts a query could match, so that the rest need not be read.
 ///
 /// It keeps the eight characters that follow each place where `Lexicon` could begin a match, a byte each, in one
@@ -9,6 +11,7 @@ public struct WordIndex {
   private var openings: [UInt64] = []
   private var owners: [Int32] = []
   private var unindexed: Set<Int> = []
+  private var ownersByDomain: [String: [Int]] = [:]
 
   public init() {}
 
@@ -22,6 +25,10 @@ public struct WordIndex {
     }
     openings += starts.map { Self.opening(of: units[$0...]) }
     owners += repeatElement(number, count: starts.count)
+  }
+
+  public mutating func add(home: Link, of owner: Int) {
+    for domain in home.domains { ownersByDomain[domain, default: []].append(owner) }
   }
 
   /// Nil if any of them could match.
@@ -39,6 +46,8 @@ public struct WordIndex {
       return sets.count == parts.count ? Set(sets.joined()) : nil
     case .words(let range, .main), .words(let range, .title):
       return Set(phrases[range].flatMap(owners(of:)))
+    case .term(.site(let sites)):
+      return Set(sites.flatMap { ownersByDomain[$0] ?? [] })
     case .words, .not, .term:
       return nil
     }

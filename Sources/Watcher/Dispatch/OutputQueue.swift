@@ -162,7 +162,6 @@ struct OutputQueue {
     guard !changed.isEmpty else { return }
     try store.transaction { () throws(StoreError) in
       for (entry, hold) in changed {
-
         try store.markWaiting(entry, for: hold.reason, isOverBudget: hold.isForBudget)
         // Nearly every unmatched story waits for a digest, and its delivery will say so.
         if case .pace = hold { continue }

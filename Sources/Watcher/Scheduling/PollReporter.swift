@@ -39,7 +39,6 @@ struct PollReporter {
   mutating func failed(_ feed: String, error: FeedError, retryIn: Duration?) {
     let next: String? = retryIn.map { delay in
       switch error.kind {
-
       case .unreachable, .intercepted: "will keep trying"
       case .misconfigured: "will try again when the config changes"
       case .failed, .refused, .gone, .resting, .overQuota: "next try in \(delay.rough)"

@@ -47,7 +47,6 @@ enum ManualPage {
   private static func options(_ options: [Option]) -> [String] {
     options.flatMap { [".TP", "\\fB\($0.synopsis.roff)\\fR", ($0.summary.capitalizedFirst + ".").roff] }
   }
-
 }
 
 extension String {

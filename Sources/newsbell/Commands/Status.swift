@@ -27,5 +27,4 @@ extension Command {
     _ = try loaded.get()
     return .success
   }
-
 }

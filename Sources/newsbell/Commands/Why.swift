@@ -45,5 +45,4 @@ extension Command {
     }
     return .success
   }
-
 }

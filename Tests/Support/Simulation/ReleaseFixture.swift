@@ -15,18 +15,24 @@ public struct ReleaseFixture {
     self.folder = folder
   }
 
-  /// Leaves something in every table: stories told, queued, parked, watched and unloaded, a mute and a pause.
+  /// Leaves stories told, queued, parked, watched, unloaded, kept and marked, a digest, a popup, a mute and a pause.
   public func write() async throws {
     let rig = try Rig(store: Store(path: folder + "/state.db"))
     Self.publish(editions: 0...0, to: rig)
     try await rig.start(config)
     try rig.store.setMuted(true, site: "muted.example")
-    rig.output("hook").failure = DeliveryError("down", kind: .unavailable)
+    for name in ["hook", "gotify"] { rig.output(name).failure = DeliveryError("down", kind: .unavailable) }
     rig.output("phone").failure = DeliveryError("refused", kind: .refused)
     Self.publish(editions: 0...1, to: rig)
     rig.internet.update { $0.nulls = [103] }
     await rig.run(for: .hours(2))
     try rig.store.setPause(.untilResumed)
+    try rig.store.mark([.hackerNews(110)], as: .save, now: rig.clock.now)
+    try rig.store.mark([.hackerNews(112)], as: .open, now: rig.clock.now)
+    try rig.store.saveDigest(
+      "d", title: "Two", stories: [.hackerNews(110), .hackerNews(112)], now: rig.clock.now)
+    try rig.store.keep(
+      ShownPopup(.story(.hackerNews(110))), as: PopupID(server: "s", number: 7), now: rig.clock.now)
     await rig.watcher?.stop()
     rig.store.close()
   }
@@ -79,6 +85,23 @@ public struct ReleaseFixture {
       state.newsAPI.articles = editions.map {
         FakeNewsAPI.article("Article \($0)", url: "https://paper.example/\($0)")
       }
+    }
+    publishSourcesOfSecondRelease(editions: editions, to: internet)
+  }
+
+  /// The status page's one entry changes with each edition.
+  private static func publishSourcesOfSecondRelease(editions: ClosedRange<Int>, to internet: Internet) {
+    let newest = editions.reversed()
+    internet["/lobsters/newest.json"] = FakeLobsters.page(
+      newest.map { FakeLobsters.story("l\($0)", "Lobster \($0)") })
+    internet["/lobsters/t/rust.json"] = internet["/lobsters/newest.json"]
+    internet["/private"] = Reply(
+      "[" + newest.map { #"{"n":\#($0),"name":"Kept \#($0)"}"# }.joined(separator: ",") + "]")
+    internet["/status"] = RSSFeed.reply([RSSFeed.Entry("Status \(editions.upperBound)", guid: "incident")])
+    internet["/news"] = Reply(
+      newest.map { "<article><a href='/news/\($0)'>Change \($0)</a></article>" }.joined())
+    internet.update { state in
+      state.social.posts = editions.map { FakeSocial.Post($0 + 1, at: SimulatedClock.start + Double($0)) }
     }
   }
 }

@@ -20,9 +20,8 @@ struct PopupTextTests {
 
   @Test func aLongTitleGoesOnInTheBodyOfGnomesOneLine() {
     let text = text("Researchers explain why databases & disks corrupt <themselves>", on: "gnome-shell")
-    #expect(text.summary == "Researchers explain why…")
-    #expect(
-      text.body == "…databases &amp; disks corrupt &lt;themselves&gt; — example.org · 5 points · From new")
+    #expect(text.summary == "Researchers explain why databases…")
+    #expect(text.body == "…&amp; disks corrupt &lt;themselves&gt; — example.org · 5 points · From new")
   }
 
   @Test func aServerThatWrapsTitlesGetsThemWhole() {

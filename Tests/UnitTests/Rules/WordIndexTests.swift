@@ -12,10 +12,19 @@ struct WordIndexTests {
   @Test(
     arguments: [
       ("rust", [0]), ("city", [1]), ("rust OR oresund", [0, 1]), ("rust cities", []), ("rust score>5", [0]),
-      ("-rust", nil), ("rust OR site:example.org", nil), ("text:rust", nil),
+      ("-rust", nil), ("rust OR by:ada", nil), ("text:rust", nil),
     ] as [(String, Set<Int>?)])
   func itNarrowsASearchByItsWords(query: String, candidates: Set<Int>?) throws {
     let index = index(of: ["Rust in anger", "Cities of the Øresund", "Trust"])
+    #expect(index.candidates(for: RuleBook([try Rule(when: query)])) == candidates)
+  }
+
+  @Test(arguments: [("site:example.org", [0, 1]), ("site:blog.example.org", [1]), ("site:ample.org", [])])
+  func itNarrowsASearchByItsSite(query: String, candidates: Set<Int>) throws {
+    var index = WordIndex()
+    for (owner, host) in ["www.example.org", "blog.example.org", "example.com"].enumerated() {
+      index.add(home: try #require(Link("https://\(host)/")), of: owner)
+    }
     #expect(index.candidates(for: RuleBook([try Rule(when: query)])) == candidates)
   }
 

@@ -14,17 +14,26 @@ import Testing
 private let fixtures = URL(fileURLWithPath: #filePath).appendingPathComponent("../../../Fixtures")
   .standardized.path
 
+private let releases = ["0.1.0", "0.2.0"]
+
+private func resume(from release: String, _ check: @escaping @EventLoop (Rig) async throws -> Void)
+  async throws
+{
+  let copy = NSTemporaryDirectory() + "newsbell-" + UUID().uuidString
+  defer { for suffix in ["", "-wal", "-shm"] { unlink(copy + suffix) } }
+  try await onLoop {
+    try await check(ReleaseFixture(folder: "\(fixtures)/\(release)").resume(copyingTo: copy))
+  }
+}
+
 struct ReleaseTests {
-  @Test func thisReleaseHasItsFixture() {
-    #expect(FileManager.default.fileExists(atPath: "\(fixtures)/\(version)/state.db"))
+  @Test func everyReleaseHasItsFixture() throws {
+    #expect(releases.last == version)
+    #expect(try FileManager.default.contentsOfDirectory(atPath: fixtures).sorted() == releases + ["next"])
   }
 
-  @Test(arguments: try FileManager.default.contentsOfDirectory(atPath: fixtures).filter { $0 != "next" })
-  func workGoesOnFromEachReleasesFiles(release: String) async throws {
-    let copy = NSTemporaryDirectory() + "newsbell-" + UUID().uuidString
-    defer { for suffix in ["", "-wal", "-shm"] { unlink(copy + suffix) } }
-    try await onLoop {
-      let rig = try await ReleaseFixture(folder: "\(fixtures)/\(release)").resume(copyingTo: copy)
+  @Test(arguments: releases) func workGoesOnFromEachReleasesFiles(release: String) async throws {
+    try await resume(from: release) { rig in
       @EventLoop func words(at output: String) -> [String] {
         rig.output(output).announcements.map { $0.story.text ?? $0.story.headline }.sorted()
       }
@@ -44,6 +53,28 @@ struct ReleaseTests {
         try rig.store.requests(
           against: try #require(rig.watcher?.configuration.quotas.first), at: rig.clock.now
         ).first == SimulatedClock.start)
+    }
+  }
+
+  @Test(arguments: releases.dropFirst()) func theLaterSourcesGoOnFromEachReleasesFiles(release: String)
+    async throws
+  {
+    try await resume(from: release) { rig in
+      try rig.store.setPause(nil)
+      await rig.poll()
+      let everyFeed = ["advisories", "changelog", "issues", "lobsters", "sky", "status", "toots"]
+      #expect(
+        rig.output("gotify").announcements.compactMap(\.feed).sorted() == (everyFeed + everyFeed).sorted())
+    }
+  }
+
+  @Test(arguments: releases.dropFirst()) func theInboxIsWholeInEachReleasesFiles(release: String) async throws
+  {
+    try await resume(from: release) { rig in
+      #expect(try rig.store.inboxEntry(.hackerNews(110))?.isSaved == true)
+      #expect(try rig.store.inboxEntry(.hackerNews(112))?.isRead == true)
+      #expect(try rig.store.digest("d")?.stories == [.hackerNews(110), .hackerNews(112)])
+      #expect(try rig.store.popup(PopupID(server: "s", number: 7)) == ShownPopup(.story(.hackerNews(110))))
     }
   }
 

@@ -46,5 +46,4 @@ struct NtfyOutput: Sender {
     try await context.send(
       NtfyPublication(message, topic: target.name, at: context.machine.clock.now), with: request)
   }
-
 }

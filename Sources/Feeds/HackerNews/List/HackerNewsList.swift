@@ -90,5 +90,4 @@ enum HackerNewsList: String, CaseIterable, Source {
   func load(_ id: StoryID, in context: PollContext) async -> Lookup {
     await HackerNewsAPI(context: context).lookup(id) { $0.lookup() }
   }
-
 }

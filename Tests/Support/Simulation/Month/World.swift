@@ -96,7 +96,6 @@ struct World {
       state.lists["top"] = heat.sorted { $0.heat > $1.heat }.map(\.id)
       state.lists["best"] = rising.filter { posts[$0].score(at: now) > 100 }.map { $0 + 1 }
     }
-
   }
 
   /// An item as it is at the moment that it is asked for.
