@@ -58,29 +58,62 @@ private func idle(in sandbox: Sandbox, labelled label: String) throws {
   report(label + "wake-ups of bar --follow, also over a poll", Double(try bar.wakeUps - barBefore), "")
 }
 
-/// The two daemons take turns, poll by poll.
-func day() throws {
-  let runs = try [("newsbell", Sandbox.binary), ("0.1.0", firstRelease())].map { name, binary in
-    let sandbox = try hackerNews("[feeds.new]\nevery = '1d'\n")
+private typealias Rival = (name: String, sandbox: Sandbox, desktop: DesktopSession, daemon: Child)
+
+/// This release and the first, side by side.
+private func rivals(pollingEvery interval: String) throws -> [Rival] {
+  let rivals = try [("newsbell", Sandbox.binary), ("0.1.0", firstRelease())].map { name, binary in
+    let sandbox = try hackerNews("[feeds.new]\nevery = '\(interval)'\n")
     try sandbox.use(binary)
     let desktop = try DesktopSession(in: sandbox)
     try desktop.startMock()
-    defer { sandbox.internet.takePaths() }
-    return (name: name, sandbox: sandbox, desktop: desktop, daemon: try sandbox.startDaemon())
+    return Rival(name, sandbox, desktop, try sandbox.startDaemon())
   }
-  for poll in 1...1_440 {
-    for run in runs {
-      for number in (poll - 1) * 1_100 / 1_440..<poll * 1_100 / 1_440 {
-        run.sandbox.internet.post(
-          Item(45_000_501 + number, (number % 100 == 0 ? "Swift story " : "Story ") + "\(number)"))
-      }
-      try run.sandbox.run("poll", "new")
+  for rival in rivals { rival.sandbox.internet.takePaths() }
+  return rivals
+}
+
+private func postStories(ofMinute minute: Int, to sandbox: Sandbox) {
+  for number in minute * 1_100 / 1_440..<(minute + 1) * 1_100 / 1_440 {
+    sandbox.internet.post(
+      Item(45_000_501 + number, (number % 100 == 0 ? "Swift story " : "Story ") + "\(number)"))
+  }
+}
+
+/// The two daemons take turns, poll by poll.
+func day() throws {
+  let rivals = try rivals(pollingEvery: "1d")
+  for minute in 0..<1_440 {
+    for rival in rivals {
+      postStories(ofMinute: minute, to: rival.sandbox)
+      try rival.sandbox.run("poll", "new")
     }
   }
-  for run in runs {
-    let requests = Double(run.sandbox.internet.takePaths().count)
-    report("\(run.name): requests over (list polls + new ids)", requests / (1_440 + 1_100), "")
-    report("\(run.name): CPU for 1,440 polls and 1,100 stories", try run.daemon.stop().cpuSeconds, "s")
+  for rival in rivals {
+    let requests = Double(rival.sandbox.internet.takePaths().count)
+    report("\(rival.name): requests over (list polls + new ids)", requests / (1_440 + 1_100), "")
+    report("\(rival.name): CPU for 1,440 polls and 1,100 stories", try rival.daemon.stop().cpuSeconds, "s")
+  }
+}
+
+/// Two hours of that day by the daemons' own timers, a second to the minute.
+func hours() throws {
+  let rivals = try rivals(pollingEvery: "1s")
+  let before = rivals.map(\.daemon.cpuMilliseconds)
+  for minute in 0..<120 {
+    for rival in rivals { postStories(ofMinute: minute, to: rival.sandbox) }
+    Thread.sleep(forTimeInterval: 1)
+  }
+  for (rival, before) in zip(rivals, before) {
+    let polls = Double(rival.sandbox.internet.requests(to: "/hn/newstories").count)
+    report("\(rival.name): CPU for a timed poll", (rival.daemon.cpuMilliseconds - before) / polls, "ms")
+  }
+}
+
+extension Child {
+  /// Of its main thread.
+  fileprivate var cpuMilliseconds: Double {
+    (Double(contents(of: "/proc/\(pid)/schedstat").prefix(while: \.isNumber)) ?? .nan) / 1e6
   }
 }
 

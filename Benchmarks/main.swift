@@ -8,7 +8,8 @@
 import Foundation
 
 let benchmarks: KeyValuePairs<String, () async throws -> Void> = [
-  "matcher": matcher, "idle": idle, "day": day, "start": start, "feeds": manyFeeds, "list": bigFeed,
+  "matcher": matcher, "idle": idle, "day": day, "hours": hours, "start": start, "feeds": manyFeeds,
+  "list": bigFeed,
   "writes": writes, "inbox": largeInbox, "size": size, "polls": manyPolls, "months": sixMonths,
   "attention": attention, "pairs": sameNews,
 ]

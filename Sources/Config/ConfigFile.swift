@@ -29,8 +29,11 @@ public struct ConfigFile: Sendable {
   }
 
   /// Nil if the file is missing or blank, as it is for a moment while some editors save.
-  public func reload() throws(ConfigError) -> Configuration? {
+  public func reload(_ running: Configuration? = nil) throws(ConfigError) -> Configuration? {
     guard let text = try readText(at: path), !text.allSatisfy(\.isWhitespace) else { return nil }
+    if let running, running.textKey == Fingerprint([text]), try running.secrets == secrets() {
+      return running
+    }
     return try parse(text)
   }
 
@@ -64,13 +67,15 @@ public struct ConfigFile: Sendable {
   }
 
   private func parse(_ text: String) throws(ConfigError) -> Configuration {
+    try Configuration(parsing: text, path: path, secrets: secrets())
+  }
+
+  private func secrets() throws(ConfigError) -> Secrets {
     // A folder called `env` is somebody's Python environment.
     let hasSecrets = !File.exists(secretsPath + "/.")
     let values: [String: String] = try EnvFile.parse(
       hasSecrets ? readText(at: secretsPath) ?? "" : "", path: secretsPath)
-    return try Configuration(
-      parsing: text, path: path,
-      secrets: Secrets(file: values, environment: environment, filePath: secretsPath))
+    return Secrets(file: values, environment: environment, filePath: secretsPath)
   }
 
   private func readText(at path: String) throws(ConfigError) -> String? {

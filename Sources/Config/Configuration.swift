@@ -34,6 +34,7 @@ public struct Configuration: Sendable {
   public let secrets: Secrets
   /// Changes with the config's text and with each secret that it uses.
   public let revision: Fingerprint
+  let textKey: Fingerprint
   /// Faults that fail only their own feed. `check` reports them, and `run` goes on.
   public let toleratedFaults: ConfigError?
   /// The output that gets what is meant for any of `outputs`, as under `run --print`.
@@ -71,6 +72,7 @@ public struct Configuration: Sendable {
       if case .secret = $0.standard { services[$0] } else { nil }
     }
     let used: [String] = ([Template(text)] + keys).flatMap(\.names)
+    textKey = Fingerprint([text])
     revision = Fingerprint([text] + used.map { secrets[$0] ?? "" })
   }
 

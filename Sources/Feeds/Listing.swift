@@ -3,7 +3,8 @@ import Text
 
 public struct Listing: Sendable {
   public enum Entry: Sendable {
-    case story(Story)
+    /// Boxed, or a list of 500 references would be as large to copy as 500 stories.
+    indirect case story(Story)
     /// To be fetched with `Source.load`, if it is needed.
     case reference(StoryID)
 

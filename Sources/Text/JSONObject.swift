@@ -13,14 +13,20 @@ public struct JSONObject: Decodable {
 
   /// The field's text; a whole number counts as its digits.
   public func string(_ name: String) -> String? {
-    has(name)
-      ? (try? fields.decode(String.self, forKey: JSONKey(stringValue: name))) ?? self[name]?.string : nil
+    do {
+      return try fields.decodeIfPresent(String.self, forKey: JSONKey(stringValue: name))
+    } catch {
+      return self[name]?.string
+    }
   }
 
   /// The field's number; digits in a string count too.
   public func integer(_ name: String) -> Int? {
-    has(name)
-      ? (try? fields.decode(Int.self, forKey: JSONKey(stringValue: name))) ?? self[name]?.integer : nil
+    do {
+      return try fields.decodeIfPresent(Int.self, forKey: JSONKey(stringValue: name))
+    } catch {
+      return self[name]?.integer
+    }
   }
 
   public func isTrue(_ name: String) -> Bool {

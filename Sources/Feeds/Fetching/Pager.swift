@@ -53,7 +53,8 @@ struct Pager {
     read: (HTTPRequest) async throws(FeedError) -> Page
   ) async -> Bookmark {
     var old: Bookmark = bookmark ?? Bookmark()
-    let known: Set<StoryID> = Set(old.newest.map(StoryID.init)).union(old.isBehind ? [] : context.previous)
+    let known: Set<StoryID> = Set(old.newest.map(StoryID.init)).union(
+      old.isBehind ? [] : Array(context.previous))
     func isBelowFloor(_ story: Story) -> Bool { story.time?.unixTime ?? .max < old.floor ?? .min }
     listing.entries? += first.stories.filter { isWanted($0) && (known.contains($0.id) || !isBelowFloor($0)) }
       .map(Listing.Entry.story)

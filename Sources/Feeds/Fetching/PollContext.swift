@@ -21,7 +21,7 @@ public struct PollContext {
   /// Whether a memo would be kept, as it is not for a single look.
   public var keepsMemo: Bool = false
   /// What the feed listed at its last good poll.
-  public var previous: Set<StoryID> = []
+  public var previous: [StoryID: Fingerprint?].Keys = [:].keys
   /// Whether the entries are needed even if they have not changed.
   public var wantsEntries: Bool = false
   /// How many entries will be looked at; nil for all.

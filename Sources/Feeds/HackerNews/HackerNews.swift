@@ -21,7 +21,7 @@ enum HackerNews {
 }
 
 extension StoryID {
-  public static func hackerNews(_ number: Int) -> StoryID { StoryID(rawValue: "hn:\(number)") }
+  public static func hackerNews(_ number: Int) -> StoryID { StoryID(rawValue: "hn:" + String(number)) }
 
   public var hackerNewsNumber: Int? { rawValue.hasPrefix("hn:") ? Int(rawValue.dropFirst(3)) : nil }
 }

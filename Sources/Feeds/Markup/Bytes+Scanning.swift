@@ -12,10 +12,11 @@ extension [UInt8] {
   }
 
   /// The index of the next `byte` from `start` on.
-  func index(of byte: UInt8, from start: Int) -> Int? {
+  func index(of byte: UInt8, from start: Int, before limit: Int = .max) -> Int? {
     withUnsafeBytes { bytes in
-      guard let base = bytes.baseAddress, bytes.indices.contains(start) else { return nil }
-      return memchr(base + start, Int32(byte), bytes.count - start).map { UnsafeRawPointer($0) - base }
+      let end: Int = Swift.min(limit, bytes.count)
+      guard let base = bytes.baseAddress, (0..<end).contains(start) else { return nil }
+      return memchr(base + start, Int32(byte), end - start).map { UnsafeRawPointer($0) - base }
     }
   }
 

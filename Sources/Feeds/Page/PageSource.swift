@@ -63,7 +63,8 @@ struct PageSource: Source {
     guard let stories else { return listing }
     listing.entries = stories.map(Listing.Entry.story)
     listing.upheaval = upheaval(
-      in: stories.prefix(context.limit ?? .max), after: context.previous, titled: Set(before?.titles ?? []))
+      in: stories.prefix(context.limit ?? .max), after: Set(context.previous),
+      titled: Set(before?.titles ?? []))
     if stories.count == WebPage.itemLimit {
       listing.warnings = ["only its first \(WebPage.itemLimit.grouped) links are read, which is the limit"]
     }

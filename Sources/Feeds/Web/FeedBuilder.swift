@@ -29,7 +29,7 @@ final class FeedBuilder: XMLHandler {
   /// The open elements' names, and the base address inside each.
   private var open: [(name: String, base: String?)] = []
   private let documentBase: String?
-  /// How many more entries are wanted whole. Of the rest, only the guid is read.
+  /// How many more entries are wanted.
   private var wanted: Int
   private var entry: WebFeed.Entry?
   private var entryDepth: Int = 0
@@ -43,7 +43,7 @@ final class FeedBuilder: XMLHandler {
     self.wanted = min(wanted, Listing.entryLimit) + 50
   }
 
-  var isFull: Bool { feed.entries.count + feed.laterGUIDs.count > Listing.entryLimit }
+  var isFull: Bool { wanted == 0 || feed.entries.count > Listing.entryLimit }
   var wantsText: Bool { capture != nil }
 
   private var base: String? { open.last?.base ?? documentBase }
@@ -62,10 +62,6 @@ final class FeedBuilder: XMLHandler {
       let describesFeed = parent == "channel" || parent == "feed"
       let isPace = describesFeed && element.name == "ttl" || parent == "skiphours" || parent == "skipdays"
       if isPace || describesFeed && (element.name == "title" || isAtom && element.name == "author") {
-        capture = Capture(element: element, depth: open.count)
-      }
-    } else if wanted == 0 {
-      if open.count == entryDepth + 1, element.name == "guid" || element.name == "id" {
         capture = Capture(element: element, depth: open.count)
       }
     } else if open.count == entryDepth + 1 || element.name.hasPrefix("media:") {
@@ -98,7 +94,7 @@ final class FeedBuilder: XMLHandler {
 
   func finishEntry() {
     guard var finished = entry.take() else { return }
-    guard wanted > 0 else { return feed.laterGUIDs.append(finished.guid) }
+
     finished.link = links.best
     if finished.authors.isEmpty { finished.authors = feedAuthors }
     feed.entries.append(finished)
@@ -175,7 +171,7 @@ final class FeedBuilder: XMLHandler {
       }
     case "guid", "id":
       filled.guid = capture.text.trimmed
-      if wanted > 0, capture.element["ispermalink"]?.lowercased() != "false" {
+      if capture.element["ispermalink"]?.lowercased() != "false" {
         links.offer(filled.guid.flatMap(Link.webAddress), as: .permalink)
       }
     case "content", "content:encoded": filled.content = markup(of: capture)

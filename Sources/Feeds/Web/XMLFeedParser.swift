@@ -14,9 +14,16 @@ enum XMLFeedParser {
     let builder = FeedBuilder(base: base, wanted: wanted)
     do {
       try XMLReader().read(outline.bytes[root.tag.lowerBound...], into: builder)
-      return builder.feed
+      var feed: WebFeed = builder.feed
+      if builder.isFull, wanted < Listing.entryLimit {
+        let all: [String?] = try GUIDCollector.guids(in: outline.bytes, root: root.tag.lowerBound)
+        feed.laterGUIDs = Array(all.dropFirst(feed.entries.count))
+      }
+      return feed
     } catch {
       guard case .malformed = error else { throw refusal(for: error) }
+      // Only a whole reading tells the line of the flaw.
+      if builder.isFull, wanted < Listing.entryLimit { return try parse(bytes, base: base, wanted: .max) }
       guard outline.isClosed(root) else {
         throw Failure("it is cut short: its <\(root.localName)> is never closed")
       }

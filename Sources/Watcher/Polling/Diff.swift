@@ -62,4 +62,11 @@ struct Diff {
     departed = memory.listed.keys.filter { !current.contains($0) }
     isDisjoint = memory.listed.count > 1 && items.allSatisfy { $0.novelty == .fresh }
   }
+
+  func applied(to before: [StoryID: Fingerprint?]) -> [StoryID: Fingerprint?] {
+    var after: [StoryID: Fingerprint?] = before
+    for id in departed { after[id] = nil }
+    for item in items where item.isChanged { after.updateValue(item.likeness, forKey: item.entry.id) }
+    return after
+  }
 }

@@ -22,6 +22,8 @@ struct Poll {
     var isBaseline: Bool = false
     /// Whether it found no change, and left its record for the end of the round.
     var isUnsaved: Bool = false
+    /// What the state file now has as listed, for a feed that is polled too often to read it back each time.
+    var listed: [StoryID: Fingerprint?]?
     var arrivals: Int = 0
     var announced: Int = 0
     var hasCritical: Bool = false
@@ -49,6 +51,8 @@ struct Poll {
   let setup: Fingerprint
   private(set) var isBaseline: Bool
   private let thresholds: Fingerprint
+  /// `Outcome.listed` of the poll before.
+  var lastListed: [StoryID: Fingerprint?]?
 
   init(
     feed: FeedSettings, configuration: Configuration, record: FeedRecord, round: Round, store: Store,
@@ -76,7 +80,7 @@ struct Poll {
 
   /// Throws `FeedError` or `StoreError`.
   func fetch(in shared: PollContext) async throws -> Fetched {
-    let listedBefore: [StoryID: Fingerprint?]? = traits.catchesUp ? try seen.listed() : nil
+    let listedBefore: [StoryID: Fingerprint?]? = try lastListed ?? (traits.catchesUp ? seen.listed() : nil)
     var context = shared
     context.limit = feed.limit
     context.keepsMemo = true
@@ -86,7 +90,7 @@ struct Poll {
     if !isBaseline {
       context.memo = record.memo
       context.move = record.move
-      context.previous = listedBefore.map { Set($0.keys) } ?? []
+      context.previous = (listedBefore ?? [:]).keys
       // A story ages even in a feed that has not changed.
       let mayAgeOut = configuration.rules.muteRules.contains { $0.rule.query.measures.contains(.age) }
       context.wantsEntries =
@@ -136,6 +140,7 @@ struct Poll {
     try commit(
       comparison, pending: pending, loaded: loaded, leaving: loading.union(loader.outstanding), into: &outcome
     )
+    if traits.review == .tapering { outcome.listed = comparison.diff.applied(to: before) }
     if !loader.outstanding.isEmpty {
       outcome.stragglers = (pending.filter { loader.outstanding.contains($0.id) }, loader)
     }

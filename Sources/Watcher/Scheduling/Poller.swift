@@ -32,6 +32,8 @@ final class Poller {
   private var loading: [String: Set<StoryID>] = [:]
   /// Saved one by one, each would cost a page of the file. To lose them costs no more than an early poll.
   private var unsaved: [String: FeedRecord] = [:]
+  /// Each holds for as long as its feed's record is of that poll.
+  private var lists: [String: (polledAt: Date, ids: [StoryID: Fingerprint?])] = [:]
 
   init(timetable: Timetable, state: StateKeeper, notices: NoticeBoard, environment: Watcher.Environment) {
     self.timetable = timetable
@@ -44,10 +46,12 @@ final class Poller {
   private var now: Date { environment.clock.now }
 
   func poll(of feed: FeedSettings, in setting: Setting) -> Poll {
-    Poll(
+    var poll = Poll(
       feed: feed, configuration: setting.configuration, record: timetable.records[feed.name] ?? FeedRecord(),
       round: setting.round, store: state.store, isForced: setting.isForced,
       isForBriefing: setting.isForBriefing)
+    if let list = lists[feed.name], list.polledAt == poll.record.lastSuccess { poll.lastListed = list.ids }
+    return poll
   }
 
   /// Takes a poll from its listing to its end.
@@ -57,6 +61,7 @@ final class Poller {
       let outcome: Poll.Outcome = try await poll.process(
         fetched, leaving: loading[name] ?? [], clock: environment.clock)
       unsaved[name] = outcome.isUnsaved ? outcome.record : nil
+      lists[name] = outcome.listed.map { (poll.now, $0) }
       if !outcome.isUnsaved { state.noteSuccess() }
       timetable.succeeded(name, record: outcome.record, nextRetry: outcome.nextRetry, now: now)
       reporter.succeeded(name, outcome: outcome)

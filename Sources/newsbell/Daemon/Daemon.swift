@@ -70,7 +70,7 @@ final class Daemon {
   private func reload(isRequested: Bool = false) {
     defer { systemd.report(status: status) }
     do {
-      guard let configuration = try context.configFile.reload() else {
+      guard let configuration = try context.configFile.reload(watcher.configuration) else {
         if isRequested {
           context.log.warning("\(context.configFile.path) is missing or empty, so the running config stays")
         }

@@ -1,8 +1,9 @@
-import Feeds
 import Foundation
 import Model
 import Testing
 import Text
+
+@testable import Feeds
 
 struct WebFeedTests {
   private func stories(_ bytes: some Sequence<UInt8>, charset: String? = nil) throws -> [Story] {
@@ -65,6 +66,20 @@ struct WebFeedTests {
     let bytes = Array("<rss><item/><item>\(blank)</item>\(entries)</rss>".utf8)
     let first = try WebFeed(bytes, base: nil, limit: 2).stories(at: Template("feed"))
     #expect(first == Array(try stories(bytes).prefix(2)) && first.map(\.title) == ["0", "1"])
+  }
+
+  @Test(arguments: [
+    "&lt;p&gt;TEXT", "<![CDATA[<p>TEXT]]>", "<!-- <p>TEXT -->", "<p title='>TEXT'>TEXT</p>", "<p>TEXT",
+  ])
+  func aLimitChangesNothingHoweverLaterEntriesAreWritten(body: String) throws {
+    let text = body.replacing("TEXT", with: String(repeating: "long\n", count: 100))
+    let entries = (0..<99).map {
+      "<item><description>\($0 > 90 ? text : "")</description><guid>\($0 % 98)</guid><title>\($0)</title></item>"
+    }
+    let bytes = Array("<rss>\(entries.joined())</rss>".utf8)
+    let (short, whole) = (try WebFeed(bytes, base: nil, limit: 2), try WebFeed(bytes, base: nil))
+    #expect(short.stories(at: Template("feed")) == Array(whole.stories(at: Template("feed")).prefix(2)))
+    #expect(short.warnings == whole.warnings)
   }
 
   @Test func htmlThatIsPastedInCostsAnEntryNeitherItsLinkNorItsID() throws {

@@ -20,12 +20,12 @@ struct WordIndexTests {
   }
 
   @Test(arguments: [("site:example.org", [0, 1]), ("site:blog.example.org", [1]), ("site:ample.org", [])])
-  func itNarrowsASearchByItsSite(query: String, candidates: Set<Int>) throws {
+  func itNarrowsASearchByItsSite(query: String, candidates: [Int]) throws {
     var index = WordIndex()
     for (owner, host) in ["www.example.org", "blog.example.org", "example.com"].enumerated() {
       index.add(home: try #require(Link("https://\(host)/")), of: owner)
     }
-    #expect(index.candidates(for: RuleBook([try Rule(when: query)])) == candidates)
+    #expect(index.candidates(for: RuleBook([try Rule(when: query)]))?.sorted() == candidates)
   }
 
   @Test(arguments: 1...10) func itNeverLeavesOutAMatch(seed: Int) throws {

@@ -71,8 +71,8 @@ struct ReleaseTests {
   @Test(arguments: releases.dropFirst()) func theInboxIsWholeInEachReleasesFiles(release: String) async throws
   {
     try await resume(from: release) { rig in
-      #expect(try rig.store.inboxEntry(.hackerNews(110))?.isSaved == true)
-      #expect(try rig.store.inboxEntry(.hackerNews(112))?.isRead == true)
+      let entries = try [110, 112].compactMap { try rig.store.inboxEntry(.hackerNews($0)) }
+      #expect(entries.map(\.isSaved) == [true, false] && entries.map(\.isRead) == [false, true])
       #expect(try rig.store.digest("d")?.stories == [.hackerNews(110), .hackerNews(112)])
       #expect(try rig.store.popup(PopupID(server: "s", number: 7)) == ShownPopup(.story(.hackerNews(110))))
     }

@@ -20,7 +20,7 @@ struct Gap: Codable {
     let open: Gap? = context.recall(Gap.self).flatMap {
       context.trustedNow.unixTime - $0.openedAt < Self.reach.wholeSeconds ? $0 : nil
     }
-    if context.previous.isDisjoint(with: listed.lazy.map(StoryID.hackerNews)), let farEnd = listed.last,
+    if !listed.contains(where: { context.previous.contains(.hackerNews($0)) }), let farEnd = listed.last,
       let newestKnown = context.previous.compactMap(\.hackerNewsNumber).max()
     {
       self.newestKnown = open?.newestKnown ?? newestKnown
