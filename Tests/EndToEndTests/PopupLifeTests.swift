@@ -104,6 +104,8 @@ final class PopupLifeTests {
   @Test func aRestartReplacesOnlyWhatDunstStillShows() throws {
     try desktop.startDunst()
     try restart()
+    try eventually("it says that it runs") { try desktop.dunstctl("count", "displayed") == "1" }
+    try desktop.dunstctl("close")
     for id in 1...2 {
       sandbox.internet.post(Item(id, "News \(id)"))
       try sandbox.run("poll")
@@ -111,8 +113,10 @@ final class PopupLifeTests {
     try daemon?.stop()
     try desktop.dunstctl("close")
     try restart()
-    try eventually("it is replaced") {
-      try [desktop.dunstctl("count", "displayed"), desktop.dunstctl("count", "history")] == ["1", "3"]
+    var counts: [String] = []
+    try eventually("it is replaced: \(counts)", within: 15) {
+      counts = try ["displayed", "history"].map { try desktop.dunstctl("count", $0) }
+      return counts == ["1", "3"]
     }
     try desktop.dunstctl("action", "0")
     try eventually("it opens") { !sandbox.read("opened").isEmpty }
