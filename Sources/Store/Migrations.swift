@@ -138,6 +138,16 @@ enum Migrations {
     CREATE INDEX inbox_grouped ON inbox (first) WHERE first IS NOT NULL;
     CREATE INDEX inbox_link ON inbox (link) WHERE link IS NOT NULL;
     CREATE INDEX inbox_saved ON inbox (is_saved) WHERE is_saved = 1;
+    -- Every view of the page and every line of the bar shows it, and counting takes longer as the inbox grows.
+    CREATE TABLE unread (count INTEGER NOT NULL);
+    INSERT INTO unread VALUES (0);
+    CREATE TRIGGER unread_added AFTER INSERT ON inbox WHEN new.is_read = 0 AND new.first IS NULL
+      BEGIN UPDATE unread SET count = count + 1; END;
+    CREATE TRIGGER unread_removed AFTER DELETE ON inbox WHEN old.is_read = 0 AND old.first IS NULL
+      BEGIN UPDATE unread SET count = count - 1; END;
+    CREATE TRIGGER unread_changed AFTER UPDATE OF is_read, first ON inbox BEGIN
+      UPDATE unread SET count = count + (new.is_read = 0 AND new.first IS NULL) - (old.is_read = 0 AND old.first IS NULL);
+    END;
     CREATE TABLE matched_terms (
       story TEXT NOT NULL, round INTEGER NOT NULL, keywords TEXT NOT NULL, topics TEXT NOT NULL,
       PRIMARY KEY (story, round)

@@ -75,8 +75,10 @@ extension Store {
   }
 
   public func count(_ shelf: Shelf) throws(StoreError) -> Int {
-    try database.rows("SELECT count(*) FROM inbox WHERE \(sql: shelf.condition)") { $0.next(Int.self) }.first
-      ?? 0
+    let query: SQL =
+      shelf == .unread
+      ? "SELECT count FROM unread" : "SELECT count(*) FROM inbox WHERE \(sql: shelf.condition)"
+    return try database.rows(query) { $0.next(Int.self) }.first ?? 0
   }
 
   /// A story is saved alone, and read or unread with its whole group.

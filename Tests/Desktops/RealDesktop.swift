@@ -72,7 +72,7 @@ struct RealDesktop {
     disturbNot: plasmaPeace(until: 2999), disturb: plasmaPeace(until: 2001))
 
   static let xfce = RealDesktop(
-    name: "xfce", region: (780, 0, 500, 400),
+    name: "xfce", region: (780, 0, 500, 400), isDark: false,
     parts: [
       ("openbox", "true"), ("/usr/lib/*/xfce4/xfconf/xfconfd", named("org.xfce.Xfconf")),
       ("/usr/lib/*/xfce4/notifyd/xfce4-notifyd", served),

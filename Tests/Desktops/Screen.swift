@@ -68,12 +68,12 @@ final class Screen {
     return (sides.first ?? 0, sides.last ?? 0)
   }
 
-  /// The reader wants dark letters on a light ground.
+  /// The reader wants dark letters on a light ground, and a local threshold to find them in a small popup.
   private func words() throws -> [Word] {
     try sandbox.shell(
       """
       \(capture) png:- | convert - -colorspace Gray \(isDark ? "-negate" : "") -resize \(Self.zoom)00% png:- |
-        OMP_THREAD_LIMIT=1 tesseract - - --psm 11 tsv
+        OMP_THREAD_LIMIT=1 tesseract - - --psm 11 -c thresholding_method=2 tsv
       """
     ).lines.compactMap { line in
       let fields = line.split(separator: "\t")

@@ -41,16 +41,15 @@ final class Tour {
   /// Returns whether every check passed.
   func run() throws -> Bool {
     var checks: [(String, () throws -> Void)] = [
-      ("title", aLongTitleCanBeReadAndClicked), ("picture", aPictureKeepsItsShape),
+      ("welcome", theFirstPopupOpensTheInbox), ("title", aLongTitleCanBeReadAndClicked),
+      ("picture", aPictureKeepsItsShape),
       ("restart", aClickOpensAfterARestart), ("peace", doNotDisturbHoldsStoriesForADigest),
     ]
     if desktop.recall != nil { checks.append(("history", aClickOpensFromTheHistory)) }
     if desktop.name == "gnome" { checks.append(("crowd", whatIsPushedOutIsOneClickAway)) }
     checks += [("once", aOneOffRunLeavesAWayToTheStory), ("doctor", doctorKnowsIt)]
     try configure()
-    try sandbox.run("run", "--once")
-    daemon = try sandbox.startDaemon()
-    try screen.click(on: desktop.opener ?? "running", button: desktop.button)
+
     return try checks.count { name, check in
       defer { fflush(nil) }
       // GNOME keeps a banner up for as long as the pointer rests.
@@ -65,6 +64,13 @@ final class Tour {
         return true
       }
     } == 0
+  }
+
+  private func theFirstPopupOpensTheInbox() throws {
+    daemon = try sandbox.startDaemon()
+    try screen.waitFor("running")
+    try look("welcome")
+    try open("running", expecting: "http://127.0.0.1:")
   }
 
   private func aLongTitleCanBeReadAndClicked() throws {

@@ -117,4 +117,30 @@ struct KeepingTests {
       #expect(rig.desktop.announcements.map(\.explanation) == ["matched keywords: rust* and example.org"])
     }
   }
+
+  @Test(arguments: 1...5)
+  func theUnreadCountFollowsEveryChangeToTheInbox(seed: Int) async throws {
+    try await simulate { rig in
+      var random = SeededRandom(seed: seed)
+      let store = rig.store
+      var now = Date(timeIntervalSince1970: 1_800_000_000)
+      let stories = (1...12).map {
+        Story(id: StoryID(rawValue: "hn:\($0)"), kind: .story, title: "Story \($0)")
+      }
+      for _ in 1...300 {
+        now += 3_600
+        let (story, other) = (random.pick(stories), random.pick(stories))
+        switch random.pick(Array(1...10)) {
+        case 1: try store.prune(history: .hours(12), feeds: [], outputs: [], now: now)
+        case 2: try store.readAll(through: store.inboxEntry(story.id)?.place ?? 0)
+        case 3: try store.group(story.id, under: other.id, at: "desktop", in: Round(start: now))
+        case 4...6: try store.mark([story.id], as: random.pick(Mark.allCases), now: now)
+        default:
+          try store.record(story, feed: "new", rank: nil, now: now)
+          try store.recordMatch(MatchInfo(rules: ["rule"]), of: story.id, from: "new", in: Round(start: now))
+        }
+        try #require(try store.count(.unread) == inbox(rig).count)
+      }
+    }
+  }
 }
