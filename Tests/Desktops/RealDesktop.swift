@@ -16,6 +16,8 @@ struct RealDesktop {
   var opener: String?
   var button = 1
   var linkButton = 1
+  /// The word to click in the history, if it is another.
+  var recalledOpener: String?
   /// Whether a popup from the history has only its link left.
   var recallsOnlyLinks = false
   /// Shows the latest popup again once it has left the screen.
@@ -68,6 +70,7 @@ struct RealDesktop {
       ("/usr/lib/*/libexec/kactivitymanagerd", named("org.kde.ActivityManager")),
       ("plasmashell --no-respawn", served + " && sleep 8"),
     ],
+    tidy: "xdotool key Escape", recalledOpener: "Open",
     recall: "xdotool mousemove 1064 778 sleep 0.5 click 1",
     disturbNot: plasmaPeace(until: 2999), disturb: plasmaPeace(until: 2001))
 

@@ -116,7 +116,7 @@ final class Tour {
     try sandbox.shell("xdotool mousemove 30 400 sleep 8; \(desktop.recall ?? "")")
     try screen.waitFor("Forgotten")
     try look("history")
-    try desktop.recallsOnlyLinks ? follow(link) : open("Forgotten", expecting: link)
+    try desktop.recallsOnlyLinks ? follow(link) : open(desktop.recalledOpener ?? "Forgotten", expecting: link)
   }
 
   private func doNotDisturbHoldsStoriesForADigest() throws {

@@ -79,6 +79,8 @@ public final class Launcher: Browser {
       // xdg-open hands over to the browser and exits.
       "ExitType": .string("cgroup"),
       "CollectMode": .string("inactive-or-failed"),
+      // The page prints a link that lets its reader in, which is not for the journal.
+      "StandardOutput": .string("null"), "StandardError": .string("journal"),
     ]
     let arguments: [Variant] = [
       .string("app-newsbell-\(role)@\(String(UInt64.random(in: 0 ... .max), radix: 16)).service"),

@@ -22,10 +22,15 @@ extension Notice {
   static func welcome(_ configuration: Configuration) -> Notice {
     let feeds: String = configuration.feeds.map(\.name).listed(limit: 6).nonEmpty ?? "no feed yet"
     let interests: [String] = configuration.topics + configuration.keywords
+    let rules: [String] = configuration.rules.wantRules.map(\.rule.name)
     let advice: String =
-      interests.isEmpty
-      ? "To hear only of what you care about, click here, or add keywords: newsbell watch swift \"open source\""
-      : "\(configuration.topics.isEmpty ? "Keywords" : "Topics and keywords"): \(interests.listed(limit: 6)). To add more: newsbell watch PHRASE"
+      if !interests.isEmpty {
+        "\(configuration.topics.isEmpty ? "Keywords" : "Topics and keywords"): \(interests.listed(limit: 6)). To add more: newsbell watch PHRASE"
+      } else if !rules.isEmpty {
+        "Rules: \(rules.listed(limit: 3)). To add keywords: newsbell watch PHRASE"
+      } else {
+        "To hear only of what you care about, open this, or add keywords: newsbell watch swift \"open source\""
+      }
     return Notice(
       topic: welcomeTopic, title: "newsbell is running", body: "Watching \(feeds).\n\(advice)", isReply: true)
   }

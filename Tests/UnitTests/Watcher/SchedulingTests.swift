@@ -23,6 +23,17 @@ struct SchedulingTests {
     }
   }
 
+  @Test(arguments: [
+    ("", "To hear only of what you care about"), ("keywords = 'zig'", "Keywords: zig."),
+    (rule("score>=300", "name = 'big'"), "Rules: big."),
+  ])
+  func theWelcomeTellsWhatIsLookedFor(config: String, advice: String) async throws {
+    try await simulate { rig in
+      try await rig.start(config)
+      #expect(rig.desktop.notices.first?.body.contains(advice) == true)
+    }
+  }
+
   @Test func timeOfflineIsSaidOnceAndLeavesNoBackoff() async throws {
     try await simulate { rig in
       try await rig.start("")
