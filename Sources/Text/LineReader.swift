@@ -29,14 +29,15 @@ public struct LineReader {
     }
     var next: [UInt8]? = try firstChunk(from: descriptor)
     while let chunk = next {
-      var rest: ArraySlice<UInt8> = chunk[...]
-      while !rest.isEmpty {
-        let end: Int = rest.firstIndex { $0 == 0x0A || $0 == 0x0D } ?? rest.endIndex
-        line += rest[..<end].prefix(Self.longestLine - line.count)
-        guard end < rest.endIndex else { break }
-        if !(isAfterReturn && line.isEmpty && rest[end] == 0x0A) { finishLine() }
-        isAfterReturn = rest[end] == 0x0D
-        rest = rest[(end + 1)...]
+      var start = 0
+      while start < chunk.count {
+        let lineFeed: Int = chunk.index(of: 0x0A, from: start) ?? chunk.count
+        let end: Int = chunk.index(of: 0x0D, from: start, before: lineFeed) ?? lineFeed
+        line += chunk[start..<end].prefix(Self.longestLine - line.count)
+        guard end < chunk.count else { break }
+        if !(isAfterReturn && line.isEmpty && chunk[end] == 0x0A) { finishLine() }
+        isAfterReturn = chunk[end] == 0x0D
+        start = end + 1
       }
       whenIdle()
       next = try File.readChunk(from: descriptor, named: path)

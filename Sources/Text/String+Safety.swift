@@ -10,7 +10,7 @@ extension String {
   /// One line that can neither command a terminal nor reorder what stands beside it.
   public var terminalSafe: String {
     let line: String = oneLine
-    guard line.utf8.contains(0xE2) else { return line }
+    guard line.contains(byte: 0xE2) else { return line }
     return String(
       line.unicodeScalars.filter {
         !(0x202A...0x202E).contains($0.value) && !(0x2066...0x2069).contains($0.value)

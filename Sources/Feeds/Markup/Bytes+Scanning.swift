@@ -1,4 +1,3 @@
-import Glibc
 import Text
 
 /// Finding one's way in markup that may not parse.
@@ -8,15 +7,6 @@ extension [UInt8] {
     literal.withUTF8Buffer { literal in
       index + literal.count <= count
         && literal.indices.allSatisfy { self[index + $0].asciiLowercased == literal[$0] }
-    }
-  }
-
-  /// The index of the next `byte` from `start` on.
-  func index(of byte: UInt8, from start: Int, before limit: Int = .max) -> Int? {
-    withUnsafeBytes { bytes in
-      let end: Int = Swift.min(limit, bytes.count)
-      guard let base = bytes.baseAddress, (0..<end).contains(start) else { return nil }
-      return memchr(base + start, Int32(byte), end - start).map { UnsafeRawPointer($0) - base }
     }
   }
 

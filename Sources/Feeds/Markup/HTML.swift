@@ -18,7 +18,7 @@ public enum HTML {
 
   /// Decodes well-formed entities and leaves all else, `<` included, as it is.
   public static func decodingEntities(_ text: String) -> String {
-    guard text.utf8.contains(UInt8(ascii: "&")) else { return text }
+    guard text.contains(byte: UInt8(ascii: "&")) else { return text }
     let bytes = Array(text.utf8)
     var result: [UInt8] = []
     var index = 0
@@ -40,7 +40,7 @@ public enum HTML {
   /// not, as in "<b> vs <strong>", is the subject.
   public static func title(_ whole: String) -> String {
     let title: String = whole.shortened(toBytes: longestDoubtful)
-    guard title.utf8.contains(UInt8(ascii: "<")) else { return decodingEntities(title).collapsingSpaces }
+    guard title.contains(byte: UInt8(ascii: "<")) else { return decodingEntities(title).collapsingSpaces }
     let bytes = Array(title.utf8)
     let isMarkup: [Bool] = markupStarts(in: bytes)
     return text(of: bytes) { isMarkup[$0] }.collapsingSpaces

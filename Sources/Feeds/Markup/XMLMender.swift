@@ -5,11 +5,6 @@ import Text
 ///
 /// It also takes the DOCTYPE out, so that no entity can be loaded or multiplied.
 struct XMLMender {
-  /// For each byte, whether it is never the start of anything to mend.
-  private static let isPlain: [Bool] = (UInt8.min ... .max).map {
-    "\t\r\n".utf8.contains($0) || $0 >= 0x20 && $0 != 0xEF && !"&<".utf8.contains($0)
-  }
-
   private let bytes: [UInt8]
   private var result: [UInt8] = []
   /// `bytes` up to here are in `result` or were dropped.
@@ -69,10 +64,10 @@ struct XMLMender {
   /// Skips plain text, tags, and the `&lt;` and `&gt;` that escaped HTML is full of.
   private func nextSuspect(from start: Int) -> Int? {
     let span: Span<UInt8> = bytes.span
-    let isPlain: [Bool] = Self.isPlain
+
     var index: Int = start
     while index < span.count {
-      while index + 1 < span.count, isPlain[Int(span[index])] { index += 1 }
+      index = Self.endOfPlainText(in: span, from: index)
       let byte: UInt8 = span[index]
       if byte == UInt8(ascii: "&") {
         guard index + 3 < span.count, span[index + 3] == UInt8(ascii: ";"),
@@ -83,12 +78,30 @@ struct XMLMender {
       } else if byte == UInt8(ascii: "<") {
         guard index + 1 < span.count, span[index + 1].isASCIILetter || span[index + 1] == UInt8(ascii: "/")
         else { return index }
-      } else if byte < 0x20 || byte == 0xEF {
+      } else if byte < 0x20 && byte != 0x0A || byte == 0xEF {
         return index
       }
       index += 1
     }
     return nil
+  }
+
+  /// Looks at eight bytes at a time for `&`, `<`, 0xEF or a control character, and leaves the last few to its caller.
+  @inline(__always)
+  private static func endOfPlainText(in span: Span<UInt8>, from start: Int) -> Int {
+    let ones: UInt64 = .max / 0xFF
+    /// The lowest byte of `word` that is under `limit` gets its top bit set, and no lower one does.
+    func under(_ limit: UInt64, in word: UInt64) -> UInt64 { (word &- ones &* limit) & ~word & (ones << 7) }
+    var index: Int = start
+    while index + 8 < span.count {
+      let word = UInt64(littleEndian: span.bytes.unsafeLoadUnaligned(fromByteOffset: index, as: UInt64.self))
+      let found: UInt64 =
+        under(0x20, in: word) | under(1, in: word ^ (ones &* 0x26)) | under(1, in: word ^ (ones &* 0x3C))
+        | under(1, in: word ^ (ones &* 0xEF))
+      guard found == 0 else { return index + found.trailingZeroBitCount / 8 }
+      index += 8
+    }
+    return index
   }
 
   /// Returns where to go on from.

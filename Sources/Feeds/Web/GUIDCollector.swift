@@ -23,6 +23,7 @@ final class GUIDCollector: XMLHandler {
   /// between holds no markup, and ends no CDATA section or comment.
   private static func withoutLongTexts(_ bytes: [UInt8], from start: Int) -> [UInt8] {
     var kept: [UInt8] = []
+    kept.reserveCapacity(bytes.count)
     var copied: Int = start
     var tag: Int = start
     while let next = bytes.index(of: UInt8(ascii: "<"), from: tag + 1) {
@@ -33,7 +34,8 @@ final class GUIDCollector: XMLHandler {
       kept += bytes[copied...close]
       copied = next
     }
-    return kept + bytes[copied...]
+    kept += bytes[copied...]
+    return kept
   }
 
   func start(_ element: XMLElement) {

@@ -28,7 +28,7 @@ public struct Template: Hashable, Sendable, CustomStringConvertible {
   }
 
   public func substituting<Error>(_ value: (String) throws(Error) -> String) throws(Error) -> String {
-    guard text.utf8.contains(UInt8(ascii: "$")) else { return text }
+    guard text.contains(byte: UInt8(ascii: "$")) else { return text }
     var result = ""
     var rest: Substring = text[...]
     while let opening = rest.firstRange(of: "${") {

@@ -36,8 +36,9 @@ struct FoldedText {
     units.reserveCapacity(text.utf8.count)
     var offset: Int32 = 0
     if text.utf8Span.isKnownASCII {
-      for byte in text.utf8 {
-        append(ascii: byte, from: offset..<offset + 1)
+      let bytes: Span<UInt8> = text.utf8Span.span
+      for index in bytes.indices {
+        append(ascii: bytes[index], from: offset..<offset + 1)
         offset += 1
       }
     } else {
@@ -53,6 +54,7 @@ struct FoldedText {
     }
   }
 
+  @inline(__always)
   private mutating func append(ascii byte: UInt8, from source: Range<Int32>, isSymbol: Bool = false) {
     guard !byte.isASCIISpace, byte != UInt8(ascii: "-") else {
       if units.last?.role != .gap {
