@@ -40,7 +40,9 @@ public struct ConfigFile: Sendable {
   /// Writes the commented example, unless there is a config already.
   public func create() throws(Failure) {
     guard !File.exists(path) else {
-      throw Failure("\(path) exists already and was left alone; edit it, or move it away to start afresh")
+      throw Failure(
+        "\(path) exists already and was left alone; edit it, or move it away to start afresh. To see the example: newsbell generate config"
+      )
     }
     try File.replace(path, with: Array(exampleConfig.utf8))
   }

@@ -28,6 +28,9 @@ public struct Stats {
       case shareOpened = "share_opened"
     }
 
+    /// Whether it brings many stories, of which few are opened.
+    public var isNoisy: Bool { stories >= 10 && perDay >= 3 && shareOpened ?? 1 < 0.1 }
+
     public var percentOpened: String? { shareOpened.map { "\(Int(($0 * 100).rounded()))%" } }
   }
 

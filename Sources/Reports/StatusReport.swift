@@ -62,6 +62,11 @@ public struct StatusReport: Encodable {
     }
   }
 
+  public struct ComingBriefing: Encodable {
+    public let name: String
+    public let next: Date
+  }
+
   public struct QuotaUse: Encodable {
     public let used: Int
     public let limit: Int
@@ -85,6 +90,7 @@ public struct StatusReport: Encodable {
   public let unread: Int
   public let feeds: [Feed]
   public let queue: [Queue]
+  public let briefings: [ComingBriefing]
   /// The quotas that were drawn on within their windows.
   public let quotas: [(quota: Quota, use: QuotaUse)]
 
@@ -124,6 +130,11 @@ public struct StatusReport: Encodable {
         possibleGap: record?.gapAt.flatMap { (.zero ..< .days(2)).contains(now - $0) ? $0 : nil },
         movedTo: record?.move?.address.description, restingUntil: rest, stopped: isGone ? true : nil)
     }
+    briefings = (configuration?.briefings ?? []).map {
+      ComingBriefing(name: $0.name, next: $0.next(after: now, in: context.zone))
+    }
+    // With no daemon, nothing has looked at the queue since the pause ended.
+    let outdated: String? = pause == nil ? Hold.paused(until: nil).reason : nil
     queue = Dictionary(
       grouping: try store.outbox(.all, asUnder: context.comingRevision(of: configuration)), by: \.output
     ).sorted { $0.key < $1.key }.map {
@@ -134,7 +145,7 @@ public struct StatusReport: Encodable {
         output: output, waiting: entries.count - parked, parked: parked,
         reasons: isRetired
           ? ["that output is disabled or no longer in the config"]
-          : Set(entries.compactMap(\.waitingFor)).sorted())
+          : Set(entries.compactMap(\.waitingFor)).filter { $0 != outdated }.sorted())
     }
     quotas = try (configuration?.quotas ?? []).map { quota throws(StoreError) in
       (quota, QuotaUse(used: try store.requests(against: quota, at: now).count, limit: quota.limit.requests))
@@ -160,6 +171,7 @@ public struct StatusReport: Encodable {
     try fields.encode(unread, forKey: "unread")
     try fields.encode(feeds, forKey: "feeds")
     try fields.encode(queue, forKey: "queue")
+    try fields.encode(briefings, forKey: "briefings")
     for (quota, use) in quotas { try fields.encode(use, forKey: JSONKey(stringValue: quota.name)) }
   }
 }

@@ -68,9 +68,11 @@ struct ManualTests {
       cd ~/p/share; PATH=~/p/bin:$PATH
       . bash-completion/completions/newsbell; COMP_WORDS=(newsbell list be) COMP_CWORD=2; _newsbell; echo $COMPREPLY
       fish -c 'source fish/vendor_completions.d/newsbell.fish; complete -C "newsbell run --on"' | cut -f1
+      COMP_WORDS=(newsbell send d) COMP_CWORD=2; _newsbell; echo $COMPREPLY
+      fish -c 'source fish/vendor_completions.d/newsbell.fish; complete -C "newsbell watch open --com"'
       zsh -n zsh/site-functions/_newsbell; man --warnings -l man/man?/* >/dev/null
       """)
-    #expect(checks.lines == ["best", "--once"] && checks.errors == "")
+    #expect(checks.lines == ["best", "--once", "desktop"] && checks.errors == "")
     #expect(
       try sandbox.shell("\(repository)/packaging/install uninstall '' ~/p; find ~/p -type f").output == "")
   }

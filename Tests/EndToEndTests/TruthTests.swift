@@ -47,6 +47,46 @@ struct TruthTests {
     #expect(try sandbox.run(command).output.contains("free some space"))
   }
 
+  @Test func whySaysThatThereWasNothingToMatch() throws {
+    let sandbox = try Sandbox.withInbox("Story", config: "[[briefing]]\nat = '08:00'\n")
+    #expect(try sandbox.run("why", "1").output.contains("there is no keyword, topic or rule"))
+  }
+
+  @Test func statusTellsTheNextBriefing() throws {
+    let sandbox = try Sandbox(config: "[[briefing]]\nname = 'Morning'\nat = '08:00'\n")
+    #expect(try sandbox.run("status").output.contains(/"Morning" is next at .*08:00/))
+  }
+
+  @Test(arguments: ["status", "doctor"])
+  func aStoryHeldByTheDailyBudgetIsToldWithItsTime(command: String) throws {
+    let sandbox = try Sandbox(config: onlyNew + noDesktop + hook + "\nper_day = 1\n")
+    sandbox.internet["/hook"] = Reply()
+    for id in 0...2 {
+      sandbox.internet.post(Item(id + 1, "Story \(id)"))
+      try sandbox.run("run", "--once")
+    }
+    #expect(try sandbox.run(command).output.contains(/1 story waiting \(per_day .* may come at .*\d:\d\d\)/))
+  }
+
+  @Test func statusDoesNotBlameAPauseThatHasEnded() throws {
+    let sandbox = try Sandbox(config: onlyNew + noDesktop + hook)
+    try sandbox.run("run", "--once")
+    try sandbox.run("pause")
+    sandbox.internet.post(Item(1, "Story"))
+    try sandbox.run("run", "--once")
+    #expect(try sandbox.run("status").lines.last == "Queue for hook: 1 story waiting (paused)")
+    try sandbox.run("resume")
+    #expect(try sandbox.run("status").lines.last == "Queue for hook: 1 story waiting")
+  }
+
+  @Test func statsMarksWhatIsNoisy() throws {
+    let sandbox = try Sandbox.withInbox("Rare news", config: "keywords = ['rare', 'common']\n")
+    for id in 2...11 { sandbox.internet.post(Item(id, "Common \(id)")) }
+    try sandbox.run("run", "--once", "--json")
+    let table = try sandbox.run("stats").output
+    #expect(table.contains("common (noisy)") && !table.contains("rare (noisy)"))
+  }
+
   @Test func historySaysHowAStoryStandsAtEachOutput() throws {
     let sandbox = try Sandbox(
       config: onlyNew + noDesktop + hook + "[outputs.gone]\ntype = 'webhook'\nurl = 'BASE/gone'")

@@ -2,7 +2,7 @@ import FoundationEssentials
 import Model
 
 /// Why a story waits.
-public enum Hold: Equatable, Sendable {
+public enum Hold: Hashable, Sendable {
   case paused(until: Date?)
   case quiet(until: Date)
   case locked
@@ -36,10 +36,16 @@ public enum Hold: Equatable, Sendable {
     case .locked: "the screen is locked"
     case .doNotDisturb: "do not disturb is on"
     case .budget: "per_hour is used up"
-    case .dailyBudget: "per_day allows no more just now"
+    case .dailyBudget: "per_day spreads its popups over the day"
     case .pace: "waiting for the next digest"
     case .sameNews: "the same news as an earlier story, so it rides in the next digest"
     }
+  }
+
+  /// The reason, and for the daily budget its end, which nobody could work out.
+  public func account(at now: Date, in zone: LocalZone) -> String {
+    guard case .dailyBudget(let end) = self else { return reason }
+    return "\(reason); the next may come at \(zone.stamp(end, seenFrom: now))"
   }
 }
 

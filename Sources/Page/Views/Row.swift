@@ -3,9 +3,6 @@ import Text
 
 /// A line of the Rules or Feeds view: a name, how it is doing, and what can be done about it.
 struct Row {
-  /// Under this share opened, so many a day are more bother than use.
-  private static let noise: (stories: Int, perDay: Double, share: Double) = (10, 3, 0.1)
-
   let name: String
   /// What kind of thing it is.
   var note: Markup = ""
@@ -19,11 +16,7 @@ struct Row {
   }
 
   private func markup(scale: Double) -> Markup {
-    let isNoisy =
-      stats.map {
-        $0.stories >= Self.noise.stories && $0.perDay >= Self.noise.perDay
-          && $0.shareOpened ?? 1 < Self.noise.share
-      } ?? false
+    let isNoisy = stats?.isNoisy ?? false
     let figures: Markup? = stats.map { stats in
       """
       <meter max="\(String(scale))" value="\(String(stats.perDay))" aria-hidden="true"></meter>\

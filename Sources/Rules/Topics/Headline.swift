@@ -13,6 +13,8 @@ public struct Headline: Sendable {
   private static let newNameBonus: Double = 5
   /// Titles that share little but a number, as "v1.2.0" or "Release 3" do, tell nothing.
   private static let leastSubstance: Double = 6.5
+  /// By how much a word must be rarer than all that two titles share, to be what its title is about.
+  private static let nameMargin: Double = 2
   /// Two titles that are alike share one of their rarest few words.
   private static let keyCount: Int = 6
   private static let months: [String] = [
@@ -90,6 +92,7 @@ public struct Headline: Sendable {
     let shared: [String: Double] = weights.filter { other.weights[$0.key] != nil }
     let names: [String: Double] = shared.filter { $0.key.first?.isASCIIDigit == false }
     guard !contradicts(other), names.values.reduce(0, +) >= Self.leastSubstance else { return false }
+    guard !isTemplate(sharing: names, with: other) else { return false }
     let hasNewName =
       min(weights.count, other.weights.count) >= 3
       && names.contains { $0.value == Self.rarest && $0.key.count >= 4 }
@@ -105,6 +108,17 @@ public struct Headline: Sendable {
     }
     return stages != other.stages || isSequel(of: other) || other.isSequel(of: self)
       || lacks(numbers, other.numbers) && lacks(other.numbers, numbers)
+  }
+
+  /// Whether each is about a name of its own, and they share only commoner words, as "Open source X alternative" does.
+  private func isTemplate(sharing shared: [String: Double], with other: Headline) -> Bool {
+    let rarestShared: Double = shared.values.max() ?? 0
+    return [self, other].allSatisfy { headline in
+      headline.weights.contains {
+        shared[$0.key] == nil && $0.key.first?.isASCIIDigit == false
+          && $0.value > rarestShared + Self.nameMargin
+      }
+    }
   }
 
   /// Whether it is the other's very title and a number, as "Pico 2" is. A year only dates it.

@@ -156,17 +156,19 @@ struct OutputQueue {
   }
 
   func markHeld(_ holds: [StoryID: Hold], in contents: Contents, at now: Date) throws(StoreError) {
+    let accounts: [Hold: String] = Dictionary(
+      uniqueKeysWithValues: Set(holds.values).map { ($0, $0.account(at: now, in: zone)) })
     let changed: [(entry: OutboxEntry, hold: Hold)] = holds.flatMap { story, hold in
-      (contents.entries[story] ?? []).filter { $0.waitingFor != hold.reason }.map { ($0, hold) }
+      (contents.entries[story] ?? []).filter { $0.waitingFor != accounts[hold] }.map { ($0, hold) }
     }
     guard !changed.isEmpty else { return }
     try store.transaction { () throws(StoreError) in
       for (entry, hold) in changed {
-        try store.markWaiting(entry, for: hold.reason, isOverBudget: hold.isForBudget)
+        let account: String = accounts[hold] ?? hold.reason
+        try store.markWaiting(entry, for: account, isOverBudget: hold.isForBudget)
         // Nearly every unmatched story waits for a digest, and its delivery will say so.
         if case .pace = hold { continue }
-        try store.note(
-          "held for \(name): \(hold.reason)", about: entry.story, subject: "hold \(name)", now: now)
+        try store.note("held for \(name): \(account)", about: entry.story, subject: "hold \(name)", now: now)
       }
     }
   }
@@ -196,18 +198,20 @@ struct OutputQueue {
   }
 
   /// The parts of a batch count as one interruption, at the last.
-  func markDelivered(_ entries: [OutboxEntry], as batch: Attention.Batch, isLast: Bool, at now: Date)
-    throws(StoreError)
-  {
+  func markDelivered(_ part: Part, of batch: Attention.Batch, at now: Date) throws(StoreError) {
+    let entries: [OutboxEntry] = part.entries
     let manner: String? =
-      batch.briefing.map { "the briefing \"\($0)\"" }
-      ?? (batch.isDigest ? "a digest of \(batch.stories.count)" : nil)
+      switch part.message?.content {
+      case .digest(_, let name?): "the briefing \"\(name)\""
+      case .digest: "a digest of \(batch.stories.count)"
+      default: nil
+      }
     let event = "delivered to \(name)" + (manner.map { " in \($0)" } ?? "")
     try store.transaction { () throws(StoreError) in
       for entry in entries { try store.remove(entry) }
       for story in Set(entries.map(\.story)) { try store.note(event, about: story, now: now) }
       if try !store.hasParked(for: name) { try store.withdrawNotice(topic: Notice.topic(ofOutput: name)) }
-      if isLast { try store.record(attention(at: now).cost(of: batch), of: name) }
+      if part.rest.isEmpty { try store.record(attention(at: now).cost(of: batch), of: name) }
     }
   }
 

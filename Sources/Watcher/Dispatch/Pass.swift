@@ -169,7 +169,7 @@ struct Pass {
     }
     courier.retry.noteAcceptance()
     courier.receipt = { [now] _ throws(StoreError) in
-      try queue.markDelivered(part.entries, as: batch, isLast: part.rest.isEmpty, at: now)
+      try queue.markDelivered(part, of: batch, at: now)
     }
     try fileReceipt()
     courier.environment.log.debug(

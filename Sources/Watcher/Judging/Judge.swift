@@ -73,7 +73,7 @@ public struct Judge {
       if !matcher.matches(entry) {
         if !spent.contains(key) { missed.append(entry) }
       } else if spent.contains(key), entry.rule.isThreshold || occasion != .update {
-        verdict.account.append("\(entry.label) matches, but has had its turn for this story")
+        verdict.account.append("\(entry.label) matches, but was settled for this story before")
       } else if occasion.letsFire(key) {
         fired.append(entry)
       } else if occasion != .baseline || !watchedElsewhere.contains(key) {
@@ -87,6 +87,10 @@ public struct Judge {
     verdict.account += fired.map { "\($0.label) matched: \(matcher.reason(for: $0))" }
     let isWantedByFeed = feed.notify != .matches && occasion.letsFire(Self.wholeFeed)
     fire(fired, andFeed: isWantedByFeed, for: matcher, in: &verdict)
+    if occasion == .arrival, rules.wantRules.isEmpty, feed.notify == .matches {
+      verdict.account.append(
+        "not announced: the feed announces only matches, and there is no keyword, topic or rule")
+    }
     if occasion == .update {
       verdict.account.insert("its title or text has changed", at: 0)
       verdict.triggers = verdict.triggers.map(\.asUpdate)

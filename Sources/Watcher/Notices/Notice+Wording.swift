@@ -28,6 +28,8 @@ extension Notice {
         "\(configuration.topics.isEmpty ? "Keywords" : "Topics and keywords"): \(interests.listed(limit: 6)). To add more: newsbell watch PHRASE"
       } else if !rules.isEmpty {
         "Rules: \(rules.listed(limit: 3)). To add keywords: newsbell watch PHRASE"
+      } else if !configuration.briefings.isEmpty {
+        "Hacker News comes only in briefings. To hear of something at once, open this, or: newsbell watch PHRASE"
       } else {
         "To hear only of what you care about, open this, or add keywords: newsbell watch swift \"open source\""
       }

@@ -42,7 +42,8 @@ struct Command: Sendable {
 enum Completion: Equatable, Sendable {
   case nothing
   case files
-  case feeds
+  /// What `newsbell generate` lists of the config: "feeds" or "outputs".
+  case names(String)
   case words([String])
   case topics
 }

@@ -39,9 +39,10 @@ enum ManualPage {
   }
 
   private static let description: String = """
-    newsbell watches Hacker News, NewsAPI and web feeds, each on its own schedule, filters new stories by your \
-    rules and shows each once as a desktop popup. Results go to standard output and logs to standard error. \
-    To start it now and at each login:
+    newsbell watches Hacker News, Lobsters, GitHub, Mastodon, Bluesky, NewsAPI, web feeds and pages, each on its own \
+    schedule. It chooses new stories by your topics, keywords and rules, and announces each once, within a budget or in \
+    a briefing: on the desktop, a phone, a chat, by mail or to a program. It keeps them in an inbox, for the shell, a \
+    status bar and the browser. Results go to standard output and logs to standard error. To start it now and at each login:
     """
 
   private static func options(_ options: [Option]) -> [String] {

@@ -3,7 +3,7 @@ import Text
 
 /// Completion scripts for each shell.
 enum ShellCompletions {
-  private static let listFeeds: String = "newsbell generate feeds 2>/dev/null"
+  private static func list(_ kind: String) -> String { "newsbell generate \(kind) 2>/dev/null" }
 
   static var bash: String {
     func offer(_ completion: Completion) -> String {
@@ -11,8 +11,8 @@ enum ShellCompletions {
       case .nothing: ":"
       case .topics: offer(.words(Topic.all.map(\.name)))
       case .files: "compopt -o filenames 2>/dev/null; mapfile -t COMPREPLY < <(compgen -f -- \"$word\")"
-      case .feeds:
-        "while IFS= read -r name; do [[ $name == \"$word\"* ]] && COMPREPLY+=(\"$name\"); done < <(\(listFeeds))"
+      case .names(let kind):
+        "while IFS= read -r name; do [[ $name == \"$word\"* ]] && COMPREPLY+=(\"$name\"); done < <(\(list(kind)))"
       case .words(let words):
         "mapfile -t COMPREPLY < <(compgen -W '\(words.joined(separator: " "))' -- \"$word\")"
       }
@@ -54,7 +54,7 @@ enum ShellCompletions {
       case .nothing: " "
       case .topics: action(.words(Topic.all.map(\.name)))
       case .files: "_files"
-      case .feeds: "{compadd -- ${(f)\"$(\(listFeeds))\"}}"
+      case .names(let kind): "{compadd -- ${(f)\"$(\(list(kind)))\"}}"
       case .words(let words): "(\(words.joined(separator: " ")))"
       }
     }
@@ -93,7 +93,7 @@ enum ShellCompletions {
       case .nothing: ""
       case .topics: offer(.words(Topic.all.map(\.name)))
       case .files: " -F"
-      case .feeds: " -a '(\(listFeeds))'"
+      case .names(let kind): " -a '(\(list(kind)))'"
       case .words(let words): " -a '\(words.joined(separator: " "))'"
       }
     }
@@ -103,16 +103,17 @@ enum ShellCompletions {
     }
     let names = Command.all.map(\.name).joined(separator: " ")
     let commands: [String] = Command.all.flatMap { command in
-      let inside = " -n '__fish_seen_subcommand_from \(command.name)'"
+      let inside = " -n '__newsbell_command | string match -q \(command.name)'"
       return [
-        "complete -c newsbell -n __newsbell_needs_command -a \(command.name) -d \(quote(command.summary))"
+        "complete -c newsbell -n 'not __newsbell_command >/dev/null' -a \(command.name) -d \(quote(command.summary))"
       ]
         + command.options.map { line($0, when: inside) }
         + (command.operands.completion == .nothing
           ? [] : ["complete -c newsbell\(inside)\(offer(command.operands.completion))"])
     }
     let head: [String] = [
-      "function __newsbell_needs_command", "    not __fish_seen_subcommand_from \(names)", "end",
+      "function __newsbell_command", "    for word in (commandline -opc)",
+      "        contains -- $word \(names); and echo $word; and return", "    end", "    return 1", "end",
       "complete -c newsbell -f",
     ]
     return (head + Option.global.map { line($0, when: "") } + commands).joined(separator: "\n")

@@ -46,7 +46,8 @@ extension Command {
       summary.rules.map(\.line).joined(separator: "; ").nonEmpty ?? "none",
       after: StyledText("Rules:    ", .bold))
     for briefing in summary.briefings {
-      console.print("\(briefing.name), at \(briefing.at.listed())", after: StyledText("Briefing: ", .bold))
+      let name: String = briefing.name == Briefing.standardName ? "" : briefing.name + ", "
+      console.print("\(name)at \(briefing.at.listed())", after: StyledText("Briefing: ", .bold))
     }
     console.print(summary.outputs.listed().nonEmpty ?? "none", after: StyledText("Outputs:  ", .bold))
     console.print(

@@ -9,7 +9,7 @@ extension Command {
   ) { context in
     try context.configFile.create()
     context.say(
-      "Wrote \(context.configFile.path). Add keywords there, or with `newsbell watch`.",
+      "Wrote \(context.configFile.path). Until you add keywords or topics, there or with `newsbell watch` and `follow`, Hacker News comes only in the morning briefing.",
       json: ["config": context.configFile.path])
     return .success
   }

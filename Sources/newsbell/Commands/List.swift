@@ -15,7 +15,7 @@ extension Option {
 
 extension Command {
   static let list: Command = Command(
-    name: "list", operands: Operands(synopsis: "FEED|URL", count: 1...1, completion: .feeds),
+    name: "list", operands: Operands(synopsis: "FEED|URL", count: 1...1, completion: .names("feeds")),
     options: [.limit, .match],
     summary: "show a feed's stories now",
     details:

@@ -4,7 +4,7 @@ import Watcher
 
 extension Command {
   static let poll: Command = Command(
-    name: "poll", operands: Operands(synopsis: "[FEED]", count: 0...1, completion: .feeds),
+    name: "poll", operands: Operands(synopsis: "[FEED]", count: 0...1, completion: .names("feeds")),
     summary: "have the daemon poll now",
     details:
       "Has the running daemon poll one feed or all of them, and retry every waiting item and delivery, whatever its own backoff. A server's Retry-After is still obeyed. It waits for the result.",

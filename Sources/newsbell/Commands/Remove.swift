@@ -14,7 +14,7 @@ extension Option {
 
 extension Command {
   static let remove: Command = Command(
-    name: "remove", operands: Operands(synopsis: "[NAME]", count: 0...1, completion: .feeds),
+    name: "remove", operands: Operands(synopsis: "[NAME]", count: 0...1, completion: .names("feeds")),
     options: [.dead],
     summary: "remove a feed, or all the dead ones",
     details:

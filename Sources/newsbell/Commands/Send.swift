@@ -6,7 +6,7 @@ import Text
 
 extension Command {
   static let send: Command = Command(
-    name: "send", operands: Operands(synopsis: "OUTPUT", count: 1...1),
+    name: "send", operands: Operands(synopsis: "OUTPUT", count: 1...1, completion: .names("outputs")),
     summary: "send a test message to an output",
     details: "Delivers a test message at once, whatever holds stories there, and reports the answer.",
     examples: ["send mail", "send desktop"]

@@ -24,7 +24,10 @@ extension Command {
       TextTable(
         columns: columns,
         rows: busiestFirst.map { row in
-          [StyledText(row.type.rawValue, .faint), StyledText(row.name, .bold)]
+          [
+            StyledText(row.type.rawValue, .faint),
+            StyledText(row.name, .bold) + StyledText(row.isNoisy ? " (noisy)" : nil, .warning),
+          ]
             + [row.perDay.figure, row.percentOpened, row.stories.grouped].map { StyledText($0) }
         }))
     return .success

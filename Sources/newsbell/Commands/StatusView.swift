@@ -24,6 +24,9 @@ struct StatusView {
       console.print(
         "\(quota.title): \(use.used) of \(use.limit) requests used in the last \(quota.limit.span).")
     }
+    for briefing in report.briefings {
+      console.print("The briefing \"\(briefing.name)\" is next at \(stamp(briefing.next)).")
+    }
     if report.unread > 0 { console.print("The inbox has \(report.unread.grouped) unread.") }
     if report.queue.isEmpty { console.print("The queue is empty.") }
     for queue in report.queue {

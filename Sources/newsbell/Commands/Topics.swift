@@ -45,11 +45,16 @@ extension Command {
   ) { context in
     let topics: [Topic] = try context.arguments.topics()
     let added: [String] = try context.configFile.edit { try $0.add(topics.map(\.name), to: .topics) }
+    let score: Int = try context.configFile.load().topicScore
     for topic in topics {
       let isNew = added.contains(topic.name)
       context.say(
         "\(isNew ? "Following" : "Already following") \(topic.name): usually \(topic.perDay.figure) a day.",
         json: TopicChange(topic: topic.name, changed: isNew))
+    }
+    if score > 0, !context.wantsJSON {
+      context.console.remark(
+        "On Hacker News a story must also reach \(score.counting("point")), as `topic_score` sets.")
     }
     return .success
   }

@@ -92,6 +92,7 @@ final class Checkup {
           .problem, queue.output, "\(queue.parked.stories) parked: \(queue.reasons.joined(separator: "; "))",
           mend: "mend the output, then: newsbell resume")
       }
+      for queue in status.queue where queue.parked == 0 { report(.note, queue.output, queue.summary) }
     } catch {
       report(.problem, "state", error.description)
     }

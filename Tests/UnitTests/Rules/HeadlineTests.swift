@@ -23,6 +23,14 @@ struct HeadlineTests {
   func oneEventIsTheSameNews(first: String, second: String) throws { #expect(try areSame(first, second)) }
 
   @Test(arguments: [
+    ("Show HN: Open source Notion alternative", "Show HN: Open source Figma alternative"),
+    ("Skip is now free and open source", "Microsoft makes Zork open-source"),
+  ])
+  func oneMouldFilledWithTwoNamesIsNotTheSameNews(first: String, second: String) throws {
+    #expect(try !areSame(first, second))
+  }
+
+  @Test(arguments: [
     ("Frobnix 1.68 released", "Frobnix 1.69 released"), ("Frobnix 8.0.0", "Frobnix 8.0.1"),
     ("Frobnix 3.2 beta is out", "Frobnix 3.2 is out"),
     ("Taming Frobnix caches", "Taming Frobnix caches, part 2"),

@@ -25,7 +25,7 @@ struct SchedulingTests {
 
   @Test(arguments: [
     ("", "To hear only of what you care about"), ("keywords = 'zig'", "Keywords: zig."),
-    (rule("score>=300", "name = 'big'"), "Rules: big."),
+    (rule("score>=300", "name = 'big'"), "Rules: big."), ("[[briefing]]\nat = '08:00'", "only in briefings"),
   ])
   func theWelcomeTellsWhatIsLookedFor(config: String, advice: String) async throws {
     try await simulate { rig in

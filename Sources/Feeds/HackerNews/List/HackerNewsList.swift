@@ -13,7 +13,7 @@ enum HackerNewsList: String, CaseIterable, Source {
     summary: """
       The Hacker News lists, which go by their own names and need no source. new (every 1m), top (1h, its first 30) \
       and best (6h) are on by default; ask, show (15m) and jobs (1h) once they have a table. They can be live, and \
-      announce only matches once there is a keyword or notify rule. again is on for top and best.
+      announce only matches once there is a keyword, a topic, a briefing or a rule other than a mute. again is on for top and best.
       """,
     example: """
       # Hacker News's new, top and best are on. ask, show and jobs are on once they have a table.
