@@ -20,20 +20,19 @@ func matcher() throws {
   )
   .filter { $0.count > 5 && $0.allSatisfy { $0.isASCII && $0.isLetter } }.sorted()
   let keywords = (0..<10_000).map { $0 % 10 == 0 ? String(random.pick(used)) : random.word() + random.word() }
-  func trying(_ count: Int) throws -> [String] {
-    let config = try sandbox.write(
-      "keywords = \(Array(keywords.prefix(count)))\n" + Internet.servicesTable(at: sandbox.base),
-      to: "\(count).toml")
-    return [Sandbox.binary, "try", "--config", config, "--input", stories]
+  func trying(_ config: String, with binary: String = Sandbox.binary) throws -> [String] {
+    let text = config + "\n" + Internet.servicesTable(at: sandbox.base)
+    let path = try sandbox.write(binary == Sandbox.binary ? text : text.forFirstRelease, to: random.word())
+    return [binary, "try", "--config", path, "--input", stories]
   }
   let topics = try sandbox.run("topics", "--json").objects.compactMap { $0["name"] as? String }
-  let following = try sandbox.write(
-    "topics = \(topics)\n" + Internet.servicesTable(at: sandbox.base), to: "topics.toml")
   let list = try sandbox.write(keywords.joined(separator: "\n"), to: "keywords")
   try race(
     [
-      "try --input, 10 keywords": trying(10), "try --input, 10000 keywords": trying(10_000),
-      "try --input, every topic": [Sandbox.binary, "try", "--config", following, "--input", stories],
+      "try --input, 10 keywords": trying("keywords = \(Array(keywords.prefix(10)))"),
+      "try --input, 10000 keywords": trying("keywords = \(keywords)"),
+      "try --input, every topic": trying("topics = \(topics)"),
+      "0.1.0, 10000 keywords": trying("keywords = \(keywords)", with: firstRelease()),
       "rg -iwFf, 10000 keywords": ["rg", "-iwFf", list, stories],
     ], in: sandbox, runs: 5)
   // GNU grep takes minutes in a UTF-8 locale.

@@ -135,13 +135,10 @@ func writes() throws {
 }
 
 extension Sandbox {
-  /// Runs another release, with only those services in the config that 0.1.0 knows.
   fileprivate func use(_ release: String) throws {
     binary = release
     guard release != Self.binary else { return }
-    try write(
-      contents(of: configPath).replacing(/\n(lobsters|github|bluesky|telegram) = .*/, with: ""),
-      to: configPath)
+    try write(contents(of: configPath).forFirstRelease, to: configPath)
   }
 }
 

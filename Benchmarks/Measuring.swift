@@ -66,3 +66,8 @@ func firstRelease() throws -> String {
   guard let path = option("--first-release") else { throw HarnessError("give --first-release BINARY") }
   return path
 }
+
+extension String {
+  /// This config, with only those services that 0.1.0 knows.
+  var forFirstRelease: String { replacing(/\n(lobsters|github|bluesky|telegram) = .*/, with: "") }
+}

@@ -10,11 +10,18 @@ public struct Lexicon: Sendable {
     public let range: Range<Int>
   }
 
+  private struct Node {
+    /// The character that leads to the very next node, as most do: a phrase's own tail is laid out in a row.
+    var onward: UInt32?
+    /// The phrases that end here.
+    var endings: [(phrase: Int, isPlural: Bool)] = []
+  }
+
   public private(set) var phrases: [Phrase] = []
-  /// From a node and a character to the next node. The root is node 0.
-  private var edges: [UInt64: Int32] = [:]
-  /// The phrases that end at each node.
-  private var endings: [[(phrase: Int, isPlural: Bool)]] = [[]]
+  /// The root is the first.
+  private var nodes: [Node] = [Node()]
+  /// From a node and any other character to the node that it leads to.
+  private var forks: [UInt64: Int] = [:]
 
   public init() {}
 
@@ -31,11 +38,11 @@ public struct Lexicon: Sendable {
     let units: [FoldedText.Unit] = FoldedText(text).units
     var hits: [Hit] = []
     for start in units.indices where units.canBeginMatch(at: start) {
-      var node: Int32 = 0
+      var node = 0
       for index in start..<units.count {
-        guard let next = edges[Self.edge(node, units[index])] else { break }
+        guard let next = step(from: node, by: units[index]) else { break }
         node = next
-        for (phrase, isPlural) in endings[Int(node)] {
+        for (phrase, isPlural) in nodes[node].endings {
           let range: Range<Int> = start..<index + 1
           guard
             let end = isPlural
@@ -51,20 +58,28 @@ public struct Lexicon: Sendable {
 
   /// Spells out the phrase that is about to be appended.
   private mutating func insert(_ units: [FoldedText.Unit], isPlural: Bool) {
-    var node: Int32 = 0
+    var node = 0
     for unit in units {
-      if let next = edges[Self.edge(node, unit)] {
+      if let next = step(from: node, by: unit) {
         node = next
-      } else {
-        edges[Self.edge(node, unit)] = Int32(endings.count)
-        node = Int32(endings.count)
-        endings.append([])
+        continue
       }
+      if node == nodes.count - 1 {
+        nodes[node].onward = unit.value
+      } else {
+        forks[Self.fork(node, unit)] = nodes.count
+      }
+      node = nodes.count
+      nodes.append(Node())
     }
-    endings[Int(node)].append((phrases.count, isPlural))
+    nodes[node].endings.append((phrases.count, isPlural))
   }
 
-  private static func edge(_ node: Int32, _ unit: FoldedText.Unit) -> UInt64 {
+  private func step(from node: Int, by unit: FoldedText.Unit) -> Int? {
+    nodes[node].onward == unit.value ? node + 1 : forks[Self.fork(node, unit)]
+  }
+
+  private static func fork(_ node: Int, _ unit: FoldedText.Unit) -> UInt64 {
     UInt64(node) << 32 | UInt64(unit.value)
   }
 }
