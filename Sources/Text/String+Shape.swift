@@ -1,6 +1,9 @@
 extension StringProtocol {
   @inlinable public var trimmed: String {
     // Asking Unicode is slow, and seldom needed.
+    if unicodeScalars.first?.isASCIIInk == true, unicodeScalars.last?.isASCIIInk == true {
+      return String(self)
+    }
     func isInk(_ character: Character) -> Bool {
       !(character.asciiValue?.isASCIISpace ?? character.isWhitespace)
     }
@@ -13,6 +16,10 @@ extension StringProtocol {
     guard let index = firstIndex(of: separator) else { return nil }
     return (String(self[..<index]), String(self[self.index(after: index)...]))
   }
+}
+
+extension Unicode.Scalar {
+  @inlinable var isASCIIInk: Bool { (0x21..<0x7F).contains(value) }
 }
 
 extension String {

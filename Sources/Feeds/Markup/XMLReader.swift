@@ -46,6 +46,7 @@ final class XMLReader {
   ].reduce(0) { $0 | Int32($1.rawValue) }
   /// How many flaws are recovered from in one document.
   private static let patience: Int = 100
+  private static let firstPiece: Int = 64 << 10
 
   private var handler: (any XMLHandler)?
   private var parser: xmlParserCtxtPtr?
@@ -68,7 +69,14 @@ final class XMLReader {
     parser = xmlCreatePushParserCtxt(&callbacks, Unmanaged.passUnretained(self).toOpaque(), nil, 0, nil)
     defer { xmlFreeParserCtxt(parser) }
     xmlCtxtUseOptions(parser, Self.options | (recovering ? Int32(XML_PARSE_RECOVER.rawValue) : 0))
-    Self.feed(bytes) { xmlParseChunk(parser, $0, $1, 1) }
+    // libxml2 copies all that it is handed, though the handler may be full long before the end. The pieces
+    // double, since it looks through an unfinished text again at each.
+    var rest: ArraySlice<UInt8> = bytes
+    repeat {
+      let piece: ArraySlice<UInt8> = rest.prefix(bytes.count - rest.count + Self.firstPiece)
+      rest = rest.dropFirst(piece.count)
+      Self.feed(piece) { xmlParseChunk(parser, $0, $1, rest.isEmpty ? 1 : 0) }
+    } while !rest.isEmpty && !progress.isDone
     if case .over(let limit) = progress.failure { throw .over(limit) }
     guard recovering || progress.isDone && progress.failure == nil else {
       throw progress.failure ?? .malformed("it ends too soon")

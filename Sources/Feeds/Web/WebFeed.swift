@@ -86,7 +86,8 @@ public struct WebFeed {
   /// The wanted entries that have anything to show.
   public func stories(at address: Template) -> [Story] {
     var uses: [String: Int] = [:]
-    for case let guid? in entries.map(\.guid) + laterGUIDs { uses[guid, default: 0] += 1 }
+    for case let guid? in entries.map(\.guid) { uses[guid, default: 0] += 1 }
+    for case let guid? in laterGUIDs { uses[guid] = nil }
     var stories: [Story] = []
     for entry in entries where stories.count < limit {
       // A guid that several entries share identifies none of them.

@@ -82,6 +82,20 @@ struct WebFeedTests {
     #expect(short.warnings == whole.warnings)
   }
 
+  @Test func anEntryIsTheSameWhereverThePiecesOfALargeFeedMeet() throws {
+    let entry =
+      "<title>Ça &amp; 😀</title><link href='/é?a=1&amp;b'/><guid>g</guid><!-- é -->"
+      + "<description>é\r\n&lt;b>😀<![CDATA[é]]\r\n😀" + String(repeating: "😀", count: 120)
+      + "]]>é</description>"
+    let expected = try stories(rss(entry).utf8)
+    #expect(expected.map(\.title) == ["Ça & 😀"])
+    for shift in 0...entry.utf8.count + 50 {
+      let padded = rss(String(repeating: " ", count: (64 << 10) - shift) + entry)
+      let feed = try WebFeed(Array(padded.utf8), base: "https://a.example/dir/feed")
+      #expect(feed.stories(at: Template("feed")) == expected && feed.warnings.isEmpty, "\(shift)")
+    }
+  }
+
   @Test func htmlThatIsPastedInCostsAnEntryNeitherItsLinkNorItsID() throws {
     let found = try ["a<br>b<p align=left>c<img src='d'>", "a<br/>b<p>c</p>"].map {
       try stories(rss("<title>T</title><description>\($0)</description><link>/p</link><guid>g</guid>").utf8)
