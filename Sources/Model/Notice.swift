@@ -9,9 +9,6 @@ public struct Notice: Equatable, Sendable {
   /// Whether it answers something that the user just did, and so need not wait for quiet hours to end.
   public let isReply: Bool
 
-  /// Where the page shows its cause.
-  public var place: PagePlace { topic == Self.welcomeTopic ? .inbox : .troubles }
-
   public init(topic: String, title: String, body: String, isReply: Bool = false) {
     self.topic = topic
     self.title = title

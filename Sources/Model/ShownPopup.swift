@@ -1,8 +1,10 @@
 /// What is remembered of a popup, so that a click on it means the same after a restart.
 public struct ShownPopup: Equatable, Sendable {
   public enum Subject: Equatable, Sendable {
-    case story(StoryID)
+    /// With its link and site as they were shown, since an update may change them.
+    case story(StoryID, url: String?, site: String?)
     case page(PagePlace)
+    case trouble(topic: String)
     case muted(site: String)
   }
 

@@ -14,7 +14,7 @@ final class InboxIndex {
   private let workspace: any Workspace
   private var words: WordIndex = WordIndex()
   private var lastPlace: Int = 0
-  private var edition: [Date?] = []
+  private var edition: (rewordings: Int, start: Date?) = (0, nil)
   private var isPreparing: Bool = false
 
   init(workspace: any Workspace) {
@@ -36,14 +36,17 @@ final class InboxIndex {
 
   /// The places that a search has to read, or nil for all.
   func places(for book: RuleBook, in store: Store) throws(StoreError) -> [Int]? {
+    guard !store.isHeldByOlderRelease else { return nil }
     while try advance(in: store) {}
     return words.candidates(for: book).flatMap { $0.count <= Self.mostCandidates ? Array($0) : nil }
   }
 
   /// Returns whether there may be more.
   private func advance(in store: Store) throws(StoreError) -> Bool {
+    // An older daemon notes no change, and the places that stand in for its inbox shift.
+    guard !store.isHeldByOlderRelease else { return false }
     // The second changes with a pruning, and with another state file.
-    let current: [Date?] = [try store.lastRewording(), try store.firstSighting()]
+    let current: (Int, Date?) = (try store.rewordings(), try store.firstSighting())
     if current != edition { (words, lastPlace, edition) = (WordIndex(), 0, current) }
     let entries: [Store.Wording] = try store.wordings(after: lastPlace, limit: Self.batch)
     for entry in entries {

@@ -133,14 +133,15 @@ enum Migrations {
       is_read INTEGER NOT NULL, is_saved INTEGER NOT NULL DEFAULT 0, opened_at INTEGER, link INTEGER, first TEXT
     );
     INSERT INTO inbox (story, at, feed, rules, is_read)
-      SELECT story, max(at), feed, rules, 1 FROM announcements GROUP BY story ORDER BY max(at);
+      SELECT story, max(at), feed, rules, story NOT IN (SELECT story FROM outbox WHERE output = 'desktop')
+      FROM announcements GROUP BY story ORDER BY max(at);
     CREATE INDEX inbox_unread ON inbox (is_read, first) WHERE is_read = 0;
     CREATE INDEX inbox_grouped ON inbox (first) WHERE first IS NOT NULL;
     CREATE INDEX inbox_link ON inbox (link) WHERE link IS NOT NULL;
     CREATE INDEX inbox_saved ON inbox (is_saved) WHERE is_saved = 1;
     -- Every view of the page and every line of the bar shows it, and counting takes longer as the inbox grows.
     CREATE TABLE unread (count INTEGER NOT NULL);
-    INSERT INTO unread VALUES (0);
+    INSERT INTO unread SELECT count(*) FROM inbox WHERE is_read = 0;
     CREATE TRIGGER unread_added AFTER INSERT ON inbox WHEN new.is_read = 0 AND new.first IS NULL
       BEGIN UPDATE unread SET count = count + 1; END;
     CREATE TRIGGER unread_removed AFTER DELETE ON inbox WHEN old.is_read = 0 AND old.first IS NULL

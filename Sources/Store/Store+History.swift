@@ -32,7 +32,7 @@ extension Store {
   }
 
   public func record(_ story: Story, feed: String, rank: Int?, now: Date) throws(StoreError) {
-    try noteRewording(to: story, now: now)
+    try noteRewording(to: story)
     try database.run(
       """
       INSERT INTO stories (id, kind, title, url, discussion, author, time, score, comments, text, image, feed, rank,

@@ -54,12 +54,25 @@ extension Store {
       SELECT topic, title, body, is_reply, raised_at FROM notices JOIN notice_outbox USING (topic)
       WHERE output = \(output) ORDER BY notices.rowid
       """
-    ) { (Notice(topic: $0.next(), title: $0.next(), body: $0.next(), isReply: $0.next()), $0.next()) }
+    ) { $0.notice() }
+  }
+
+  /// The last one that was raised, unless its cause has gone.
+  public func notice(topic: String) throws(StoreError) -> (notice: Notice, raisedAt: Date)? {
+    try database.rows("SELECT topic, title, body, is_reply, raised_at FROM notices WHERE topic = \(topic)") {
+      $0.notice()
+    }.first
   }
 
   private func address(topic: String, to outputs: [String]) throws(StoreError) {
     for output in outputs {
       try database.run("INSERT OR IGNORE INTO notice_outbox (topic, output) VALUES (\(topic), \(output))")
     }
+  }
+}
+
+extension Row {
+  fileprivate mutating func notice() -> (notice: Notice, raisedAt: Date) {
+    (Notice(topic: next(), title: next(), body: next(), isReply: next()), next())
   }
 }

@@ -48,8 +48,12 @@ extension Store {
 extension ShownPopup.Subject: Column {
   init(stored: SQL.Value) {
     switch stored.text.cut(at: " ") {
-    case ("story", let id)?: self = .story(StoryID(rawValue: id))
+    case ("story", let rest)?:
+      var lines: [Substring] = rest.split(separator: "\n", omittingEmptySubsequences: false).reversed()
+      func next() -> String? { lines.popLast().flatMap { String($0).nonEmpty } }
+      self = .story(StoryID(rawValue: next() ?? ""), url: next(), site: next())
     case ("digest", let id)?: self = .page(.digest(id: id))
+    case ("trouble", let topic)?: self = .trouble(topic: topic)
     case ("muted", let site)?: self = .muted(site: site)
     default: self = .page(stored.text == "troubles" ? .troubles : .inbox)
     }
@@ -57,7 +61,8 @@ extension ShownPopup.Subject: Column {
 
   var stored: SQL.Value {
     switch self {
-    case .story(let id): .text("story \(id)")
+    case .story(let id, let url, let site): .text("story \(id)\n\(url ?? "")\n\(site ?? "")")
+    case .trouble(let topic): .text("trouble \(topic)")
     case .page(.digest(let id)): .text("digest \(id)")
     case .muted(let site): .text("muted \(site)")
     case .page(.troubles): .text("troubles")

@@ -1,4 +1,3 @@
-import FoundationEssentials
 import Model
 
 /// What an index of the inbox's words and sites is made from.
@@ -27,11 +26,11 @@ extension Store {
     }
   }
 
-  /// When the wording of an entry last changed.
-  public func lastRewording() throws(StoreError) -> Date? { try fact("reworded_at") }
+  /// How often the wording of an entry has changed.
+  public func rewordings() throws(StoreError) -> Int { try fact("rewordings") ?? 0 }
 
   /// Before `story` takes the place of what is recorded.
-  func noteRewording(to story: Story, now: Date) throws(StoreError) {
+  func noteRewording(to story: Story) throws(StoreError) {
     let text: String? = story.kind == .comment || story.title == nil ? story.text : nil
     let isReworded = try database.hasRows(
       """
@@ -39,6 +38,6 @@ extension Store {
       WHERE story = \(story.id) AND (title IS NOT \(story.title) OR text IS NOT coalesce(\(text), text)
         OR \(sql: Self.homeColumn) IS NOT \(story.publisher ?? story.url))
       """)
-    if isReworded { try setFact("reworded_at", to: now) }
+    if isReworded { try setFact("rewordings", to: rewordings() &+ 1) }
   }
 }

@@ -105,6 +105,17 @@ struct InboxTests {
     try expect("0 stopped")
   }
 
+  @Test func whatTheFirstReleaseStillHeldForTheDesktopIsUnread() throws {
+    let sandbox = try Sandbox()
+    try sandbox.shell(
+      """
+      install -D \(repository)/Tests/Fixtures/0.1.0/state.db \(sandbox.statePath)
+      sqlite3 \(sandbox.statePath) "UPDATE outbox SET output = 'desktop' WHERE story = 'hn:112'"
+      """)
+    #expect(try sandbox.run("inbox", "--json").objects.map { $0["id"] as? String } == ["hn:112"])
+    #expect(try sandbox.run("bar").lines == ["1"])
+  }
+
   @Test func whatTheFirstReleaseAnnouncedIsRead() throws {
     let sandbox = try Sandbox()
     try sandbox.shell("install -D \(repository)/Tests/Fixtures/0.1.0/state.db \(sandbox.statePath)")

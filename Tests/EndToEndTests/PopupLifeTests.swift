@@ -101,6 +101,68 @@ final class PopupLifeTests {
     try expectOpened(2)
   }
 
+  @Test func aRestartReplacesACriticalPopupEvenIfItsStoryIsRead() throws {
+    try start(on: "gnome-shell", announcing: "Urgent 1")
+    try sandbox.run("read", "1")
+    try restart()
+    try eventually("it is replaced") { desktop.summaries == ["Urgent 1", "Urgent 1"] }
+    #expect(desktop.showing == ["Urgent 1"])
+  }
+
+  @Test func aRestartReplacesTheNoticeOfATroubleThatLasts() throws {
+    try sandbox.configure(
+      "keywords = 'news'\n" + onlyNew + "[outputs.hook]\ntype = 'webhook'\nurl = 'BASE/hook'")
+    sandbox.internet.update { $0.receipt = Reply(status: 401) }
+    try start(on: "gnome-shell", announcing: "News 1")
+    try eventually("it tells") { desktop.summaries.contains { $0.contains("hook") } }
+    try restart()
+    try eventually("it is replaced") { desktop.summaries.count { $0.contains("hook") } == 2 }
+    #expect(desktop.showing.count { $0.contains("hook") } == 1)
+  }
+
+  @Test func aClickOpensTheLinkThatThePopupShowedThoughAnUpdateChangedIt() throws {
+    try sandbox.write(
+      contents(of: sandbox.configPath) + "\n[feeds.blog]\nurl = '\(sandbox.base)/blog'\nupdates = true",
+      to: sandbox.configPath)
+    sandbox.internet["/blog"] = RSSFeed.reply(titles: ["Old"])
+    try start(on: "mock")
+    var numbers: [Int] = []
+    for version in 1...2 {
+      let text = "<description>Text \(version)</description>"
+      sandbox.internet["/blog"] = RSSFeed.reply([
+        RSSFeed.Entry("News", guid: "g", link: "https://example.org/\(version)", extra: text),
+        RSSFeed.Entry("Old"),
+      ])
+      try sandbox.run("poll")
+      numbers.append(try #require(desktop.popups.last?["id"] as? Int))
+    }
+    try desktop.click("default", onNumber: numbers[0])
+    try expectOpened(1)
+    try desktop.click("default", onNumber: numbers[1])
+    try expectOpened(1, 2)
+  }
+
+  @Test func aClickOpensThoughTheServerRestartedWhileThePictureCame() throws {
+    try sandbox.write(
+      contents(of: sandbox.configPath) + "\n[feeds.blog]\nurl = '\(sandbox.base)/blog'",
+      to: sandbox.configPath)
+    sandbox.internet["/blog"] = RSSFeed.reply(titles: ["Old"])
+    try start(on: "mock")
+    sandbox.internet["/a.gif"] = Reply(manner: .neverAnswers)
+    sandbox.internet["/blog"] = RSSFeed.reply([
+      RSSFeed.Entry(
+        "News", link: "https://example.org/1", extra: "<enclosure type='image/gif' url='/a.gif'/>"),
+      RSSFeed.Entry("Old"),
+    ])
+    let poll = try sandbox.start(["poll"])
+    try eventually("the picture is asked for") { !sandbox.internet.requests(to: "/a.gif").isEmpty }
+    try desktop.startMock()
+    try poll.wait()
+    try eventually("it shows") { desktop.summaries == ["News"] }
+    try desktop.click("default", on: "News")
+    try expectOpened(1)
+  }
+
   @Test func aRestartReplacesOnlyWhatDunstStillShows() throws {
     try desktop.startDunst()
     try restart()

@@ -29,21 +29,38 @@ struct StateTests {
     #expect(try sandbox.shell("cksum \(sandbox.statePath)").output == before)
   }
 
-  @Test func commandsWorkBesideAnOlderDaemonWithoutMigratingItsFile() throws {
+  private func besideAnOlderDaemon(_ body: (Sandbox) throws -> Void) throws {
     let sandbox = try Sandbox()
     try sandbox.shell("install -D \(repository)/Tests/Fixtures/0.1.0/state.db \(sandbox.statePath)")
     // This process takes the lock, as that daemon would have.
     let descriptor = open(sandbox.statePath + ".lock", O_RDWR | O_CREAT | O_CLOEXEC, 0o600)
     defer { close(descriptor) }
     try #require(lockf(descriptor, F_LOCK, 0) == 0)
-    let history = try sandbox.run("history", "swift", "--json")
-    #expect(
-      history.objects.map { $0["discussion"] as? String } == ["https://news.ycombinator.com/item?id=110"])
-    #expect(history.errors.contains("restart newsbell"))
-    #expect(try sandbox.run("mute", "site:a.example").status == 0 && sandbox.run("status").status == 0)
-    let stored = try sandbox.shell(
-      "sqlite3 \(sandbox.statePath) 'PRAGMA user_version; SELECT min(site) FROM muted_sites'")
-    #expect(stored.lines == ["1", "a.example"])
+    try body(sandbox)
+  }
+
+  @Test func commandsWorkBesideAnOlderDaemonWithoutMigratingItsFile() throws {
+    try besideAnOlderDaemon { sandbox in
+      let history = try sandbox.run("history", "swift", "--json")
+      #expect(
+        history.objects.map { $0["discussion"] as? String } == ["https://news.ycombinator.com/item?id=110"])
+      #expect(history.errors.contains("restart newsbell"))
+      #expect(try sandbox.run("mute", "site:a.example").status == 0 && sandbox.run("status").status == 0)
+      let stored = try sandbox.shell(
+        "sqlite3 \(sandbox.statePath) 'PRAGMA user_version; SELECT min(site) FROM muted_sites'")
+      #expect(stored.lines == ["1", "a.example"])
+    }
+  }
+
+  @Test func thePagesSearchKeepsUpWithAnOlderDaemon() throws {
+    try besideAnOlderDaemon { sandbox in
+      let page = try PageClient(in: sandbox)
+      #expect(try !page.get("/?show=all&q=kestrel").body.contains("over a field"))
+      try sandbox.shell(
+        "sqlite3 \(sandbox.statePath) \"UPDATE stories SET title = 'Kestrel over a field' WHERE id = 'hn:110'\""
+      )
+      #expect(try page.get("/?show=all&q=kestrel").body.contains("over a field"))
+    }
   }
 
   @Test(arguments: [DiskTrial.Fault.fileSizeLimit, .readOnlyFolder, .readOnlyFile])

@@ -21,26 +21,35 @@ extension DesktopOutput {
 
   func perform(_ action: Popup.Action, on popup: ShownPopup, token: String?) async {
     switch (popup.subject, action) {
-    case (.story(let id), .open), (.story(let id), .comments):
-      let story: Story? = announcement(of: id)?.story
-      guard let url = action == .open ? story?.url : story?.discussion,
-        await open(url, token: token, isPaced: popup.isPaced)
-      else { return }
-      attempt("mark \(id) as read") { try parts.desk.mark(id, as: .open) }
-    case (.story(let id), .save):
+    case (.story(let id, let url, _), .open):
+      await read(id, at: url, token: token, isPaced: popup.isPaced)
+    case (.story(let id, _, _), .comments):
+      await read(id, at: announcement(of: id)?.story.discussion, token: token, isPaced: popup.isPaced)
+    case (.story(let id, _, _), .save):
       attempt("save \(id)") { try parts.desk.mark(id, as: .save) }
-    case (.story(let id), .mute):
-      if let site = announcement(of: id)?.story.site, setMuted(site, true) { await offerToUnmute(site) }
+    case (.story(_, _, let site?), .mute):
+      if setMuted(site, true) { await offerToUnmute(site) }
     case (.muted(let site), .undo):
       _ = setMuted(site, false)
     case (.page(let place), .open):
-      do {
-        _ = await open(try await parts.desk.link(to: place), token: token, isPaced: popup.isPaced)
-      } catch {
-        machine.log.error("cannot show the page: \(error)")
-      }
+      await openPage(at: place, token: token, isPaced: popup.isPaced)
+    case (.trouble, .open):
+      await openPage(at: .troubles, token: token, isPaced: popup.isPaced)
     default:
       break
+    }
+  }
+
+  private func read(_ id: StoryID, at url: String?, token: String?, isPaced: Bool) async {
+    guard let url, await open(url, token: token, isPaced: isPaced) else { return }
+    attempt("mark \(id) as read") { try parts.desk.mark(id, as: .open) }
+  }
+
+  private func openPage(at place: PagePlace, token: String?, isPaced: Bool) async {
+    do {
+      _ = await open(try await parts.desk.link(to: place), token: token, isPaced: isPaced)
+    } catch {
+      machine.log.error("cannot show the page: \(error)")
     }
   }
 

@@ -66,31 +66,39 @@ extension DesktopOutput {
     }
   }
 
-  /// Without a sound, and where the server has a list, without a banner. What is read stays away, as do notices.
+  /// Without a sound, and where the server has a list, without a banner. What is read or mended stays away.
   private func showAgain(_ shown: ShownPopup, on server: ServerInfo) async throws {
-    let (title, announcements): (String?, [Announcement]) = try unread(of: shown.subject)
-    guard let first = announcements.first else { return }
-    guard shown.subject != Self.earlierSubject else {
-      return try await showEarlier(announcements, on: server)
+    let (title, announcements): (String?, [Announcement]) = try unread(in: shown)
+    let message: Message
+    if case .trouble(let topic) = shown.subject, let notice = try parts.desk.notice(topic: topic) {
+      message = notice
+    } else if let first = announcements.first {
+      guard shown.subject != Self.earlierSubject else {
+        return try await showEarlier(announcements, on: server)
+      }
+      message = Message(
+        id: Fingerprint(first.story.id.rawValue),
+        content: title == nil ? .story(first) : .digest(announcements))
+    } else {
+      return
     }
-    let message = Message(
-      id: Fingerprint(first.story.id.rawValue), content: title == nil ? .story(first) : .digest(announcements)
-    )
     let isListed = server.has(.keepsFew) && shown.urgency != .critical
     var popup: Popup = await popup(of: message, urgency: isListed ? .low : shown.urgency, on: server)
     popup.summary = title ?? popup.summary
-    try await show(popup) { shown }
+    try await show(popup) {
+      title == nil ? ShownPopup(subject(of: message), urgency: shown.urgency, isPaced: shown.isPaced) : shown
+    }
   }
 
   private static var earlierSubject: ShownPopup.Subject { .page(.digest(id: earlier.description)) }
 
   /// Adds what was pushed out to the one popup that stands for all such.
   private func gather(_ pushedOut: ShownPopup, on server: ServerInfo) async throws {
-    var announcements: [Announcement] = try unread(of: pushedOut.subject).announcements
+    var announcements: [Announcement] = try unread(in: pushedOut).announcements
     guard !announcements.isEmpty else { return }
     for (id, popup) in try parts.desk.popups(on: server.identity) where popup.subject == Self.earlierSubject {
       let added = Set(announcements.map(\.story.id))
-      announcements += try unread(of: popup.subject).announcements.filter { !added.contains($0.story.id) }
+      announcements += try unread(in: popup).announcements.filter { !added.contains($0.story.id) }
       try await parts.server.close(id)
       try parts.desk.forgetPopup(id)
     }
@@ -106,20 +114,19 @@ extension DesktopOutput {
     try await show(popup) { ShownPopup(subject(of: message), urgency: .low, isPaced: isPaced) }
   }
 
-  /// The title is a digest's.
-  private func unread(of subject: ShownPopup.Subject) throws -> (
-    title: String?, announcements: [Announcement]
-  ) {
+  /// The title is a digest's. A critical story may have been read before it turned so, and always counts.
+  private func unread(in popup: ShownPopup) throws -> (title: String?, announcements: [Announcement]) {
     func unread(_ ids: [StoryID]) throws -> [Announcement] {
-      try ids.compactMap(parts.desk.entry).filter { !$0.isRead }.map(\.announcement)
+      try ids.compactMap(parts.desk.entry).filter { !$0.isRead || popup.urgency == .critical }.map(
+        \.announcement)
     }
-    switch subject {
-    case .story(let id):
+    switch popup.subject {
+    case .story(let id, _, _):
       return (nil, try unread([id]))
     case .page(.digest(let id)):
       guard let digest = try parts.desk.digest(id) else { return (nil, []) }
       return (digest.title, try unread(digest.stories))
-    case .page, .muted:
+    case .page, .trouble, .muted:
       return (nil, [])
     }
   }

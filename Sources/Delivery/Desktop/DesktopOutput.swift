@@ -29,7 +29,8 @@ final class DesktopOutput: Output {
     var popup: Popup = await popup(of: message, urgency: message.urgency, on: server)
     popup.hasSound = wantsSound && settings.soundCommand == nil
     try await parts.turns.pass { () async throws(DeliveryError) in
-      if parts.isAttended { await takeOver(on: server) }
+      // The server may have restarted while the picture came.
+      if parts.isAttended { await takeOver(on: try await parts.server.probe(starting: true)) }
       let isPaced = message.announcements.contains { $0.match.rules.isEmpty }
       try await show(popup) { ShownPopup(subject(of: message), urgency: message.urgency, isPaced: isPaced) }
     }
@@ -73,8 +74,11 @@ final class DesktopOutput: Output {
   /// A digest is saved for the page to show.
   func subject(of message: Message) -> ShownPopup.Subject {
     switch message.content {
-    case .story(let announcement): return .story(announcement.story.id)
-    case .notice(let notice): return .page(notice.place)
+    case .story(let announcement):
+      let story: Story = announcement.story
+      return .story(story.id, url: story.url, site: story.site)
+    case .notice(let notice):
+      return notice.topic == Notice.welcomeTopic ? .page(.inbox) : .trouble(topic: notice.topic)
     case .digest(let announcements, _):
       let id: String = message.id.description
       let place: PagePlace? = attempt("keep the digest for the page") {

@@ -16,6 +16,8 @@ public protocol Desk: AnyObject, Sendable {
 
   func entry(_ story: StoryID) throws -> (announcement: Announcement, isRead: Bool)?
   func digest(_ id: String) throws -> (title: String, stories: [StoryID])?
+  /// Nil once its cause has gone.
+  func notice(topic: String) throws -> Message?
 
   func keep(_ popup: ShownPopup, as id: PopupID) throws
   func popup(_ id: PopupID) throws -> ShownPopup?

@@ -39,6 +39,10 @@ final class StoredDesk: Desk {
     try store.digest(id).map { ($0.title, $0.stories) }
   }
 
+  func notice(topic: String) throws -> Message? {
+    try store.notice(topic: topic).map { Message($0.notice, raisedAt: $0.raisedAt) }
+  }
+
   func keep(_ popup: ShownPopup, as id: PopupID) throws { try store.keep(popup, as: id, now: context.now) }
 
   func popup(_ id: PopupID) throws -> ShownPopup? { try store.popup(id) }

@@ -9,6 +9,9 @@ import Store
 /// Released fixtures depend on what those editions hold, so add to them only for sources that are new.
 @EventLoop
 public struct ReleaseFixture {
+  public static let popup = ShownPopup(
+    .story(.hackerNews(110), url: "https://example.org/110", site: "example.org"))
+
   private let folder: String
 
   public init(folder: String) {
@@ -32,7 +35,7 @@ public struct ReleaseFixture {
     try rig.store.saveDigest(
       "d", title: "Two", stories: [.hackerNews(110), .hackerNews(112)], now: rig.clock.now)
     try rig.store.keep(
-      ShownPopup(.story(.hackerNews(110))), as: PopupID(server: "s", number: 7), now: rig.clock.now)
+      Self.popup, as: PopupID(server: "s", number: 7), now: rig.clock.now)
     await rig.watcher?.stop()
     rig.store.close()
   }

@@ -2,6 +2,7 @@ import Foundation
 import Model
 import Rules
 import StandIn
+import Store
 import Testing
 
 struct WordIndexTests {
@@ -46,5 +47,19 @@ struct WordIndexTests {
       }
       #expect(index.candidates(for: book)?.isSuperset(of: matches) == true, "\(word)")
     }
+  }
+
+  @Test func eachRewordingOfOneRoundOutdatesIt() throws {
+    let (store, now) = (try Store.inMemory(), Date())
+    try store.record(
+      Story(id: .init(rawValue: "hn:1"), kind: .story, title: "Owl"), feed: "new", rank: nil, now: now)
+    try store.recordMatch(
+      MatchInfo(rules: ["r"]), of: .init(rawValue: "hn:1"), from: "new", in: Round(start: now))
+    let counts = try ["Owl", "Hawk", "Kite"].map {
+      try store.record(
+        Story(id: .init(rawValue: "hn:1"), kind: .story, title: $0), feed: "new", rank: nil, now: now)
+      return try store.rewordings()
+    }
+    #expect(counts == [0, 1, 2])
   }
 }

@@ -74,7 +74,7 @@ struct ReleaseTests {
       let entries = try [110, 112].compactMap { try rig.store.inboxEntry(.hackerNews($0)) }
       #expect(entries.map(\.isSaved) == [true, false] && entries.map(\.isRead) == [false, true])
       #expect(try rig.store.digest("d")?.stories == [.hackerNews(110), .hackerNews(112)])
-      #expect(try rig.store.popup(PopupID(server: "s", number: 7)) == ShownPopup(.story(.hackerNews(110))))
+      #expect(try rig.store.popup(PopupID(server: "s", number: 7)) == ReleaseFixture.popup)
     }
   }
 
