@@ -34,6 +34,9 @@ public final class LoopbackServer: Sendable {
     Thread.detachNewThread { self.acceptClients() }
   }
 
+  // Not sooner, or a second `stop` would shut whichever socket had been given the number since.
+  deinit { close(listener) }
+
   public var connectionCount: Int { connections.withLock(\.total) }
   public var streamCount: Int { connections.withLock(\.streams.count) }
 
@@ -71,7 +74,6 @@ public final class LoopbackServer: Sendable {
         }
       }
     }
-    close(listener)
   }
 
   private func answer(_ request: Request) -> Reply {
