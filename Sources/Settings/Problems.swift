@@ -12,7 +12,7 @@ public final class Problems {
   private static let shownLimit: Int = 100
 
   /// What to say of a key that does not belong in a section.
-  let advice: (_ key: String, Section) -> String
+  private let advice: (_ key: String, Section) -> String
   private let path: String
   private var found: [Problem] = []
 
@@ -24,11 +24,17 @@ public final class Problems {
   }
 
   /// `excerpt` lines stand indented under the message, which is worded only if it comes to be shown.
+  /// It is kept until then, so it must not refer to these problems or to a `Table`, which holds them.
   public func add(
     _ message: @autoclosure @escaping () -> String, at position: TOML.Position, excerpt: [String] = [],
     isFatal: Bool = true
   ) {
     found.append(Problem(position: position, message: message, excerpt: excerpt, isFatal: isFatal))
+  }
+
+  func add(strayKey node: TOML, in section: Section) {
+    let (advice, key) = (advice, node.key)
+    add(advice(key, section), at: node.keyStart)
   }
 
   public var isEmpty: Bool { found.isEmpty }

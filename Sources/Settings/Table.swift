@@ -15,7 +15,7 @@ public struct Table {
     self.section = section
     guard let section else { return }
     for child in node.children where !section.has(child.key) {
-      problems.add(problems.advice(child.key, section), at: child.keyStart)
+      problems.add(strayKey: child, in: section)
     }
   }
 

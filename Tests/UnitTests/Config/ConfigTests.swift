@@ -18,6 +18,21 @@ struct ConfigTests {
     #expect(example.warnings.isEmpty)
   }
 
+  @Test(arguments: ["stray = 1", "a = true", "b = 1", ""])
+  func aReadingWithFaultsIsFreed(text: String) throws {
+    weak var freed: Problems?
+    do {
+      let problems = Problems(path: "")
+      let section = Section(title: "a table", keys: [Key("a", ""), Key("b", "")])
+      let table = Table(try TOML.parse(text, reportingTo: problems), section: section, problems: problems)
+      _ = (table.string("a"), table.table("b", section: nil))
+      table.require("a", example: "1")
+      #expect(!problems.isEmpty)
+      freed = problems
+    }
+    #expect(freed == nil)
+  }
+
   @Test func noConfigAnnouncesThreeLists() throws {
     let empty = try Configuration(parsing: "")
     #expect(
