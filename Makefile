@@ -92,6 +92,7 @@ soak: build
 	$(RELEASE) --product soak
 	.build/release/soak stress
 	.build/release/soak disk
+	.build/release/soak pages 1500
 	.build/release/soak kills 1000
 	.build/release/soak months 1 $(or $(SEEDS),100)
 

@@ -45,7 +45,8 @@ let package = Package(
     system("CSystemd", pkgConfig: "libsystemd", apt: "libsystemd-dev"),
     system("CXML", pkgConfig: "libxml-2.0", apt: "libxml2-dev"),
     .target(name: "CArguments", path: "Sources/System/CArguments"),
-    .target(name: "CWords", path: "Sources/System/CWords", exclude: ["rarity.txt", "topics.txt"]),
+    .target(
+      name: "CWords", path: "Sources/System/CWords", exclude: ["ordinary.txt", "rarity.txt", "topics.txt"]),
     .target(name: "CToml", path: "Sources/System/CToml"),
 
     module("Text", ["CGLib"]),
@@ -57,26 +58,38 @@ let package = Package(
       "Feeds", ["Text", "Model", "Runtime", "Rules", "Settings", "CCurl", "CGLib", "CXML"]),
     module(
       "Config", ["Text", "Model", "Runtime", "Rules", "Settings", "Feeds", "Delivery"], settings: compact),
-    module("Store", ["Text", "Model", "CSQLite"]),
+    module("Store", ["Text", "Model", "Rules", "CSQLite"]),
+    module("Delivery", ["Text", "Model", "Runtime", "Settings"], settings: compact),
+    module("Judging", ["Text", "Model", "Rules", "Config", "Feeds", "Store", "Delivery"]),
+    module("Timing", ["Text", "Model", "Rules", "Settings", "Config", "Feeds", "Store"]),
+    module(
+      "Watcher",
+      [
+        "Text", "Model", "Runtime", "Rules", "Settings", "Config", "Feeds", "Store", "Delivery", "Judging",
+        "Timing",
+      ]),
     .target(
-      name: "Delivery", dependencies: ["Text", "Model", "Runtime", "Settings"],
-      resources: [.embedInCode("Desktop/newsbell.svg")],
-      swiftSettings: compact),
+      name: "Desktop", dependencies: ["Text", "Model", "Runtime", "Config", "Feeds", "Store", "Delivery"],
+      resources: [.embedInCode("newsbell.svg")], swiftSettings: compact),
     module(
-      "Watcher", ["Text", "Model", "Runtime", "Rules", "Settings", "Config", "Feeds", "Store", "Delivery"]),
-    module(
-      "Reports", ["Text", "Model", "Runtime", "Rules", "Config", "Feeds", "Store", "Watcher"],
+      "App",
+      [
+        "Text", "Model", "Runtime", "Rules", "Settings", "Config", "Feeds", "Store", "Delivery", "Judging",
+        "Timing",
+      ],
       settings: compact),
     .target(
       name: "Page",
       dependencies: [
-        "Text", "Model", "Runtime", "Rules", "Settings", "Config", "Feeds", "Store", "Delivery", "Reports",
+        "Text", "Model", "Runtime", "Rules", "Settings", "Config", "Feeds", "Store", "Delivery", "Desktop",
+        "App",
       ],
       resources: [.embedInCode("Assets/page.css"), .embedInCode("Assets/page.js")], swiftSettings: compact),
     module(
       "Platform",
       [
-        "Text", "Model", "Runtime", "Delivery", "CArguments", "CCurl", "CGLib", "CMicrohttpd", "CNotify",
+        "Text", "Model", "Runtime", "Delivery", "Desktop", "CArguments", "CCurl", "CGLib", "CMicrohttpd",
+        "CNotify",
         "CSystemd",
       ],
       settings: compact),
@@ -84,7 +97,7 @@ let package = Package(
       "newsbell",
       [
         "Text", "Model", "Runtime", "Rules", "Settings", "Config", "Feeds", "Store", "Delivery", "Watcher",
-        "Reports", "Page", "Platform", "CGLib",
+        "Judging", "Timing", "Desktop", "App", "Page", "Platform", "CGLib",
       ]),
 
     // None of these is part of the installed program.
@@ -92,7 +105,10 @@ let package = Package(
     module("Harness", ["StandIn"], path: "Tests/Support/Harness"),
     module(
       "Simulation",
-      ["Model", "Runtime", "Settings", "Config", "Feeds", "Store", "Delivery", "Watcher", "StandIn"],
+      [
+        "Model", "Runtime", "Settings", "Config", "Feeds", "Store", "Delivery", "Timing", "Watcher", "App",
+        "StandIn",
+      ],
       path: "Tests/Support/Simulation"),
     program("mock-desktop", ["CGLib"], path: "Tests/Support/MockDesktop"),
     program("demo", ["StandIn", "Harness"], path: "Tests/Demo"),
@@ -108,7 +124,7 @@ let package = Package(
       name: "UnitTests",
       dependencies: [
         "Text", "Model", "Runtime", "Rules", "Settings", "Config", "Feeds", "Store", "Delivery", "Watcher",
-        "Reports", "Page", "Platform",
+        "Judging", "Timing", "Desktop", "App", "Page", "Platform",
         "StandIn", "Simulation", "FuzzTargets",
       ], swiftSettings: strict),
     .testTarget(

@@ -20,7 +20,7 @@ private func inbox(of count: Int) throws -> Sandbox {
         id: StoryID(rawValue: "hn:\(number)"), kind: .story, title: words.joined(separator: " "),
         url: "https://example.org/\(number)", author: "ada", time: time, score: 100, comments: 10)
       try store.record(story, feed: "new", rank: nil, now: time)
-      try store.recordMatch(MatchInfo(rules: ["keywords"]), of: story.id, from: "new", in: Round(start: time))
+      try store.recordMatch(MatchInfo(rules: ["keywords"]), of: story, from: "new", in: Round(start: time))
     }
   }
   store.close()

@@ -11,7 +11,7 @@ let benchmarks: KeyValuePairs<String, () async throws -> Void> = [
   "matcher": matcher, "idle": idle, "day": day, "hours": hours, "start": start, "feeds": manyFeeds,
   "list": bigFeed,
   "writes": writes, "inbox": largeInbox, "size": size, "polls": manyPolls, "months": sixMonths,
-  "attention": attention, "pairs": sameNews,
+  "attention": attention, "pairs": sameNews, "flood": flood,
 ]
 let chosen = benchmarks.filter { CommandLine.arguments.contains($0.key) }
 for (name, benchmark) in chosen.isEmpty ? Array(benchmarks) : chosen {

@@ -1,6 +1,7 @@
 import FoundationEssentials
 import Model
 import Rules
+import Text
 
 /// One `[[briefing]]` table.
 public struct Briefing: Equatable, Sendable {
@@ -14,6 +15,9 @@ public struct Briefing: Equatable, Sendable {
   public let rule: Rule
   public let limit: Int
   public let outputs: [String]?
+
+  /// The name in a `key`, which a queued story still has after its briefing has left the config.
+  public static func name(inKey key: String) -> String { key.cut(at: " ")?.after ?? key }
 
   public var schedule: String { times.map(\.description).joined(separator: "; ") }
 

@@ -5,6 +5,8 @@ import Text
 
 /// The config file on disk, and the `env` file beside it.
 public struct ConfigFile: Sendable {
+  private static let editAttempts: Int = 20
+
   public let path: String
   /// Whether a missing file is an error rather than an empty config.
   private let isRequired: Bool
@@ -22,7 +24,7 @@ public struct ConfigFile: Sendable {
   public var optional: ConfigFile { ConfigFile(path: path, isRequired: false, environment: environment) }
 
   public func load() throws(ConfigError) -> Configuration {
-    guard let text = try readText(at: path) ?? (isRequired ? nil : "") else {
+    guard let text = try readConfig()?.withoutMark ?? (isRequired ? nil : "") else {
       throw ConfigError(entries: ["\(path): no such file; check the path, or create it with `newsbell init`"])
     }
     return try parse(text)
@@ -30,11 +32,17 @@ public struct ConfigFile: Sendable {
 
   /// Nil if the file is missing or blank, as it is for a moment while some editors save.
   public func reload(_ running: Configuration? = nil) throws(ConfigError) -> Configuration? {
-    guard let text = try readText(at: path), !text.allSatisfy(\.isWhitespace) else { return nil }
+    guard let text = try readConfig()?.withoutMark, !text.allSatisfy(\.isWhitespace) else { return nil }
     if let running, running.textKey == Fingerprint([text]), try running.secrets == secrets() {
       return running
     }
     return try parse(text)
+  }
+
+  /// What is amiss with the files themselves.
+  public var warnings: [String] {
+    guard File.isReadableByOthers(secretsPath) else { return [] }
+    return ["other users may read the secrets in \(secretsPath); to stop that: chmod 600 \(secretsPath)"]
   }
 
   /// Writes the commented example, unless there is a config already.
@@ -47,9 +55,10 @@ public struct ConfigFile: Sendable {
     try File.replace(path, with: Array(exampleConfig.utf8))
   }
 
-  /// Changes the file in one step, keeping its encoding, and only if it is sound before and after.
+  /// Changes the file in one step, keeping its encoding, and only if it is sound before and after. If an editor saves
+  /// it meanwhile, `change` is called again with the new text.
   public func edit<Value>(_ change: (inout ConfigEditor) throws -> Value) throws -> Value {
-    // Two commands at once would otherwise each undo the other's edit.
+    // Commands take turns by this lock. Editors know nothing of it.
     let folder: String = File.folder(of: File.resolvingLinks(path))
     try File.makeFolder(folder)
     let lock: Int32 = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
@@ -57,15 +66,16 @@ public struct ConfigFile: Sendable {
     defer { close(lock) }
     guard flock(lock, LOCK_EX) == 0 else { throw Failure("cannot lock the folder \(folder)", errno: errno) }
 
-    let bytes: [UInt8] = try readBytes(at: path) ?? []
-    let charset: Charset = Charset.detect(in: bytes)
-    let before = String(decoding: charset.toUTF8(bytes), as: UTF8.self)
-    var editor = try ConfigEditor(before, path: path)
-    let result: Value = try change(&editor)
-    if !editor.text.utf8.elementsEqual(before.utf8) {
-      try File.replace(path, with: charset.encode(editor.text) ?? Array(editor.text.utf8))
+    for _ in 0..<Self.editAttempts {
+      let bytes: [UInt8]? = try readBytes(at: path)
+      let file = try TextFile(bytes ?? [], path: path)
+      try file.checkTOML()
+      var editor = try ConfigEditor(file.text, path: path)
+      let result: Value = try change(&editor)
+      if editor.text.utf8.elementsEqual(file.text.utf8) { return result }
+      if try File.replace(path, with: file.encode(editor.text), ifStill: bytes) { return result }
     }
-    return result
+    throw Failure("\(path) keeps changing, so the edit was not made; close what writes to it, and try again")
   }
 
   private func parse(_ text: String) throws(ConfigError) -> Configuration {
@@ -74,14 +84,16 @@ public struct ConfigFile: Sendable {
 
   private func secrets() throws(ConfigError) -> Secrets {
     // A folder called `env` is somebody's Python environment.
-    let hasSecrets = !File.exists(secretsPath + "/.")
-    let values: [String: String] = try EnvFile.parse(
-      hasSecrets ? readText(at: secretsPath) ?? "" : "", path: secretsPath)
+    let bytes: [UInt8]? = File.exists(secretsPath + "/.") ? nil : try readBytes(at: secretsPath)
+    let values: [String: String] = try EnvFile.parse(TextFile(bytes ?? [], path: secretsPath))
     return Secrets(file: values, environment: environment, filePath: secretsPath)
   }
 
-  private func readText(at path: String) throws(ConfigError) -> String? {
-    try readBytes(at: path).map { String(decoding: Charset.normalized($0), as: UTF8.self) }
+  private func readConfig() throws(ConfigError) -> TextFile? {
+    guard let bytes = try readBytes(at: path) else { return nil }
+    let file = try TextFile(bytes, path: path)
+    try file.checkTOML()
+    return file
   }
 
   private func readBytes(at path: String) throws(ConfigError) -> [UInt8]? {

@@ -4,13 +4,25 @@ import Model
 import Rules
 import Text
 
+/// What is valid, but will not do what its writer hopes.
 extension Configuration {
-  /// What is valid, but will not do what its writer hopes.
-  public var warnings: [String] {
+  /// A longer keyword is a sentence, which no title will have word for word.
+  private static var longestPhrase: Int { 4 }
+
+  public var warnings: [String] { unsetSecrets + warningsOfText }
+
+  /// Those that the config's text gives, whatever `env` holds.
+  public var warningsOfText: [String] {
+    exceededQuotas + unheardStories + unknownLabels + shortHistory
+      + keywords.compactMap { Self.doubt(about: $0, isMuted: false) }
+      + mutedWords.compactMap { Self.doubt(about: $0, isMuted: true) }
+  }
+
+  private var unsetSecrets: [String] {
     let templates: [(owner: String, templates: [Template])] =
       feeds.map { ($0.name, $0.source.templates(in: services)) }
       + outputs.map { ($0.name, $0.destination.templates) }
-    var warnings: [String] = templates.flatMap { owner, templates in
+    return templates.flatMap { owner, templates in
       templates.compactMap { template in
         do throws(Failure) {
           _ = try secrets.expand(template)
@@ -20,16 +32,22 @@ extension Configuration {
         }
       }
     }
-    for quota in quotas {
+  }
+
+  private var exceededQuotas: [String] {
+    quotas.compactMap { quota in
       let limit: Quota.Limit = quota.limit
       let requests: Int = feeds.filter { $0.source.quota(in: services) == quota }.reduce(0) {
         $0 + $1.requests(in: limit.window)
       }
-      guard requests > limit.requests else { continue }
-      warnings.append(
+      guard requests > limit.requests else { return nil }
+      return
         "the \(quota.title) feeds would make \(requests.grouped) requests \(limit.period), and stop at the quota of \(limit.requests.grouped); \(quota.advice)"
-      )
     }
+  }
+
+  private var unheardStories: [String] {
+    var warnings: [String] = []
     if outputs.isEmpty {
       warnings.append(
         "no output is enabled, so stories go only to the inbox, unless `run` has --print or --json")
@@ -40,12 +58,39 @@ extension Configuration {
         "\(unheard.listed(limit: 3)) will announce only matches, and there are no keywords or rules; add some with `newsbell watch`"
       )
     }
-    let labels = Set(allFeeds.flatMap(\.labels))
-    for case .feed(let label) in (rules.rules + briefings.map(\.rule)).flatMap(\.query.terms)
-    where !labels.contains(label) {
-      warnings.append(
-        "a rule asks for feed:\(label), but no feed has that name or tag; mend the rule or add the tag")
-    }
     return warnings
+  }
+
+  private var unknownLabels: [String] {
+    let labels = Set(allFeeds.flatMap(\.labels))
+    return (rules.rules + briefings.map(\.rule)).flatMap(\.query.terms).compactMap { term in
+      guard case .feed(let label) = term, !labels.contains(label) else { return nil }
+      return "a rule asks for feed:\(label), but no feed has that name or tag; mend the rule or add the tag"
+    }
+  }
+
+  private var shortHistory: [String] {
+    guard history < .days(1) else { return [] }
+    return [
+      "`history` is only \(history.rough), after which read stories are deleted; m is minutes, so for months write days, as in \"180d\""
+    ]
+  }
+
+  private static func doubt(about phrase: String, isMuted: Bool) -> String? {
+    let subject = "\(isMuted ? "the muted phrase" : "the keyword") `\(phrase.shortened(toBytes: 80))`"
+    if Link.webAddress(phrase) != nil {
+      return "\(subject) is an address, which no title has; for links to a site, give only its domain"
+    }
+    if phrase.looksLikeQuery {
+      let mend: String = isMuted ? "a [[rule]] with action = \"mute\"" : "a [[rule]]"
+      return "\(subject) matches only those very words; for a query, write \(mend)"
+    }
+    if phrase.listedPhrases != [phrase] {
+      return "\(subject) matches only with its comma; give each phrase by itself"
+    }
+    if phrase.split(separator: " ").count > longestPhrase {
+      return "\(subject) matches only a title with all those words in that order; give a word or two"
+    }
+    return nil
   }
 }

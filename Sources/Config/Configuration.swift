@@ -14,6 +14,8 @@ public struct Configuration: Sendable {
   public let feeds: [FeedSettings]
   /// The outputs in use.
   public let outputs: [OutputSettings]
+  /// Those of disabled outputs too.
+  public let outputNames: [String]
   /// Where stories go unless a rule or feed says otherwise; nil for every output.
   public let defaultOutputs: [String]?
   public let desktop: DesktopSettings
@@ -35,8 +37,7 @@ public struct Configuration: Sendable {
   /// Changes with the config's text and with each secret that it uses.
   public let revision: Fingerprint
   let textKey: Fingerprint
-  /// Faults that fail only their own feed. `check` reports them, and `run` goes on.
-  public let toleratedFaults: ConfigError?
+  private let feedIndices: [String: Int]
   /// The output that gets what is meant for any of `outputs`, as under `run --print`.
   public var standIn: OutputSettings?
 
@@ -53,14 +54,15 @@ public struct Configuration: Sendable {
     isSelective = !briefings.isEmpty || rules.rules.contains { $0.action != .mute }
     allFeeds = FeedsReader(root, outputs: outputs, isSelective: isSelective, secrets: secrets).feeds
     feeds = allFeeds.filter(\.isEnabled)
+    feedIndices = Dictionary(zip(allFeeds.map(\.name), allFeeds.indices)) { first, _ in first }
     self.outputs = outputs.enabled
+    outputNames = outputs.known
     desktop = outputs.desktop
     defaultOutputs = outputs.names(in: root)
     services = Services(root.table("services", section: .services), declaring: Service.all)
     history = root.table("state", section: .state)?.duration("history") ?? .days(30)
     isBlank = root.node.children.allSatisfy { $0.key == "services" }
-    try problems.throwIfFatal()
-    toleratedFaults = problems.isEmpty ? nil : problems.error
+    try problems.throwIfAny()
 
     keywords = rules.keywords
     mutedWords = rules.mutedWords
@@ -76,7 +78,9 @@ public struct Configuration: Sendable {
     revision = Fingerprint([text] + used.map { secrets[$0] ?? "" })
   }
 
-  public func feed(named name: String) -> FeedSettings? { allFeeds.first { $0.name == name } }
+  public var usesDesktop: Bool { outputs.contains { $0.kind.audience == .local } }
+
+  public func feed(named name: String) -> FeedSettings? { feedIndices[name].map { allFeeds[$0] } }
 
   /// The feed that a recorded story came from, even if the config no longer has it.
   public func feed(onceNamed name: String) -> FeedSettings {
@@ -97,6 +101,17 @@ public struct Configuration: Sendable {
     feed.source.templates(in: services).first.flatMap {
       Link(Address($0.substituting { secrets[$0] ?? "" }).wireForm)
     }
+  }
+
+  /// By the names of the feeds that have one.
+  public var secretAddresses: [String: SecretAddress] {
+    allFeeds.reduce(into: [:]) { $0[$1.name] = $1.source.secretAddress(in: services, secrets: secrets) }
+  }
+
+  /// One of a story's links with its secrets filled in, for opening it on this machine.
+  public func reveal(_ link: String, of story: Story, from feed: String) -> String {
+    self.feed(named: feed)?.source.secretAddress(in: services, secrets: secrets)?.reveal(link, of: story)
+      ?? link
   }
 
   public var quotas: [Quota] {

@@ -3,22 +3,24 @@ import Text
 
 /// `NAME=value` lines, as people write them for a shell or for systemd.
 enum EnvFile {
-  static func parse(_ text: String, path: String) throws(ConfigError) -> [String: String] {
-    let problems = Problems(path: path)
+  static func parse(_ file: TextFile) throws(ConfigError) -> [String: String] {
+    let problems = Problems(path: file.path)
     var values: [String: String] = [:]
-    for (index, raw) in text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).enumerated()
+    for (index, raw) in file.withoutMark.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline)
+      .enumerated()
     {
       let line = raw.trimmed
+      let position = TOML.Position(line: index + 1, column: 1)
       guard !line.isEmpty, line.first != "#", line.first != ";" else { continue }
       if let (name, value) = line.trimmingPrefix("export ").cut(at: "=") {
         values[name.trimmed] = unquoted(value.trimmed)
+        if file.hasStrayBytes(in: name + unquoted(value.trimmed)) { problems.add(file.mend, at: position) }
       } else {
         // The line itself may be a secret, so it is not shown.
-        problems.add(
-          "this line has no =; write it as NAME=value", at: TOML.Position(line: index + 1, column: 1))
+        problems.add("this line has no =; write it as NAME=value", at: position)
       }
     }
-    try problems.throwIfFatal()
+    try problems.throwIfAny()
     return values
   }
 

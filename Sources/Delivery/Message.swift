@@ -14,10 +14,13 @@ public struct Message: Equatable, Sendable {
   /// The same each time that the same message is tried, so that a receiver can tell a repeat.
   public let id: Fingerprint
   public let content: Content
+  /// Whether it is a digest of nothing but the same news as earlier stories, which comes as softly as can be.
+  public let isQuiet: Bool
 
-  public init(id: Fingerprint, content: Content) {
+  public init(id: Fingerprint, content: Content, isQuiet: Bool = false) {
     self.id = id
     self.content = content
+    self.isQuiet = isQuiet
   }
 
   public init(_ notice: Notice, raisedAt time: Date) {
@@ -32,13 +35,17 @@ public struct Message: Equatable, Sendable {
     }
   }
 
-  var urgency: Urgency { announcements.map(\.match.urgency).max() ?? .normal }
+  public var urgency: Urgency {
+    if isQuiet { return .low }
+    return announcements.map(\.match.urgency).max() ?? .normal
+  }
 
-  var title: String {
+  public var title: String {
     switch content {
     case .story(let announcement): announcement.story.headline
-    case .digest(let announcements, let name):
-      name.map { "\($0): \(announcements.count.stories)" } ?? "\(announcements.count) new stories"
+    case .digest(let announcements, let name?): "\(name): \(announcements.count.stories)"
+    case .digest(let announcements, nil) where isQuiet: "More on earlier news: \(announcements.count.stories)"
+    case .digest(let announcements, nil): "\(announcements.count) new stories"
     case .notice(let notice): notice.title
     }
   }
@@ -57,6 +64,15 @@ public struct Message: Equatable, Sendable {
 }
 
 /// What a webhook or command gets.
+extension Message: Encodable {
+  public func encode(to encoder: any Encoder) throws {
+    try content.encode(to: encoder)
+    guard isQuiet else { return }
+    var fields = encoder.container(keyedBy: JSONKey.self)
+    try fields.encode(true, forKey: "quiet")
+  }
+}
+
 extension Message.Content: Encodable {
   private enum CodingKeys: CodingKey {
     case type, stories, name, title, text
@@ -79,7 +95,7 @@ extension Message.Content: Encodable {
 
 extension Story {
   /// The words of a comment, or of a post about an article, which stand under another's title.
-  var quote: String? {
+  public var quote: String? {
     let isRemark = kind == .comment || kind == .story && separateDiscussion != nil
     return isRemark && title != nil ? text?.collapsingSpaces.shortened(toBytes: 320) : nil
   }
@@ -92,18 +108,18 @@ extension Story {
 }
 
 extension Announcement {
-  var caption: String? { explanation?.capitalizedFirst.shortened(toBytes: 200) }
+  public var caption: String? { explanation?.capitalizedFirst.shortened(toBytes: 200) }
 
   /// What a digest says after its title: the feed, where the title does not tell, and the keywords and topics.
-  var remark: String {
+  public var remark: String {
     let words: [String] = [origin].compactMap { $0 } + match.terms.prefix(3)
     return words.isEmpty ? "" : " (\(words.joined(separator: ", ").shortened(toBytes: 80)))"
   }
 
   /// Its line in a digest of plain text.
-  var bullet: String { "• " + bulletTitle + remark }
+  public var bullet: String { "• " + bulletTitle + remark }
 
-  var bulletTitle: String { story.digestLine.shortened(toBytes: 120) }
+  public var bulletTitle: String { story.digestLine.shortened(toBytes: 120) }
 }
 
 extension [String] {

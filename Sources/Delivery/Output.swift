@@ -11,7 +11,10 @@ public protocol Destination: Equatable, Sendable {
   var program: [String]? { get }
   /// The least time between two messages that its service allows.
   var spacing: Duration { get }
+}
 
+/// A destination that needs nothing but an `OutputContext`. That is all but the desktop, which also needs the inbox.
+public protocol OpenableDestination: Destination {
   @EventLoop func open(in context: OutputContext) -> any Output
 }
 
@@ -39,7 +42,7 @@ extension Output {
 }
 
 /// A destination that keeps nothing between messages, as most do.
-protocol Sender: Destination {
+protocol Sender: OpenableDestination {
   @EventLoop func send(_ message: Message, in context: OutputContext) async throws(DeliveryError)
 }
 

@@ -8,18 +8,16 @@ import Text
 public struct OutputContext {
   /// The parts that outlast a reload.
   public struct Machine {
-    let http: any HTTPClient
+    public let http: any HTTPClient
     let mailer: any Mailer
-    let clock: any WallClock
-    let runner: any ProgramRunner
-    let log: Log
-    let desktop: DesktopParts
+    public let clock: any WallClock
+    public let runner: any ProgramRunner
+    public let log: Log
     /// Writes to standard output.
     let print: @EventLoop (Announcement) -> Void
 
     public init(
       http: any HTTPClient, mailer: any Mailer, clock: any WallClock, runner: any ProgramRunner, log: Log,
-      desktop: DesktopParts,
       print: @escaping @EventLoop (Announcement) -> Void
     ) {
       self.http = http
@@ -27,7 +25,6 @@ public struct OutputContext {
       self.clock = clock
       self.runner = runner
       self.log = log
-      self.desktop = desktop
       self.print = print
     }
   }
@@ -35,20 +32,11 @@ public struct OutputContext {
   let machine: Machine
   let services: Services
   let secrets: Secrets
-  /// For each feed that shows pictures, where they may come from.
-  let pictureReach: [String: HTTPRequest.Reach]
-  /// For each feed, the sites that it is on.
-  let feedDomains: [String: [String]]
 
-  public init(
-    machine: Machine, services: Services, secrets: Secrets, pictureReach: [String: HTTPRequest.Reach],
-    feedDomains: [String: [String]]
-  ) {
+  public init(machine: Machine, services: Services, secrets: Secrets) {
     self.machine = machine
     self.services = services
     self.secrets = secrets
-    self.pictureReach = pictureReach
-    self.feedDomains = feedDomains
   }
 
   func expand(_ template: Template) throws(DeliveryError) -> String {

@@ -25,6 +25,10 @@ public struct OutputKind: Sendable {
 
   /// Its keys of `[services]`.
   public var services: [Service] = []
+  /// If not, a link that holds a secret gives way to its feed's origin.
+  public var isOnThisMachine: Bool = false
+  /// Whether only the user sees it, so that a story which they have read meanwhile need not be sent.
+  public var hasOneReader: Bool = false
 
   /// Whether a large digest comes whole, in parts, rather than as its best stories and a count.
   public var wantsEveryStory: Bool { audience == .program }

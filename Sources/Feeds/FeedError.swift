@@ -11,8 +11,8 @@ public struct FeedError: Error, Equatable, CustomStringConvertible {
     case refused
     /// The server says that the feed has ended.
     case gone
-    /// Its host is being given a rest, so nothing was sent.
-    case resting
+    /// Its host is being backed off from, so nothing was sent.
+    case backingOff
     /// Our own count of requests is used up.
     case overQuota
     /// Only a change to the config or its secrets can mend it.
@@ -20,14 +20,14 @@ public struct FeedError: Error, Equatable, CustomStringConvertible {
     case failed
   }
 
-  public let description: String
+  public private(set) var description: String
   public let kind: Kind
   /// How long the server, or our own quota, says to wait.
   public var retryAfter: Duration?
   /// The title of a popup, for a fault that the user should hear of at once.
   public var alert: String?
   /// Whether `retryAfter` is for the whole host, in words that only this source understands.
-  public var restsHost: Bool = false
+  public var callsForBackoff: Bool = false
 
   public init(_ description: String, kind: Kind = .failed, retryAfter: Duration? = nil, alert: String? = nil)
   {
@@ -41,7 +41,7 @@ public struct FeedError: Error, Equatable, CustomStringConvertible {
     switch error.kind {
     case .unreachable: self.init(error.description, kind: .unreachable)
     case .silent: self.init(error.description, kind: .intercepted)
-    case .resting(let wait): self.init(error.description, kind: .resting, retryAfter: wait)
+    case .backingOff(let wait): self.init(error.description, kind: .backingOff, retryAfter: wait)
     case .failed: self.init(error.description)
     }
   }
@@ -62,6 +62,12 @@ public struct FeedError: Error, Equatable, CustomStringConvertible {
 
   init(unreadable cause: some CustomStringConvertible, in response: HTTPResponse? = nil) {
     self.init("the reply cannot be read: \(cause)", kind: response?.isPage == true ? .intercepted : .failed)
+  }
+
+  func reworded(_ description: String) -> FeedError {
+    var error: FeedError = self
+    error.description = description
+    return error
   }
 
   /// Whether the fault may be the network's rather than the feed's.

@@ -38,5 +38,8 @@ public struct Listing: Sendable {
   /// How the list has changed so much that what is new in it is no news. It then takes a new baseline.
   public var upheaval: String?
 
+  /// What its relative links were resolved against.
+  var base: String?
+
   public var warnings: [String] = []
 }

@@ -20,7 +20,7 @@ public protocol Source: Equatable, Sendable {
   /// What its requests count against.
   func quota(in services: Services) -> Quota?
 
-  /// What the feed lists now, in its own order.
+  /// What the feed lists now, in its own order. Callers use `listing(in:)`, which also hides secrets.
   @EventLoop func list(in context: PollContext) async throws(FeedError) -> Listing
   /// Fetches a story that the listing names without giving it.
   @EventLoop func load(_ id: StoryID, in context: PollContext) async -> Lookup
@@ -43,6 +43,30 @@ extension Source {
   public func quota(in services: Services) -> Quota? { kind.quota(services) }
 
   @EventLoop public func load(_ id: StoryID, in context: PollContext) async -> Lookup { .gone }
+
+  public func secretAddress(in services: Services, secrets: Secrets) -> SecretAddress? {
+    SecretAddress(templates(in: services), secrets: secrets)
+  }
+
+  /// What the feed lists now, with none of its address's secrets in the stories, the warnings or the error.
+  @EventLoop public func listing(in context: PollContext) async throws(FeedError) -> Listing {
+    guard let address = secretAddress(in: context.services, secrets: context.secrets) else {
+      return try await list(in: context)
+    }
+    var listing: Listing
+    do {
+      listing = try await list(in: context)
+    } catch {
+      throw error.reworded(address.hide(inProse: error.description))
+    }
+    let base: String? = listing.base
+    listing.entries = listing.entries?.map { entry in
+      entry.story.map { .story(address.hide(in: $0, base: base)) } ?? entry
+    }
+    listing.missed = listing.missed.map { address.hide(in: $0, base: base) }
+    listing.warnings = listing.warnings.map(address.hide(inProse:))
+    return listing
+  }
 }
 
 /// A source that can say when its list may have changed, for `every = "live"`.

@@ -7,20 +7,14 @@ public struct UnknownSource: Source {
     name: "unknown", section: Section(title: "a feed", keys: []), summary: "", example: "", read: { _ in nil }
   )
 
-  private let fault: String
-
-  public init(because fault: String = "the config has no such feed") {
-    self.fault = fault
-  }
+  public init() {}
 
   /// Stories with points and no feed come from Hacker News, as those of `try --input` do.
-  public var traits: SourceTraits { SourceTraits(interval: .hours(1), isFirehose: true) }
+  public var traits: SourceTraits { SourceTraits(interval: .hours(1), ids: .shared, interest: .firehose) }
   public var scope: [String] { [] }
-
-  public func setup(in services: Services) -> [String] { [fault] }
 
   @EventLoop
   public func list(in context: PollContext) throws(FeedError) -> Listing {
-    throw FeedError(fault, kind: .misconfigured)
+    throw FeedError("the config has no such feed", kind: .misconfigured)
   }
 }

@@ -23,8 +23,9 @@ public struct Announcement: Equatable, Sendable {
   }
 
   /// What matched, in the fewest words: keywords and topics stand in for the lists that hold them.
-  public var causes: [String] {
-    (match.terms + match.rules.filter { terms(ofList: $0).isEmpty }).uniqued
+  public var labels: [String] {
+    let rules: [Cause] = match.causes.filter { $0.isRule && terms(in: $0).isEmpty }
+    return (match.terms + rules.map(\.name)).uniqued
   }
 
   /// The feed, for an entry whose title does not tell where it is from, as "v1.2.0" does not.
@@ -36,9 +37,10 @@ public struct Announcement: Equatable, Sendable {
 
   /// `reason` for a person: with the keywords and topics, and with the feed where that helps.
   public var explanation: String? {
-    guard !match.rules.isEmpty else { return reason }
-    let rules: [String] = match.rules.map { name in
-      terms(ofList: name).listed(limit: 4).nonEmpty.map { "\(name): \($0)" } ?? name
+    guard match.isMatched else { return reason }
+    let rules: [String] = match.causes.filter(\.isRule).map { cause in
+      let terms: [String] = terms(in: cause)
+      return terms.isEmpty ? cause.name : "\(cause.name): \(terms.listed(limit: 4))"
     }
     return [
       match.isUpdate ? "updated" : nil, origin.map { "from \($0)" },
@@ -47,8 +49,19 @@ public struct Announcement: Equatable, Sendable {
     .compactMap { $0 }.joined(separator: "; ")
   }
 
-  private func terms(ofList name: String) -> [String] {
-    name == "keywords" ? match.keywords : name == "topics" ? match.topics : []
+  /// The announcement as it may leave this machine.
+  public var withoutSecretLinks: Announcement {
+    var safe = Announcement(story.withoutSecretLinks, feed: feed, match: match)
+    safe.also = also.map(\.withoutSecretLinks)
+    return safe
+  }
+
+  private func terms(in list: Cause) -> [String] {
+    switch list {
+    case .keywordList: match.keywords
+    case .topicList: match.topics
+    default: []
+    }
   }
 }
 

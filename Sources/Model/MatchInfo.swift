@@ -10,11 +10,9 @@ public enum Urgency: String, CaseIterable, Comparable, Sendable {
 
 /// Why and how loudly a story is announced.
 public struct MatchInfo: Equatable, Sendable {
-  /// Empty when only `notify = "all"` brought the story.
-  public private(set) var rules: [String]
-  /// The keywords and the topics that the rules found in it.
-  public var keywords: [String] = []
-  public var topics: [String] = []
+  /// The rules that fired, and the keywords and topics that they found. Empty when only the feed's
+  /// `notify = "all"` brought the story.
+  public private(set) var causes: [Cause]
   public private(set) var urgency: Urgency
   /// Nil leaves it to the output's own setting.
   public private(set) var sound: Bool?
@@ -22,24 +20,31 @@ public struct MatchInfo: Equatable, Sendable {
   /// Whether it is a known entry whose title or text has changed.
   public var isUpdate: Bool
 
-  public init(rules: [String] = [], urgency: Urgency = .normal, sound: Bool? = nil, isUpdate: Bool = false) {
-    self.isUpdate = isUpdate
-    self.rules = rules
+  public init(causes: [Cause] = [], urgency: Urgency = .normal, sound: Bool? = nil, isUpdate: Bool = false) {
+    self.causes = causes
     self.urgency = urgency
     self.sound = sound
+    self.isUpdate = isUpdate
   }
 
-  /// Its keywords and topics.
+  public init(rules: [String], urgency: Urgency = .normal) {
+    self.init(causes: rules.map { Cause(.rule, $0) }, urgency: urgency)
+  }
+
+  public var isMatched: Bool { !causes.isEmpty }
+  public var rules: [String] { causes.filter(\.isRule).map(\.name).uniqued }
+  public var keywords: [String] { names(of: .keyword) }
+  public var topics: [String] { names(of: .topic) }
   public var terms: [String] { (keywords + topics).uniqued }
+
+  private func names(of kind: Cause.Kind) -> [String] { causes.filter { $0.kind == kind }.map(\.name) }
 
   /// Both as one. A rule's wishes outweigh a feed's, and among rules the louder wins.
   public func merging(_ other: MatchInfo) -> MatchInfo {
-    var merged = rules.isEmpty ? other : self
+    var merged = isMatched ? self : other
     merged.isUpdate = isUpdate && other.isUpdate
-    guard !rules.isEmpty, !other.rules.isEmpty else { return merged }
-    merged.rules += other.rules.filter { !rules.contains($0) }
-    merged.keywords = (keywords + other.keywords).uniqued
-    merged.topics = (topics + other.topics).uniqued
+    guard isMatched, other.isMatched else { return merged }
+    merged.causes = (causes + other.causes).uniqued
     merged.urgency = max(urgency, other.urgency)
     merged.sound = sound == true || other.sound == false ? sound : other.sound
     return merged

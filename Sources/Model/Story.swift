@@ -15,9 +15,9 @@ public struct Story: Equatable, Sendable {
   public private(set) var id: StoryID
   public let kind: Kind
   /// For a comment, its story's title.
-  public let title: String?
-  public let url: String?
-  public let discussion: String?
+  public internal(set) var title: String?
+  public internal(set) var url: String?
+  public internal(set) var discussion: String?
   /// The first of `authors`.
   public var author: String? { authors.first }
   public let authors: [String]
@@ -27,12 +27,16 @@ public struct Story: Equatable, Sendable {
   public let score: Int?
   public let comments: Int?
   /// The body or summary, without its HTML.
-  public private(set) var text: String?
-  public let image: String?
+  public internal(set) var text: String?
+  public internal(set) var image: String?
   /// The address of its site, where `url` is an aggregator's that hides it.
-  public let publisher: String?
+  public internal(set) var publisher: String?
   /// False where its id had to be made from its link and title.
   public let hasOwnID: Bool
+  /// Nil unless one of its links has `${NAME}` in place of a secret.
+  public var secretLinks: SecretLinks?
+  /// `url` before its secrets were hidden. It is never stored, and only feeds the hashes that know an entry again.
+  var givenURL: String?
 
   public init(
     id: StoryID, kind: Kind, title: String?, url: String? = nil, discussion: String? = nil,
@@ -58,6 +62,8 @@ public struct Story: Equatable, Sendable {
 
   public var link: Link? { url.flatMap { Link($0) } }
 
+  var givenLink: Link? { (givenURL ?? url).flatMap { Link($0) } }
+
   /// Nil where the discussion is the story itself.
   public var separateDiscussion: String? { discussion == url ? nil : discussion }
 
@@ -71,7 +77,7 @@ public struct Story: Equatable, Sendable {
   }
 
   /// Equal for entries with the same link and title, whatever ids their feed gave them.
-  public var likeness: Fingerprint { Self.likeness(url: url, wording: title ?? text) }
+  public var likeness: Fingerprint { Self.likeness(url: givenURL ?? url, wording: title ?? text) }
 
   public static func likeness(url: String?, wording: String?) -> Fingerprint {
     Fingerprint(url.flatMap { Link($0) }?.identity ?? "", wording ?? "")

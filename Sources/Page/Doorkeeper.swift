@@ -2,6 +2,9 @@ import Runtime
 import Text
 
 /// Decides who is shown the page. Any local user, and any web site through the browser, can reach its port.
+///
+/// A request needs both the cookie and the user's uid. Browsers send the cookie to every port of 127.0.0.1, and the link
+/// stands in the browser's arguments, so other users can get both. The uid alone would admit an SSH tunnel or a proxy.
 struct Doorkeeper {
   enum Decision: Equatable {
     case admit
@@ -14,13 +17,15 @@ struct Doorkeeper {
 
   let origin: String
   private let host: String
+  private let user: UInt32
   /// Browsers share cookies between ports.
   private let cookieName: String
   /// A set, whose lookup tells nothing by its timing of how nearly a guess matched.
   private let sessions: Set<String> = [Self.secret()]
   private var keys: [String] = []
 
-  init(port: Int) {
+  init(port: Int, user: UInt32) {
+    self.user = user
     host = port == 80 ? "127.0.0.1" : "127.0.0.1:\(port)"
     origin = "http://" + host
     cookieName = "newsbell-\(port)"
@@ -36,6 +41,7 @@ struct Doorkeeper {
   mutating func decide(on request: WebRequest) -> Decision {
     // A site whose name has been pointed at 127.0.0.1 would otherwise count as the page's own origin.
     guard request.headers["host"] == host else { return .refuse("This page answers only as \(origin).") }
+    guard request.user == user else { return .refuse("This page answers only the user who started it.") }
     let isKnown = request.cookies[cookieName].map(sessions.contains) ?? false
     if request.method == "GET", let key = request.query["key"] {
       guard Set(keys).contains(key) || isKnown else {

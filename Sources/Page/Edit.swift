@@ -1,8 +1,8 @@
+import App
 import Config
 import Delivery
 import Feeds
 import Model
-import Reports
 import Rules
 import Runtime
 import Text
@@ -43,102 +43,80 @@ struct Edit {
   }
 
   private let request: WebRequest
-  private let workspace: any Workspace
+  private let actions: Actions
 
   init(_ request: WebRequest, in workspace: any Workspace) {
     self.request = request
-    self.workspace = workspace
+    actions = Actions(in: workspace)
   }
 
-  /// Returns what it did. If it throws, the config is as it was.
-  func apply() async throws -> String {
+  /// If it throws, the config is as it was.
+  func apply() async throws -> Outcome {
     guard let deed = request["do"].flatMap(Deed.init) else { throw Failure("the page cannot do that") }
     let isRemoval = [.removeWord, .removeFeed, .removeBriefing].contains(deed)
     guard isRemoval || !request.form.contains(where: { $0.value.oneLine.utf8.contains("${".utf8) }) else {
       throw Failure("`${` names a secret, which the page may not use; write that in the config file itself")
     }
+    let outcome: Outcome = try await perform(deed)
+    if outcome.changes.isEmpty, let failure = outcome.failures.first { throw Failure(failure) }
+    return outcome
+  }
+
+  private func perform(_ deed: Deed) async throws -> Outcome {
     switch deed {
-    case .setUp: return try edit(setUp)
-    case .setTopics: return try edit(setTopics)
-    case .addRule: return try edit { try RuleDraft(field("q")).add(to: &$0, action: action()) }
+    case .setUp:
+      return try actions.setUp(
+        watching: (request["keywords"]?.listedPhrases ?? []).map(RuleDraft.init(_:)),
+        topics: topics(in: "topic"),
+        briefingAt: request["at"] == nil ? [] : times("at"), budget: budget())
+    case .setTopics:
+      return try setTopics()
+    case .addRule:
+      return try actions.add([RuleDraft(field("q"))], action: action())
     case .removeRule:
-      let key = Fingerprint(value: Int64(try field("key")) ?? 0)
-      return try edit { "Removed the rule “\(try $0.removeRule(key, action: action()))”." }
-    case .removeWord: return try edit(removeWord)
+      return try actions.removeRule(Fingerprint(value: Int64(field("key")) ?? 0), action: action())
+    case .removeWord:
+      return try removeWord()
     case .unmuteSite:
-      try workspace.store().setMuted(false, site: field("site"))
-      return "Unmuted \(try field("site"))."
+      return try actions.setMuted(false, sites: [field("site")])
     case .setBudget:
-      let popups: Int = try budget()
-      try edit { try $0.setDailyBudget(popups, of: field("output")) }
-      return popups == 0 ? "There is no daily limit now." : "At most \(popups) a day from now on."
+      return try actions.setDailyBudget(budget(), of: field("output"))
     case .addBriefing:
-      try edit { try $0.addBriefing(named: request["name"] ?? Briefing.standardName, at: times("at")) }
-      return "Added the briefing."
+      return try actions.addBriefing(named: request["name"] ?? Briefing.standardName, at: times("at"))
     case .setBriefing:
-      try edit { try $0.setTimes(times("times"), ofBriefing: field("key")) }
-      return "The briefing has its new times."
+      return try actions.changeBriefing(field("key"), from: request["was"], to: times("times"))
     case .removeBriefing:
-      try edit { try $0.removeBriefing(field("key")) }
-      return "Removed the briefing."
-    case .addFeed: return try await addFeed()
+      return try actions.changeBriefing(field("key"), from: request["was"], to: nil)
+    case .addFeed:
+      var options = FeedOptions()
+      options.notify = request["notify"].flatMap(FeedSettings.Notify.init).flatMap { $0 == .all ? nil : $0 }
+      return try await actions.addFeed(at: Template(ofFeed: field("url")), options: options).0
     case .removeFeed:
-      try edit { try $0.removeFeed(named: field("feed")) }
-      return "Removed \(try field("feed"))."
+      return try actions.removeFeeds([field("feed")])
     case .enableFeed, .disableFeed:
-      try edit { try $0.setEnabled(deed == .enableFeed, feed: field("feed")) }
-      return "Turned \(try field("feed")) \(deed == .enableFeed ? "on" : "off")."
+      return try actions.setEnabled(deed == .enableFeed, feed: field("feed"))
     }
   }
 
-  private func setUp(_ editor: inout ConfigEditor) throws -> String {
-    for typed in (request["keywords"] ?? "").split(separator: ",").map(\.trimmed) where !typed.isEmpty {
-      try RuleDraft(typed).add(to: &editor, action: .notify)
-    }
-    _ = try setTopics(&editor)
-    if request["at"] != nil { try editor.addBriefing(named: Briefing.standardName, at: times("at")) }
-    try editor.setDailyBudget(budget(), of: DesktopSettings.kind.name)
-    return "You are set up. Stories will gather here; Rules changes any of it."
+  /// The form says what was ticked when it was made, so a stale one changes only the boxes that its user did.
+  private func setTopics() throws -> Outcome {
+    let (ticked, had): ([Topic], [Topic]) = (try topics(in: "topic"), try topics(in: "had"))
+    return try actions.follow(
+      ticked.filter { !had.contains($0) }, unfollowing: had.filter { !ticked.contains($0) }, asOfEarlier: true
+    )
   }
 
-  private func setTopics(_ editor: inout ConfigEditor) throws -> String {
-    let ticked: [String] = try request.form.filter { $0.name == "topic" }.map {
-      try Topic(named: $0.value).name
+  private func removeWord() throws -> Outcome {
+    switch ConfigEditor.List(rawValue: try field("list")) {
+    case .keywords: try actions.remove([field("word")], action: .notify)
+    case .mute: try actions.remove([field("word")], action: .mute)
+    case .topics: try actions.follow([], unfollowing: [Topic(named: field("word"))])
+    case nil: throw Failure("the config has no such list")
     }
-    for name in editor.configuration.topics where !ticked.contains(name) {
-      _ = try editor.remove(name, from: .topics)
-    }
-    try editor.add(ticked, to: .topics)
-    return ticked.isEmpty ? "You follow no topic." : "You follow \(ticked.listed())."
   }
 
-  private func removeWord(_ editor: inout ConfigEditor) throws -> String {
-    let word: String = try field("word")
-    guard let list = ConfigEditor.List(rawValue: try field("list")), try editor.remove(word, from: list)
-    else {
-      throw Failure("“\(word)” is no longer in the config")
-    }
-    return "Removed “\(word)”."
-  }
-
-  private func addFeed() async throws -> String {
-    let typed: String = try field("url")
-    guard let address = Template(typedAddress: typed) else {
-      throw Failure("`\(typed)` is not an http or https address")
-    }
-    let configuration: Configuration = try workspace.configFile.optional.load()
-    let found: FeedFinder.Found = try await FeedFinder(
-      at: address, context: workspace.pollContext(configuration)
-    ).find()
-    let notify: FeedSettings.Notify? = request["notify"].flatMap(FeedSettings.Notify.init)
-    let (name, isNew) = try edit { try $0.add(found.draft, notify: notify == .all ? nil : notify) }
-    return isNew
-      ? "Added \(name), which lists \((found.entryCount ?? 0).stories) now. New ones will come."
-      : "That is there already, as \(name)."
-  }
-
-  private func edit<Value>(_ change: (inout ConfigEditor) throws -> Value) throws -> Value {
-    try workspace.configFile.edit(change)
+  private func topics(in field: String) throws(Failure) -> [Topic] {
+    try request.values(of: field).map(Topic.init(named:))
   }
 
   private func field(_ name: String) throws(Failure) -> String {

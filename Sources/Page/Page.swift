@@ -1,7 +1,7 @@
+import App
 import Config
-import Delivery
+import Desktop
 import Model
-import Reports
 import Runtime
 import Store
 import Text
@@ -26,16 +26,15 @@ public final class Page {
   public var didAdmit: @EventLoop () -> Void = {}
   private let workspace: any Workspace
   private let archive: Archive
-  private let index: InboxIndex
   private var doorkeeper: Doorkeeper
   /// What the last edit did, for the view that follows it.
-  private var outcome: String?
+  private var outcome: Outcome?
 
-  public init(workspace: any Workspace, port: Int) {
+  /// Only requests from the uid `user` are answered.
+  public init(workspace: any Workspace, port: Int, user: UInt32) {
     self.workspace = workspace
-    doorkeeper = Doorkeeper(port: port)
+    doorkeeper = Doorkeeper(port: port, user: user)
     archive = Archive(workspace: workspace)
-    index = InboxIndex(workspace: workspace)
   }
 
   /// It works once.
@@ -82,20 +81,21 @@ public final class Page {
       .html(
         try await TopicPicker(Visit(request, in: workspace, archive: archive)).markup(patience: Self.patience)
       )
-    case ("GET", _): try await show(request, outcome: outcome.take().map(Layout.Outcome.done))
+    case ("GET", "/open"): try open(request)
+    case ("GET", _): try await show(request, outcome: outcome.take().map(Layout.Report.done))
     case ("POST", "/mark"): try mark(request)
     case ("POST", _): try await edit(request)
     default: WebResponse(status: 405, text: "The page takes only GET and POST.")
     }
   }
 
-  private func show(_ request: WebRequest, outcome: Layout.Outcome?) async throws -> WebResponse {
+  private func show(_ request: WebRequest, outcome: Layout.Report?) async throws -> WebResponse {
     let visit = try Visit(request, in: workspace, archive: archive)
     let view: View =
       switch request.path {
       case "/":
-        try await InboxView(visit, shelf: request["show"] == "all" ? .all : .unread, index: index).view()
-      case "/saved": try await InboxView(visit, shelf: .saved, index: index).view()
+        try await InboxView(visit, shelf: request["show"] == "all" ? .all : .unread).view()
+      case "/saved": try await InboxView(visit, shelf: .saved).view()
       case "/rules": try await RulesView(visit).view()
       case "/feeds": try FeedsView(visit).view()
       case "/why": try WhyView(visit).view()
@@ -116,22 +116,26 @@ public final class Page {
     }
   }
 
+  /// A link that holds a secret leads here, so that no view has to have the secret.
+  private func open(_ request: WebRequest) throws -> WebResponse {
+    let id: String = request["id"] ?? ""
+    let link: OpenableLink = try Actions(in: workspace).link(
+      toOpen: [StoryID(rawValue: id)], named: id, wantsComments: request["comments"] != nil)
+    return .redirect(to: link.address)
+  }
+
   private func mark(_ request: WebRequest) throws -> WebResponse {
-    let store: Store = try workspace.store()
-    if let place = request["through"].flatMap({ Int($0) }) { try store.readAll(through: place) }
-    for mark in Mark.allCases {
-      let ids: [StoryID] = request.form.filter { $0.name == mark.rawValue }.map {
-        StoryID(rawValue: $0.value)
-      }
-      if let unknown = try ids.first(where: { try store.inboxEntry($0) == nil }) {
-        return WebResponse(
-          status: 404, text: "\(unknown.rawValue.terminalSafe) is not in the inbox, so nothing was changed.")
-      }
-      if !ids.isEmpty { try store.mark(ids, as: mark, now: workspace.now) }
+    let actions = Actions(in: workspace)
+    let marks: [(story: StoryID, mark: Mark)] = Mark.allCases.flatMap { mark in
+      request.values(of: mark.rawValue).map { (StoryID(rawValue: $0), mark) }
     }
-    if let digest = try request["digest"].flatMap(store.digest) {
-      try store.mark(digest.stories, as: .read, now: workspace.now)
+    do {
+      if !marks.isEmpty { _ = try actions.mark(marks) }
+    } catch let error as NotInInbox {
+      return WebResponse(status: 404, text: error.description.terminalSafe)
     }
+    if let place = request["through"].flatMap({ Int($0) }) { try actions.readAll(through: place) }
+    if let digest = request["digest"] { try actions.readDigest(digest) }
     guard request.headers["x-requested-with"] == nil else { return WebResponse(status: 200, text: "") }
     let from: String? = request.headers["referer"].flatMap {
       $0.hasPrefix(doorkeeper.origin + "/") ? $0 : nil

@@ -1,7 +1,7 @@
+import App
 import Config
 import FoundationEssentials
 import Model
-import Reports
 import Runtime
 import Settings
 import Store

@@ -18,8 +18,8 @@ public struct Rule: Equatable, Sendable {
   public let key: Fingerprint
   /// Whether it compares score, comments or rank, which can come true later.
   public let isThreshold: Bool
-  /// Whether it is the `keywords`, `topics` or `mute` list.
-  public let isList: Bool
+  /// Whether it is a `[[rule]]`, one of the lists `keywords`, `topics` and `mute`, or a briefing's `when`.
+  public var kind: Cause.Kind
   public var action: Action = .notify
   public var urgency: Urgency = .normal
   /// Whether it announces a story that an output has had.
@@ -27,13 +27,16 @@ public struct Rule: Equatable, Sendable {
   public var outputs: [String]?
   public var sound: Bool?
 
+  public var cause: Cause { Cause(kind, name) }
+  public var isList: Bool { kind == .list }
+
   public init(when text: String) throws(QueryError) {
     name = text.oneLine.collapsingSpaces
     self.text = name
     query = try Query(parsing: text)
     key = Fingerprint("rule", name)
     isThreshold = !query.measures.isDisjoint(with: [.score, .comments, .rank])
-    isList = false
+    kind = .rule
     again = isThreshold
   }
 
@@ -47,7 +50,7 @@ public struct Rule: Equatable, Sendable {
     query = .all([.term(.topics(anyOf: topics))] + (score > 0 ? [floor] : []))
     key = Fingerprint(["list", name, String(score)] + topics.map(\.name).sorted())
     isThreshold = score > 0
-    isList = true
+    kind = .list
     again = false
   }
 
@@ -58,7 +61,7 @@ public struct Rule: Equatable, Sendable {
     self.action = action
     key = Fingerprint("list", name)
     isThreshold = false
-    isList = true
+    kind = .list
     again = false
   }
 }

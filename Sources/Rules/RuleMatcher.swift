@@ -44,10 +44,11 @@ public final class RuleMatcher {
 
   /// The rule's name and wishes, the topics that it found, and the keywords if it is their list.
   public func matchInfo(for entry: RuleBook.Entry) -> MatchInfo {
-    var match = MatchInfo(rules: [entry.rule.name], urgency: entry.rule.urgency, sound: entry.rule.sound)
-    match.topics = topicSet.topics.isEmpty ? [] : topics(in: entry.condition).uniqued
-    if entry.rule.isList { match.keywords = keywords(in: entry.condition).uniqued }
-    return match
+    let rule: Rule = entry.rule
+    var found: [Cause] = []
+    if rule.cause == .keywordList { found += keywords(in: entry.condition).map { Cause(.keyword, $0) } }
+    if !topicSet.topics.isEmpty { found += topics(in: entry.condition).map { Cause(.topic, $0) } }
+    return MatchInfo(causes: [rule.cause] + found.uniqued, urgency: rule.urgency, sound: rule.sound)
   }
 
   /// Where in the UTF-8 of `field` the rule's words and regexes were found.

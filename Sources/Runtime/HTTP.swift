@@ -107,7 +107,7 @@ public struct HTTPError: Error, Equatable, CustomStringConvertible {
     /// The request went out, and nothing came back in time.
     case silent
     /// It was not sent, because the server wants this long a rest.
-    case resting(Duration)
+    case backingOff(Duration)
     case failed
   }
 

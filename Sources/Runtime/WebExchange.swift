@@ -8,18 +8,21 @@ public struct WebRequest: Sendable {
   /// Names are in lower case.
   public let headers: [String: String]
   public let cookies: [String: String]
+  /// The local user whose program sent it; nil if that cannot be told.
+  public let user: UInt32?
   /// The fields of a posted form, in order.
   public let form: [(name: String, value: String)]
 
   public init(
     method: String, path: String, query: [String: String] = [:], headers: [String: String] = [:],
-    cookies: [String: String] = [:], body: [UInt8] = []
+    cookies: [String: String] = [:], user: UInt32? = nil, body: [UInt8] = []
   ) {
     self.method = method
     self.path = path
     self.query = query
     self.headers = headers
     self.cookies = cookies
+    self.user = user
     form = String(decoding: body, as: UTF8.self).replacing("+", with: " ").split(separator: "&").compactMap {
       field in
       guard let (name, value) = field.cut(at: "="), let name = name.percentDecoded,
@@ -28,6 +31,9 @@ public struct WebRequest: Sendable {
       return (name, value)
     }
   }
+
+  /// Of each field of the form that has this name.
+  public func values(of name: String) -> [String] { form.filter { $0.name == name }.map(\.value) }
 
   /// A field of the form or else of the query, as one line; nil if it is blank.
   public subscript(name: String) -> String? {

@@ -6,7 +6,6 @@ public final class Problems {
     let position: TOML.Position
     let message: () -> String
     let excerpt: [String]
-    let isFatal: Bool
   }
 
   private static let shownLimit: Int = 100
@@ -26,18 +25,15 @@ public final class Problems {
   /// `excerpt` lines stand indented under the message, which is worded only if it comes to be shown.
   /// It is kept until then, so it must not refer to these problems or to a `Table`, which holds them.
   public func add(
-    _ message: @autoclosure @escaping () -> String, at position: TOML.Position, excerpt: [String] = [],
-    isFatal: Bool = true
+    _ message: @autoclosure @escaping () -> String, at position: TOML.Position, excerpt: [String] = []
   ) {
-    found.append(Problem(position: position, message: message, excerpt: excerpt, isFatal: isFatal))
+    found.append(Problem(position: position, message: message, excerpt: excerpt))
   }
 
   func add(strayKey node: TOML, in section: Section) {
     let (advice, key) = (advice, node.key)
     add(advice(key, section), at: node.keyStart)
   }
-
-  public var isEmpty: Bool { found.isEmpty }
 
   public var error: ConfigError {
     let entries: [String] = found.sorted { $0.position < $1.position }.prefix(Self.shownLimit).map(entry)
@@ -46,11 +42,8 @@ public final class Problems {
       entries: entries + (hidden > 0 ? ["\(path): and \(hidden.counting("more error"))"] : []))
   }
 
-  /// The latest fault, if the config can be used in spite of it.
-  public var lastTolerated: String? { found.last.flatMap { $0.isFatal ? nil : entry(for: $0) } }
-
-  public func throwIfFatal() throws(ConfigError) {
-    if found.contains(where: \.isFatal) { throw error }
+  public func throwIfAny() throws(ConfigError) {
+    if !found.isEmpty { throw error }
   }
 
   private func entry(for problem: Problem) -> String {

@@ -32,11 +32,10 @@ public struct Table {
   }
 
   /// Reports that `key` is missing, unless a stray key has been reported as a misspelling of it.
-  /// `isFatal` is false where a release ran with the fault, so that it fails only this table's feed.
-  public func require(_ key: String, example: String, isFatal: Bool = true) {
+  public func require(_ key: String, example: String) {
     let strays: [String] = node.children.map(\.key).filter { section?.has($0) != true }
     guard !has(key), key.nearest(among: strays) == nil else { return }
-    problems.add("`\(key)` is missing here; add \(key) = \(example)", at: node.keyStart, isFatal: isFatal)
+    problems.add("`\(key)` is missing here; add \(key) = \(example)", at: node.keyStart)
   }
 
   public func isEmptyList(_ key: String) -> Bool {

@@ -34,24 +34,18 @@ extension Store {
   }
 
   /// Visits the stories that were listed after `date`, once for each feed that listed them.
-  public func scanListed(after date: Date, _ visit: (RecordedStory, _ feed: String) -> Void)
+  public func scanListed(after date: Date, _ visit: (RecordedStory, _ feed: String, Arrival) -> Void)
     throws(StoreError)
   {
     try database.scan(
       """
-      SELECT \(sql: Self.storyColumns), feeds.name FROM seen
-      JOIN stories ON stories.id = seen.story JOIN feeds ON feeds.id = seen.feed
-      WHERE left_at IS NULL OR left_at > \(date) ORDER BY stories.rowid
+      SELECT \(sql: Self.storyColumns), feeds.name, arrival
+      FROM seen JOIN stories ON stories.id = seen.story \(sql: Self.storyJoins) JOIN feeds ON feeds.id = seen.feed
+      WHERE left_at IS NULL OR left_at > \(date) ORDER BY seen.story
       """
     ) { row in
-      visit(row.recordedStory(), row.next())
+      visit(row.recordedStory(), row.next(), Arrival(rawValue: row.next()) ?? .baseline)
       return true
     }
-  }
-
-  /// Makes what a round has queued one briefing.
-  public func nameBriefing(_ name: String, queuedIn round: Round) throws(StoreError) {
-    try database.run(
-      "INSERT INTO briefed (entry, name) SELECT id, \(name) FROM outbox WHERE round = \(round.id)")
   }
 }

@@ -52,7 +52,7 @@ extension Store {
       """
       SELECT name, baseline, thresholds, setup, memo, last_poll, last_success, not_before, gap_at,
         moved_to, moved_since, error, failing_since, failures, unreachable, gone_since, reported
-      FROM feeds LEFT JOIN feed_fates ON feed = id
+      FROM feeds WHERE retired = 0 AND last_poll IS NOT NULL
       """
     ) { row in
       let name: String = row.next()
@@ -87,7 +87,7 @@ extension Store {
           """
           UPDATE feeds SET (memo, last_poll, last_success, not_before)
             = (\(record.memo), \(record.lastPoll), \(record.lastSuccess), \(record.notBefore))
-          WHERE name = \(name) AND baseline = \(record.baseline)
+          WHERE id = \(feed: name) AND baseline = \(record.baseline)
           """)
       }
     }
@@ -96,29 +96,22 @@ extension Store {
   public func save(_ record: FeedRecord, ofFeed name: String, now: Date) throws(StoreError) {
     let trouble: FeedRecord.Trouble? = record.trouble
     try transaction { () throws(StoreError) in
+      try addFeed(name)
       try database.run(
         """
-        INSERT INTO feeds (name, configured_at, baseline, thresholds, setup, memo, last_poll, last_success,
-          not_before, gap_at, error, failing_since, failures, unreachable)
-        VALUES (\(name), \(now), \(record.baseline), \(record.thresholds), \(record.setup), \(record.memo),
-          \(record.lastPoll), \(record.lastSuccess), \(record.notBefore), \(record.gapAt), \(trouble?.message),
-          \(trouble?.since), \(trouble?.failures ?? 0), \(trouble?.blamesNetwork ?? false))
-        ON CONFLICT (name) DO UPDATE SET (configured_at, baseline, thresholds, setup, memo, last_poll, last_success,
-          not_before, gap_at, error, failing_since, failures, unreachable)
-        = (excluded.configured_at, excluded.baseline, excluded.thresholds, excluded.setup, excluded.memo,
-          excluded.last_poll, excluded.last_success, excluded.not_before, excluded.gap_at, excluded.error,
-          excluded.failing_since, excluded.failures, excluded.unreachable)
-        """)
-      guard record.move != nil || trouble?.goneSince != nil || trouble?.reported != nil else {
-        return try database.run(
-          "DELETE FROM feed_fates WHERE feed = (SELECT id FROM feeds WHERE name = \(name))")
-      }
-      try database.run(
-        """
-        INSERT OR REPLACE INTO feed_fates (feed, moved_to, moved_since, gone_since, reported)
-        VALUES ((SELECT id FROM feeds WHERE name = \(name)), \(record.move?.address.text), \(record.move?.since),
-          \(trouble?.goneSince), \(trouble?.reported?.rawValue))
+        UPDATE feeds SET configured_at = \(now), baseline = \(record.baseline), thresholds = \(record.thresholds),
+          setup = \(record.setup), memo = \(record.memo), last_poll = \(record.lastPoll),
+          last_success = \(record.lastSuccess), not_before = \(record.notBefore), gap_at = \(record.gapAt),
+          moved_to = \(record.move?.address.text), moved_since = \(record.move?.since), error = \(trouble?.message),
+          failing_since = \(trouble?.since), failures = \(trouble?.failures), unreachable = \(trouble?.blamesNetwork),
+          gone_since = \(trouble?.goneSince), reported = \(trouble?.reported?.rawValue)
+        WHERE id = \(feed: name)
         """)
     }
+  }
+
+  /// Gives the name a row, if it has none.
+  func addFeed(_ name: String) throws(StoreError) {
+    try database.run("INSERT OR IGNORE INTO feeds (name) VALUES (\(name))")
   }
 }

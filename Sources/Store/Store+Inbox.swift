@@ -1,5 +1,6 @@
 import FoundationEssentials
 import Model
+import Rules
 import Text
 
 /// An announced story, and what the user has done with it.
@@ -35,86 +36,49 @@ public enum Shelf: String, CaseIterable, Sendable {
   case unread, all, saved
 }
 
+/// Reading the inbox, and putting stories in it.
 extension Store {
-  /// What `entry(in:)` reads after the story, its feed, its match and its time.
+  /// What `entry(in:)` reads after the story, its feed, its causes, whether it is an update, and its time.
   static var markColumns: StaticString {
     """
     place, coalesce(is_read, 1), is_saved, nullif(opened_at, 0),
-      EXISTS (SELECT 1 FROM inbox AS f WHERE f.first = inbox.story)
+      EXISTS (SELECT 1 FROM inbox AS follower WHERE follower.first = inbox.story)
     """
   }
 
-  /// Visits the entries below `place`, newest first, for as long as `visit` returns true. `places` narrows them to
-  /// those and the firsts of their groups.
+  /// Visits the entries below `place`, newest first, for as long as `visit` returns true. With a `search`, it may
+  /// pass over those that cannot match that.
   public func scanInbox(
-    _ shelf: Shelf, before place: Int = .max, among places: [Int]? = nil, _ visit: (InboxEntry) -> Bool
-  )
-    throws(StoreError)
-  {
-    let narrowing: SQL =
-      places.map(\.description).map { list in
-        """
-        AND place IN (SELECT value FROM json_each(\(list)) UNION ALL SELECT head.place FROM json_each(\(list))
-          JOIN inbox AS one ON one.place = value JOIN inbox AS head ON head.story = one.first)
-        """
-      } ?? ""
-    try database.scan(
-      Self.entries(where: "\(sql: shelf.condition) AND place < \(place) \(narrowing) ORDER BY place DESC")
-    ) { row throws(StoreError) in
+    _ shelf: Shelf, before place: Int = .max, narrowedTo search: RuleBook? = nil,
+    _ visit: (InboxEntry) -> Bool
+  ) throws(StoreError) {
+    var conditions: [SQL] = ["\(sql: shelf.condition)", "place < \(place)"]
+    if let search, let places = try places(thatMayMatch: search) {
+      conditions.append("place IN (SELECT value FROM json_each(\(places.description)))")
+    }
+    try database.scan(Self.entries(where: "\(list: conditions, separator: " AND ") ORDER BY place DESC")) {
+      row throws(StoreError) in
       visit(try entry(in: &row))
     }
   }
 
   public func inboxEntry(_ id: StoryID) throws(StoreError) -> InboxEntry? {
     var found: InboxEntry?
-    try database.scan(Self.entries(where: "story = \(id)")) { row throws(StoreError) in
+    try database.scan(Self.entries(where: "story = \(story: id)")) { row throws(StoreError) in
       found = try entry(in: &row)
       return false
     }
     return found
   }
 
+  /// Nil if the story is not in the inbox.
+  public func isRead(_ id: StoryID) throws(StoreError) -> Bool? {
+    try database.value("SELECT is_read FROM inbox WHERE story = \(story: id)")
+  }
+
   public func count(_ shelf: Shelf) throws(StoreError) -> Int {
-    let query: SQL =
-      shelf == .unread
-      ? "SELECT count FROM unread" : "SELECT count(*) FROM inbox WHERE \(sql: shelf.condition)"
-    return try database.rows(query) { $0.next(Int.self) }.first ?? 0
-  }
-
-  /// A story is saved alone, and read or unread with its whole group.
-  public func mark(_ ids: [StoryID], as mark: Mark, now: Date) throws(StoreError) {
-    try requireCurrentFormat()
-    try transaction { () throws(StoreError) in
-      for id in ids {
-        let first: SQL = "(SELECT coalesce(first, story) FROM inbox WHERE story = \(id))"
-        switch mark {
-        case .save, .unsave:
-          try database.run("UPDATE inbox SET is_saved = \(mark == .save) WHERE story = \(id)")
-        case .read, .unread, .open:
-          try database.run(
-            "UPDATE inbox SET is_read = \(mark != .unread) WHERE story = \(first) OR first = \(first)")
-        }
-        guard mark == .open else { continue }
-        try database.run("UPDATE inbox SET opened_at = \(now) WHERE story = \(id)")
-        // Whoever opens what a paced digest brought is not ignoring it.
-        if try inboxEntry(id)?.announcement.match.rules.isEmpty == true { try endNeglect() }
-      }
-      noteInboxChange()
-    }
-  }
-
-  /// Reads all up to `place`, which spares what came after the user last looked. Returns how many they were.
-  @discardableResult
-  public func readAll(through place: Int = .max) throws(StoreError) -> Int {
-    try requireCurrentFormat()
-    return try transaction { () throws(StoreError) in
-      let unread: SQL = "\(sql: Shelf.unread.condition) AND place <= \(place)"
-      try database.run(
-        "UPDATE inbox SET is_read = 1 WHERE first IN (SELECT story FROM inbox WHERE \(unread))")
-      try database.run("UPDATE inbox SET is_read = 1 WHERE \(unread)")
-      noteInboxChange()
-      return database.changes
-    }
+    guard shelf != .unread else { return try fact("unread") ?? 0 }
+    return try database.value("SELECT count(*) FROM inbox WHERE \(sql: shelf.condition)") ?? 0
   }
 
   /// Keeps what a digest held, for the page to show.
@@ -132,58 +96,57 @@ extension Store {
     }.first
   }
 
-  /// A story that is there already moves to the top. Only a change to it makes it unread again.
-  func putInInbox(_ id: StoryID, match: MatchInfo, from feed: String, at time: Date) throws(StoreError) {
-    let earlier: MatchInfo? = try database.rows(
-      "SELECT rules, is_update, keywords, topics FROM inbox WHERE story = \(id)"
-    ) { $0.match() }.first
-    let merged: MatchInfo = earlier?.merging(match) ?? match
-    try database.run(
-      """
-      INSERT INTO inbox (story, at, feed, rules, keywords, topics, is_update, is_read, opened_at, link)
-      VALUES (\(id), \(time), \(feed), \(merged.rules), \(merged.keywords), \(merged.topics), \(match.isUpdate), 0, 0,
-        (SELECT link FROM stories WHERE id = \(id)))
-      ON CONFLICT (story) DO UPDATE SET (place, at, rules, keywords, topics, is_update) = (excluded.place,
-        excluded.at, excluded.rules, excluded.keywords, excluded.topics, excluded.is_update)
-      """)
-    if earlier != nil {
-      try raiseGroup(of: id)
-      if match.isUpdate { try mark([id], as: .unread, now: time) }
+  /// Moves the story to the top, and then the first of its group above it.
+  public func moveToTop(_ id: StoryID, at time: Date) throws(StoreError) {
+    for story: SQL in ["\(story: id)", "(SELECT first FROM inbox WHERE story = \(story: id))"] {
+      try database.run(
+        "UPDATE inbox SET place = (SELECT max(place) + 1 FROM inbox), at = \(time) WHERE story = \(story)")
     }
-    noteInboxChange()
   }
 
-  /// The first of a group takes the place and time of the story that has just come to it.
-  func raiseGroup(of id: StoryID) throws(StoreError) {
-    try database.run(
-      """
-      INSERT INTO inbox (story, at, feed, rules, is_read)
-        SELECT first, at, feed, rules, is_read FROM inbox WHERE story = \(id) AND first IS NOT NULL
-      ON CONFLICT (story) DO UPDATE SET (place, at) = (excluded.place, excluded.at)
-      """)
+  /// A story that is there already moves to the top. Only an update makes it unread again.
+  func putInInbox(_ story: Story, from feed: String, isUpdate: Bool, at time: Date) throws(StoreError) {
+    if try isRead(story.id) == nil {
+      try database.run(
+        """
+        INSERT INTO inbox (story, feed, at, is_read, opened_at, link, words)
+        VALUES (\(story: story.id), \(feed: feed), \(time), 0, 0, \(story.linkKey), \(SearchWords.tokens(of: story)))
+        """)
+    } else {
+      try moveToTop(story.id, at: time)
+      if isUpdate { try setRead(false, groupOf: story.id) }
+    }
+    noteInboxChange()
   }
 
   func entry(in row: inout Row) throws(StoreError) -> InboxEntry {
     var (entry, hasFollowers): (InboxEntry, Bool) = (row.inboxEntry(), row.next())
     guard hasFollowers else { return entry }
-    entry.followers = try database.rows(Self.entries(where: "first = \(entry.story.id) ORDER BY place")) {
+    entry.followers = try database.rows(
+      Self.entries(where: "first = \(story: entry.story.id) ORDER BY place")
+    ) {
       $0.inboxEntry()
     }
     entry.announcement.also = entry.followers.map(\.announcement)
     return entry
   }
 
+  /// An entry has the causes of all its announcements, and is an update if the last was one.
   private static func entries(where condition: SQL) -> SQL {
     """
-    SELECT \(sql: storyColumns), inbox.feed, rules, is_update, keywords, topics, at, \(sql: markColumns)
-    FROM inbox JOIN stories ON id = story WHERE \(condition)
+    SELECT \(sql: storyColumns), feeds.name,
+      (SELECT group_concat(causes, char(10)) FROM announcements WHERE story = inbox.story),
+      (SELECT is_update FROM announcements WHERE story = inbox.story ORDER BY round DESC LIMIT 1),
+      inbox.at, \(sql: markColumns)
+    FROM inbox JOIN stories ON stories.id = inbox.story \(sql: storyJoins) LEFT JOIN feeds ON feeds.id = inbox.feed
+    WHERE \(condition)
     """
   }
 }
 
 extension Shelf {
   /// Spelt as in the partial indexes, or they would not be used.
-  fileprivate var condition: StaticString {
+  var condition: StaticString {
     switch self {
     case .unread: "is_read = 0 AND first IS NULL"
     case .all: "first IS NULL"
@@ -195,8 +158,10 @@ extension Shelf {
 extension Row {
   fileprivate mutating func inboxEntry() -> InboxEntry {
     let record: RecordedStory = recordedStory()
+    let feed: String = optional() ?? record.feed
+    let match = MatchInfo(causes: next(Causes.self).list, isUpdate: next())
     return InboxEntry(
-      record: record, announcement: Announcement(record.story, feed: next(String.self), match: match()),
-      time: next(), place: next(), isRead: next(), isSaved: next(), openedAt: optional())
+      record: record, announcement: Announcement(record.story, feed: feed, match: match), time: next(),
+      place: next(), isRead: next(), isSaved: next(), openedAt: optional())
   }
 }

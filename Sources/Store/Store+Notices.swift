@@ -38,7 +38,7 @@ extension Store {
     throws(StoreError)
   {
     try transaction { () throws(StoreError) in
-      try database.run("DELETE FROM notice_outbox WHERE topic = \(topic) AND output = \(output)")
+      try database.run("DELETE FROM notice_outbox WHERE topic = \(topic) AND output = \(output: output)")
       if database.changes > 0 { try address(topic: topic, to: others) }
     }
   }
@@ -52,7 +52,7 @@ extension Store {
     try database.rows(
       """
       SELECT topic, title, body, is_reply, raised_at FROM notices JOIN notice_outbox USING (topic)
-      WHERE output = \(output) ORDER BY notices.rowid
+      WHERE output = \(output: output) ORDER BY notices.rowid
       """
     ) { $0.notice() }
   }
@@ -66,7 +66,9 @@ extension Store {
 
   private func address(topic: String, to outputs: [String]) throws(StoreError) {
     for output in outputs {
-      try database.run("INSERT OR IGNORE INTO notice_outbox (topic, output) VALUES (\(topic), \(output))")
+      try addOutput(output)
+      try database.run(
+        "INSERT OR IGNORE INTO notice_outbox (topic, output) VALUES (\(topic), \(output: output))")
     }
   }
 }

@@ -8,15 +8,14 @@ extension Store {
     try database.rows(
       """
       SELECT at FROM quota_requests
-      WHERE quota = \(quota.name) AND at > \(now - quota.limit.window) AND at < \(now + .days(1)) ORDER BY at
+      WHERE quota = \(quota.name) AND at > \(now - quota.limit.window) ORDER BY at
       """
     ) { $0.next() }
   }
 
   /// Counts a request, unless the quota is used up: then returns when one comes free.
   public func spend(_ quota: Quota, at now: Date) throws(StoreError) -> Date? {
-    try requireCurrentFormat()
-    return try transaction { () throws(StoreError) in
+    try transaction { () throws(StoreError) in
       if let free = quota.nextFree(after: try requests(against: quota, at: now), at: now) { return free }
       try database.run("INSERT INTO quota_requests (quota, at) VALUES (\(quota.name), \(now))")
       return nil

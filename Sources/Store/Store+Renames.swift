@@ -5,40 +5,33 @@ extension Store {
   /// Returns whether any was renamed.
   public func followFeedRenames(to scopes: [(name: String, key: Fingerprint)]) throws(StoreError) -> Bool {
     let stored: [(name: String, key: Fingerprint)] = try database.rows(
-      "SELECT name, baseline FROM feeds WHERE baseline IS NOT NULL ORDER BY last_poll"
+      "SELECT name, baseline FROM feeds WHERE retired = 0 AND baseline IS NOT NULL ORDER BY last_poll"
     ) { ($0.next(), $0.next()) }
     return try follow(from: stored, to: scopes) { old, new throws(StoreError) in
-      try database.run("DELETE FROM feeds WHERE name = \(new)")
-      try database.run("UPDATE feeds SET name = \(new) WHERE name = \(old)")
-      for table: StaticString in ["told", "outbox", "stories", "announcements", "inbox"] {
-        try database.run("UPDATE \(sql: table) SET feed = \(new) WHERE feed = \(old)")
-      }
+      try database.run("UPDATE feeds SET retired = id WHERE id = \(feed: new)")
+      try database.run("UPDATE feeds SET name = \(new) WHERE id = \(feed: old)")
     }
   }
 
   /// The same for the outputs' queues, and what each has had.
   public func followOutputRenames(to identities: [(name: String, key: Fingerprint)]) throws(StoreError) {
     let stored: [(name: String, key: Fingerprint)] = try database.rows(
-      "SELECT name, identity FROM output_identities"
-    ) {
-      ($0.next(), $0.next())
-    }
+      "SELECT name, identity FROM outputs WHERE identity IS NOT NULL"
+    ) { ($0.next(), $0.next()) }
     let fresh = identities.filter { identity in !stored.contains { $0 == identity } }
     guard !fresh.isEmpty else { return }
     try transaction { () throws(StoreError) in
       _ = try follow(from: stored, to: identities) { old, new throws(StoreError) in
-        for table: StaticString in ["outputs", "output_identities"] {
-          try database.run("UPDATE OR REPLACE \(sql: table) SET name = \(new) WHERE name = \(old)")
-        }
-        for table: StaticString in [
-          "told", "outbox", "popups", "daily_popups", "neglect", "grouped", "notice_outbox",
-        ] {
-          try database.run("UPDATE OR REPLACE \(sql: table) SET output = \(new) WHERE output = \(old)")
-        }
+        // What still waited under the new name goes to the output that takes the name.
+        try database.run(
+          "UPDATE OR IGNORE deliveries SET output = \(output: old) WHERE output = \(output: new) AND \(sql: Self.isWaiting)"
+        )
+        try database.run("DELETE FROM outputs WHERE name = \(new)")
+        try database.run("UPDATE outputs SET name = \(new) WHERE name = \(old)")
       }
       for (name, identity) in fresh {
-        try database.run(
-          "INSERT OR REPLACE INTO output_identities (name, identity) VALUES (\(name), \(identity))")
+        try addOutput(name)
+        try database.run("UPDATE outputs SET identity = \(identity) WHERE name = \(name)")
       }
     }
   }

@@ -4,14 +4,15 @@ import Model
 /// An earlier announcement of a story, or of its link, to one output.
 public struct Precedent: Equatable, Sendable {
   public let story: StoryID
-  public let output: String
+  /// Nil for one that went to the inbox alone.
+  public let output: String?
   public let feed: String
   public let likeness: Fingerprint
   public let time: Date
-  /// The round in which the output first got it.
+  /// The round that queued it.
   public let round: Int
 
-  public init(story: StoryID, output: String, feed: String, likeness: Fingerprint, time: Date, round: Int) {
+  public init(story: StoryID, output: String?, feed: String, likeness: Fingerprint, time: Date, round: Int) {
     self.story = story
     self.output = output
     self.feed = feed
@@ -23,12 +24,28 @@ public struct Precedent: Equatable, Sendable {
 
 /// What keeps a story from being announced twice.
 extension Store {
-  public func precedents(for story: Story) throws(StoreError) -> [Precedent] {
-    try database.rows(
-      "SELECT story, output, feed, likeness, at, first_round FROM told WHERE story = \(story.id) OR link = \(story.linkKey)"
+  /// Those of the story itself, and some of its link: a few from other feeds, and a few from `feed`. If that
+  /// `sharesLinks`, only its entries with the same title count, since thousands may link to one page.
+  public func precedents(for story: Story, from feed: String, sharesLinks: Bool, linksSince date: Date)
+    throws(StoreError) -> [Precedent]
+  {
+    let sameLink: SQL = """
+      SELECT id FROM deliveries WHERE link = \(story.linkKey) AND at > \(date) AND \(sql: Self.countsAsHad)
+      """
+    let sameTitle: SQL = sharesLinks ? "AND likeness = \(story.likeness)" : ""
+    return try database.rows(
+      """
+      SELECT key, outputs.name, feeds.name, likeness, at, round FROM deliveries JOIN ids ON ids.id = story
+      LEFT JOIN outputs ON outputs.id = output LEFT JOIN feeds ON feeds.id = feed
+      WHERE deliveries.id IN (
+        SELECT id FROM deliveries WHERE story = \(story: story.id) AND \(sql: Self.countsAsHad)
+        UNION ALL SELECT * FROM (\(sameLink) AND feed < \(feed: feed) LIMIT 32)
+        UNION ALL SELECT * FROM (\(sameLink) AND feed > \(feed: feed) LIMIT 32)
+        UNION ALL SELECT * FROM (\(sameLink) AND feed = \(feed: feed) \(sameTitle) LIMIT 32))
+      """
     ) {
       Precedent(
-        story: $0.next(), output: $0.next(), feed: $0.next(), likeness: $0.next(), time: $0.next(),
+        story: $0.next(), output: $0.optional(), feed: $0.next(), likeness: $0.next(), time: $0.next(),
         round: $0.next())
     }
   }
@@ -37,7 +54,7 @@ extension Store {
   public func spentMilestones(of id: StoryID, in round: Round) throws(StoreError) -> Set<Fingerprint> {
     Set(
       try database.rows(
-        "SELECT milestone FROM milestones WHERE story = \(id) AND baseline_round IS NOT \(round.id)"
+        "SELECT milestone FROM milestones WHERE story = \(story: id) AND baseline_round IS NOT \(round.id)"
       ) {
         $0.next(Fingerprint.self)
       })
@@ -47,21 +64,9 @@ extension Store {
     throws(StoreError)
   {
     try database.run(
-      "INSERT OR REPLACE INTO milestones (story, milestone, at, baseline_round) VALUES (\(id), \(milestone), \(round.start), \(isBaseline ? round.id : nil))"
-    )
-  }
-
-  public func markTold(_ story: Story, to output: String, feed: String, in round: Round) throws(StoreError) {
-    try database.run(
       """
-      INSERT INTO told (story, output, feed, link, likeness, at, first_round, last_round)
-      VALUES (\(story.id), \(output), \(feed), \(story.linkKey), \(story.likeness), \(round.start),
-        \(round.id), \(round.id))
-      ON CONFLICT DO UPDATE SET link = excluded.link, at = excluded.at, last_round = excluded.last_round
+      INSERT OR REPLACE INTO milestones (story, milestone, baseline_round)
+      VALUES (\(story: id), \(milestone), \(isBaseline ? round.id : nil))
       """)
   }
-}
-
-extension Story {
-  var linkKey: Fingerprint? { link.map { Fingerprint($0.identity) } }
 }

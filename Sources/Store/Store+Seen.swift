@@ -1,6 +1,19 @@
 import FoundationEssentials
 import Model
 
+/// What a poll made of an entry when its feed first listed it.
+public enum Arrival: String, Sendable {
+  case news
+  /// It was there at the feed's first poll.
+  case baseline
+  /// It is old, and the feed has only now come to list it.
+  case archive
+  /// It is a known entry under a new id.
+  case twin
+  /// It turned out to be dead or deleted.
+  case gone
+}
+
 /// A story that a feed has to come back to.
 public struct FollowUp: Equatable, Sendable {
   public enum Purpose: Equatable, Sendable {
@@ -23,7 +36,8 @@ public struct FollowUp: Equatable, Sendable {
   }
 }
 
-/// What one feed has listed. The feed's record must be saved before anything is written here.
+/// What one feed has listed. The feed's record must be saved before anything is written here, and an entry must be
+/// marked as listed before anything else is noted of it.
 public struct SeenIDs {
   let database: Database
   let feed: String
@@ -32,91 +46,91 @@ public struct SeenIDs {
   public func listed() throws(StoreError) -> [StoryID: Fingerprint?] {
     let rows: [(StoryID, Fingerprint?)] = try database.rows(
       """
-      SELECT story, likeness FROM seen INDEXED BY seen_listed
-      WHERE feed = (SELECT id FROM feeds WHERE name = \(feed)) AND left_at IS NULL
+      SELECT key, likeness FROM seen INDEXED BY seen_listed JOIN ids ON id = story
+      WHERE feed = \(feed: feed) AND left_at IS NULL
       """
     ) { ($0.next(), $0.optional()) }
     return Dictionary(rows) { first, _ in first }
   }
 
   public func hasEverListed(_ id: StoryID) throws(StoreError) -> Bool {
-    try database.hasRows(
-      "SELECT 1 FROM seen WHERE story = \(id) AND feed = (SELECT id FROM feeds WHERE name = \(feed))")
+    try database.hasRows("SELECT 1 FROM seen WHERE \(entry(id))")
   }
 
-  /// Whether an entry with this likeness left the feed after `date`.
-  public func hasDropped(_ likeness: Fingerprint, after date: Date) throws(StoreError) -> Bool {
-    try database.hasRows(
-      """
-      SELECT 1 FROM seen WHERE feed = (SELECT id FROM feeds WHERE name = \(feed))
-        AND likeness = \(likeness) AND left_at > \(date) LIMIT 1
-      """
-    )
-  }
-
-  public func markListed(_ id: StoryID, likeness: Fingerprint?, isBaseline: Bool, now: Date)
+  /// `arrival` counts only for an entry that the feed has never listed.
+  public func markListed(_ id: StoryID, likeness: Fingerprint?, arrival: Arrival, now: Date)
     throws(StoreError)
   {
+    try database.addID(id)
     try database.run(
       """
-      INSERT INTO seen (story, feed, first_at, in_baseline, likeness)
-      VALUES (\(id), (SELECT id FROM feeds WHERE name = \(feed)), \(now), \(isBaseline), \(likeness))
+      INSERT INTO seen (story, feed, first_at, arrival, likeness)
+      VALUES (\(story: id), \(feed: feed), \(now), \(arrival.rawValue), \(likeness))
       ON CONFLICT DO UPDATE SET left_at = NULL, likeness = excluded.likeness
       """)
   }
 
-  public func markLeft(_ id: StoryID, hasMarks: Bool, now: Date) throws(StoreError) {
-    if hasMarks {
-      try database.run(
-        "UPDATE entry_marks SET left_at = \(now) WHERE feed = (SELECT id FROM feeds WHERE name = \(feed)) AND story = \(id)"
-      )
-    }
+  public func markLeft(_ id: StoryID, now: Date) throws(StoreError) {
+    try database.run("UPDATE seen SET left_at = \(now) WHERE \(entry(id))")
+  }
+
+  public func markGone(_ id: StoryID) throws(StoreError) {
     try database.run(
-      "UPDATE seen SET left_at = \(now) WHERE story = \(id) AND feed = (SELECT id FROM feeds WHERE name = \(feed))"
-    )
+      "UPDATE seen SET arrival = \(Arrival.gone.rawValue), follow_up = NULL WHERE \(entry(id))")
   }
 
   public func followUps() throws(StoreError) -> [StoryID: FollowUp] {
     let rows: [(StoryID, FollowUp)] = try database.rows(
-      "SELECT story, purpose, armed, since, due FROM follow_ups WHERE feed = (SELECT id FROM feeds WHERE name = \(feed))"
+      """
+      SELECT key, follow_up, armed, follow_up_since, follow_up_due FROM seen INDEXED BY seen_follow_ups
+      JOIN ids ON id = story WHERE feed = \(feed: feed) AND follow_up IS NOT NULL
+      """
     ) { row in
       let (id, name, armed): (StoryID, String, Set<Fingerprint>) = (row.next(), row.next(), row.next())
       let purpose: FollowUp.Purpose =
-        name == "arrival" ? .arrival : name == "baseline" ? .baseline : .threshold(armed: armed)
+        switch name {
+        case "arrival": .arrival
+        case "baseline": .baseline
+        default: .threshold(armed: armed)
+        }
       return (id, FollowUp(purpose, since: row.next(), due: row.next()))
     }
     return Dictionary(rows) { first, _ in first }
   }
 
   public func setFollowUp(_ followUp: FollowUp?, for id: StoryID) throws(StoreError) {
-    guard let followUp else {
-      return try database.run(
-        "DELETE FROM follow_ups WHERE feed = (SELECT id FROM feeds WHERE name = \(feed)) AND story = \(id)")
-    }
-    let (purpose, armed): (String, Set<Fingerprint>) =
-      switch followUp.purpose {
-      case .arrival: ("arrival", [])
-      case .baseline: ("baseline", [])
+    let (purpose, armed): (String?, Set<Fingerprint>?) =
+      switch followUp?.purpose {
+      case nil: (nil, nil)
+      case .arrival: ("arrival", nil)
+      case .baseline: ("baseline", nil)
       case .threshold(let armed): ("threshold", armed)
       }
     try database.run(
       """
-      INSERT OR REPLACE INTO follow_ups (feed, story, purpose, armed, since, due)
-      VALUES ((SELECT id FROM feeds WHERE name = \(feed)), \(id), \(purpose), \(armed), \(followUp.since), \(followUp.due))
+      UPDATE seen SET follow_up = \(purpose), armed = \(armed), follow_up_since = \(followUp?.since),
+        follow_up_due = \(followUp?.due)
+      WHERE \(entry(id))
       """)
   }
 
   /// The rules for which other feeds that list the story are watching it.
   public func armedElsewhere(_ id: StoryID) throws(StoreError) -> Set<Fingerprint> {
-    try database.rows(
+    try database.value(
       """
-      SELECT armed FROM seen JOIN follow_ups USING (feed, story)
-      WHERE story = \(id) AND left_at IS NULL AND feed != (SELECT id FROM feeds WHERE name = \(feed))
-      """
-    ) { $0.next(Set<Fingerprint>.self) }.reduce([]) { $0.union($1) }
+      SELECT group_concat(armed, char(10)) FROM seen
+      WHERE story = \(story: id) AND feed != \(feed: feed) AND left_at IS NULL AND follow_up IS NOT NULL
+      """) ?? []
   }
+
+  func entry(_ id: StoryID) -> SQL { "story = \(story: id) AND feed = \(feed: feed)" }
 }
 
 extension Store {
   public func seenIDs(ofFeed name: String) -> SeenIDs { SeenIDs(database: database, feed: name) }
+}
+
+extension Database {
+  /// Gives the id a row, if it has none.
+  func addID(_ id: StoryID) throws(StoreError) { try run("INSERT OR IGNORE INTO ids (key) VALUES (\(id))") }
 }

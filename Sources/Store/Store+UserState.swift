@@ -11,7 +11,8 @@ extension Store {
   /// The pause in force, if any.
   public func pause(at now: Date) throws(StoreError) -> Pause? {
     guard let end: Date = try fact("paused_until") else { return nil }
-    return end.unixTime == 0 ? .untilResumed : end > now ? .until(end) : nil
+    guard end.unixTime != 0 else { return .untilResumed }
+    return end > now ? .until(end) : nil
   }
 
   public func setPause(_ pause: Pause?) throws(StoreError) {
@@ -37,7 +38,7 @@ extension Store {
   }
 
   func fact<Value: Column>(_ name: String) throws(StoreError) -> Value? {
-    try database.rows("SELECT value FROM facts WHERE name = \(name)") { $0.next(Value.self) }.first
+    try database.value("SELECT value FROM facts WHERE name = \(name)")
   }
 
   func setFact(_ name: String, to value: (some Column)?) throws(StoreError) {

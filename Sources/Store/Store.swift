@@ -1,43 +1,46 @@
 import FoundationEssentials
-import Glibc
 import Model
 import Text
 
 /// The state file. Its extensions each cover a few tables.
 public final class Store {
-  private static let memoryPath: String = ":memory:"
-
   private(set) var database: Database
-  /// Whether an older release is running on the file, so that it has been left in that release's format.
-  public private(set) var isHeldByOlderRelease: Bool = false
+  /// Whether opening the file brought it from an older format.
+  public private(set) var didMigrate: Bool = false
+  /// Set once this object has found the file damaged.
+  public private(set) var ownSalvage: Salvage?
 
   /// Called when a change to the inbox or the pause has been written.
   public var didChangeInbox: () -> Void = {}
 
-  /// Opens the file, creating it and its folder if need be. One that a daemon has open is never migrated.
+  /// Opens the file, creating it and its folder if need be. `isInUse` says that a daemon has it open.
   public init(path: String, isInUse: Bool = false) throws(StoreError) {
-    database = try Self.connect(to: path)
-    if isInUse, (1..<Migrations.steps.count).contains(try Migrations.version(of: database)) {
-      isHeldByOlderRelease = true
-      try Migrations.imitate(on: database)
-    } else {
-      try Migrations.apply(to: database)
+    database = try .connect(to: path)
+    if isInUse, try isInOlderFormat() {
+      // A daemon of this release holds the write lock while it migrates.
+      guard try !transaction(isInOlderFormat) else {
+        throw StoreError(
+          "an older newsbell is still running, so nothing was read or changed; restart it: systemctl --user restart newsbell"
+        )
+      }
     }
+    didMigrate = try Migrations.apply(to: database, keepingCopy: true)
   }
 
-  /// Opens the file for its only writer. A damaged one is kept aside, and `warn` is told where.
-  public init(path: String, now: Date, warn: (String) -> Void) throws(StoreError) {
+  /// Opens the file for the daemon, which is its only long-lived user, and salvages it if it is damaged.
+  public init(salvaging path: String, now: Date) throws(StoreError) {
+    database = try Database(path: Database.memoryPath)
     do {
-      database = try Self.open(path)
+      database = try .connect(to: path)
       try verify()
+      didMigrate = try Migrations.apply(to: database, keepingCopy: true)
     } catch  where error.isDamage {
-      database = try Self.open(Self.memoryPath)
-      warn(try startAfresh(at: path, now: now))
+      ownSalvage = try salvage(path, now: now)
     }
   }
 
   /// A store that lasts as long as the object.
-  public static func inMemory() throws(StoreError) -> Store { try Store(path: memoryPath) }
+  public static func inMemory() throws(StoreError) -> Store { try Store(path: Database.memoryPath) }
 
   /// For commands that only look: with no file yet, there is nothing to see and none is made.
   public static func reading(path: String, isInUse: Bool) throws(StoreError) -> Store {
@@ -53,26 +56,22 @@ public final class Store {
 
   /// A transaction that is on the disk when it returns, along with all before it. Others may be lost to a power cut.
   public func durably(_ body: () throws(StoreError) -> Void) throws(StoreError) {
-    try database.execute(script: "PRAGMA synchronous = FULL")
-    let result = Result { () throws(StoreError) in try transaction(body) }
-    try database.execute(script: "PRAGMA synchronous = NORMAL")
-    try result.get()
+    try database.with("synchronous", "FULL", restoring: "NORMAL") { () throws(StoreError) in
+      try transaction(body)
+    }
   }
 
   /// Reads every page, and throws if one is damaged.
   public func verify() throws(StoreError) {
-    let verdict: String? = try database.rows("PRAGMA quick_check(1)") { $0.next(String.self) }.first
-    guard verdict == "ok" else {
+    guard try database.value("PRAGMA quick_check(1)") == "ok" else {
       throw StoreError(
-        "the state file \(database.path) is damaged; `newsbell run` sets it aside and starts afresh",
+        "the state file \(database.path) is damaged; when `newsbell run` starts, it salvages all that can be read",
         isDamage: true)
     }
   }
 
-  /// Sets a file aside that has proved damaged while in use, and returns the warning to give.
-  public func startAfresh(now: Date) throws(StoreError) -> String {
-    try startAfresh(at: database.path, now: now)
-  }
+  /// For a file that has proved damaged while in use.
+  public func salvage(now: Date) throws(StoreError) { ownSalvage = try salvage(database.path, now: now) }
 
   /// Folds the write-ahead log into the file, so that a stopped newsbell leaves one whole file behind.
   public func close() {
@@ -85,56 +84,22 @@ public final class Store {
 
   func noteInboxChange() { database.onceCommitted(didChangeInbox) }
 
-  /// For a write to a table that an older format lacks, which would not last.
-  func requireCurrentFormat() throws(StoreError) {
-    guard isHeldByOlderRelease else { return }
-    throw StoreError(
-      "an older newsbell is still running; restart it first: systemctl --user restart newsbell")
+  private func isInOlderFormat() throws(StoreError) -> Bool {
+    (1..<Migrations.steps.count).contains(try Migrations.version(of: database))
   }
 
-  private func startAfresh(at path: String, now: Date) throws(StoreError) -> String {
-    let real: String = File.resolvingLinks(path)
-    var aside = "\(real).damaged-\(now.unixTime)"
-    while File.exists(aside) { aside += "+" }
-    for suffix in ["", "-wal", "-shm"] where File.exists(real + suffix) {
-      guard rename(real + suffix, aside + suffix) == 0 else {
-        throw StoreError(Failure("cannot set the damaged state file \(path) aside", errno: errno).description)
-      }
-    }
-    database = try Self.open(path)
-    return "the state file was damaged and is kept as \(aside); every feed starts from a new baseline"
-  }
-
-  private static func open(_ path: String) throws(StoreError) -> Database {
-    let database: Database = try connect(to: path)
-    try Migrations.apply(to: database)
-    return database
-  }
-
-  private static func connect(to path: String) throws(StoreError) -> Database {
-    if path != memoryPath, !File.exists(path) { try create(path) }
-    let database = try Database(path: path)
-    // Nothing is written before the file is known to be ours.
-    if try Migrations.version(of: database) == 0 {
-      try database.execute(script: "PRAGMA auto_vacuum = INCREMENTAL")
-    }
-    try database.execute(
-      script: """
-        PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;
-        PRAGMA cache_size = -512; PRAGMA wal_autocheckpoint = 500; PRAGMA journal_size_limit = 2097152;
-        """)
-    return database
-  }
-
-  /// SQLite would make the file readable by all.
-  private static func create(_ path: String) throws(StoreError) {
-    do throws(Failure) {
-      try File.makeFolder(File.folder(of: path))
-      let descriptor: Int32 = Glibc.open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0o600)
-      guard descriptor >= 0 else { throw Failure("cannot create the state file \(path)", errno: errno) }
-      Glibc.close(descriptor)
+  private func salvage(_ path: String, now: Date) throws(StoreError) -> Salvage {
+    database.checkpoint()
+    database.close()
+    let result = Result { () throws(StoreError) in try Self.salvageFile(at: path, now: now) }
+    // After a failure, such as a full disk, the damaged file is opened again, and the next fault tries anew.
+    do {
+      database = try .connect(to: path)
     } catch {
-      throw StoreError("\(error); make the folder writable, or give --state another file")
+      _ = try result.get()
+      throw error
     }
+    noteInboxChange()
+    return try result.get()
   }
 }

@@ -46,6 +46,37 @@ public enum File {
 
   /// Replaces the file atomically. A symbolic link stays one, and an existing file keeps its mode and owner.
   public static func replace(_ path: String, with bytes: [UInt8]) throws(Failure) {
+    let draft: String = try writeDraft(bytes, for: path)
+    defer { unlink(draft) }
+    guard rename(draft, resolvingLinks(path)) == 0 else {
+      throw Failure("cannot write \(path)", errno: errno)
+    }
+  }
+
+  /// The same, unless the file no longer has the `expected` bytes. Returns whether it was replaced.
+  public static func replace(_ path: String, with bytes: [UInt8], ifStill expected: [UInt8]?) throws(Failure)
+    -> Bool
+  {
+    let target: String = resolvingLinks(path)
+    let draft: String = try writeDraft(bytes, for: path)
+    defer { unlink(draft) }
+    guard try read(target) == expected else { return false }
+    // Swapping the two shows what was saved in the last instant, which then goes back. Not every file system can swap.
+    let wasSwapped = swap_files(draft, target) == 0
+    if wasSwapped, try read(draft) == expected { return true }
+    guard rename(draft, target) == 0 else { throw Failure("cannot write \(path)", errno: errno) }
+    return !wasSwapped
+  }
+
+  /// Whether it is a file whose mode lets its group or everyone read it.
+  public static func isReadableByOthers(_ path: String) -> Bool {
+    var status = stat()
+    return stat(path, &status) == 0 && status.st_mode & S_IFMT == S_IFREG
+      && status.st_mode & (S_IRGRP | S_IROTH) != 0
+  }
+
+  /// Returns the path of a file beside the target that has the bytes, on the disk.
+  private static func writeDraft(_ bytes: [UInt8], for path: String) throws(Failure) -> String {
     let target: String = resolvingLinks(path)
     try makeFolder(folder(of: target))
     var old = stat()
@@ -59,12 +90,13 @@ public enum File {
     guard write(bytes, to: descriptor) == nil,
       !existed || geteuid() != 0 || fchown(descriptor, old.st_uid, old.st_gid) == 0,
       !existed || fchmod(descriptor, old.st_mode & 0o7777) == 0,
-      fsync(descriptor) == 0, rename(draft, target) == 0
+      fsync(descriptor) == 0
     else {
       let failure = Failure("cannot write \(path)", errno: errno)
       unlink(draft)
       throw failure
     }
+    return draft
   }
 
   public static func makeFolder(_ path: String) throws(Failure) {

@@ -7,13 +7,13 @@ import Store
 @EventLoop
 final class StateKeeper {
   let store: Store
-  /// Called after a damaged file has been replaced by an empty one.
-  var didStartAfresh: @EventLoop () -> Void = {}
 
+  private let salvaged: Broadcast
   private let environment: Watcher.Environment
   private(set) var lastFault: String?
 
-  init(store: Store, environment: Watcher.Environment) {
+  init(store: Store, environment: Watcher.Environment, salvaged: Broadcast) {
+    self.salvaged = salvaged
     self.store = store
     self.environment = environment
   }
@@ -30,11 +30,19 @@ final class StateKeeper {
     }
   }
 
+  /// The same for a read. Nil if it failed.
+  func read<Value>(_ read: (Store) throws(StoreError) -> Value) -> Value? {
+    var value: Value?
+    attempt { store throws(StoreError) in value = try read(store) }
+    return value
+  }
+
   func report(_ error: any Error) {
     do throws(StoreError) {
       guard (error as? StoreError)?.isDamage == true else { return log(fault: "\(error)") }
-      environment.log.warning(try store.startAfresh(now: environment.clock.now))
-      didStartAfresh()
+      try store.salvage(now: environment.clock.now)
+      // The part whose write met the damage may be in mid-change.
+      EventLoop.spawn { [salvaged] in salvaged.send() }
     } catch {
       log(fault: error.description)
     }

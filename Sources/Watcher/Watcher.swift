@@ -5,6 +5,7 @@ import FoundationEssentials
 import Model
 import Runtime
 import Store
+import Timing
 
 /// The daemon without its platform: a scheduler that fills the queues in the state file, and a dispatcher
 /// that empties them.
@@ -32,12 +33,11 @@ public final class Watcher {
   }
 
   public private(set) var configuration: Configuration
-  /// Called when a round of polls or of deliveries has ended.
-  public var didSettle: @EventLoop () -> Void = {}
-  public let notices: NoticeBoard
+  public var notices: NoticeBoard { shared.notices }
+  /// Sent when a round of polls or of deliveries has ended.
+  public var settled: Broadcast { shared.events.settled }
 
-  private let state: StateKeeper
-  private let clock: any WallClock
+  private let shared: Shared
   /// When the machine started, by its clock as that last stood.
   private var bootTime: Date
   private let scheduler: Scheduler
@@ -45,25 +45,30 @@ public final class Watcher {
   private let briefer: Briefer
 
   public init(configuration: Configuration, store: Store, environment: Environment) throws(StoreError) {
-    state = StateKeeper(store: store, environment: environment)
+    let (clock, events) = (environment.clock, Events())
+    let state = StateKeeper(store: store, environment: environment, salvaged: events.salvaged)
+    let notices = NoticeBoard(
+      outputs: configuration.activeOutputs, state: state, clock: clock, raised: events.noticeRaised)
+    shared = Shared(environment: environment, events: events, state: state, notices: notices)
     self.configuration = configuration
-    clock = environment.clock
     bootTime = clock.now - clock.uptime
-    notices = NoticeBoard(outputs: configuration.activeOutputs, state: state, clock: environment.clock)
-    scheduler = try Scheduler(configuration, state: state, notices: notices, environment: environment)
-    dispatcher = Dispatcher(configuration, state: state, notices: notices, environment: environment)
-    briefer = Briefer(configuration, state: state, clock: clock, scheduler: scheduler, dispatcher: dispatcher)
-    state.didStartAfresh = { [weak self] in
-      self?.scheduler.forgetRecords()
+    state.attempt { store throws(StoreError) in try store.restartFutureTimers(now: clock.now) }
+    let housekeeper = try Housekeeper(shared)
+    scheduler = try Scheduler(configuration, housekeeper: housekeeper, shared: shared)
+    dispatcher = Dispatcher(configuration, gathering: scheduler.gatheringRounds, shared: shared)
+    briefer = Briefer(
+      configuration, scheduler: scheduler, dispatcher: dispatcher, housekeeper: housekeeper, shared: shared)
+    hideStoredSecrets()
+    reportSalvage()
+    events.salvaged.observe { [weak self] in
+      self?.reportSalvage()
+      self?.scheduler.readRecordsAnew()
       self?.refresh()
     }
-    notices.didRaise = { [weak self] in self?.dispatcher.noticeCame() }
-    scheduler.didQueue = { [weak self] in self?.dispatcher.wake() }
-    scheduler.didComeOnline = { [weak self] in self?.dispatcher.refresh() }
-    dispatcher.isGathering = { [weak self] in self?.scheduler.isGathering ?? { _ in false } }
-    scheduler.didSettle = { [weak self] in self?.didSettle() }
-    dispatcher.didSettle = { [weak self] in self?.didSettle() }
   }
+
+  private var state: StateKeeper { shared.state }
+  private var clock: any WallClock { shared.environment.clock }
 
   /// One line on how things stand.
   public var summary: String { scheduler.summary }
@@ -94,6 +99,7 @@ public final class Watcher {
     scheduler.configure(fresh)
     dispatcher.configure(fresh)
     briefer.configuration = fresh
+    hideStoredSecrets()
     refresh()
   }
 
@@ -116,17 +122,27 @@ public final class Watcher {
     // With no network, it stays owed.
     if owesBriefing, polled.contains(where: { $0.error == nil }) { briefer.queueDue() }
     let failed: [PollReport.Output] = await dispatcher.deliverNow()
-    didSettle()
+    settled.send()
     return PollReport(feeds: polled, failedOutputs: failed)
   }
 
-  /// Setting the clock must neither refill a budget nor end a rest or a pause, so those move with it.
+  private func hideStoredSecrets() {
+    state.attempt { store throws(StoreError) in try store.hideSecrets(of: configuration.secretAddresses) }
+  }
+
+  private func reportSalvage() {
+    guard let salvage = state.store.ownSalvage else { return }
+    shared.environment.log.warning("the state file was damaged: \(salvage.summary)")
+    notices.raise(.salvaged(salvage))
+  }
+
+  /// Setting the clock must neither refill a budget nor end a backoff or a pause, so those move with it.
   private func followClock() {
     let jump: Duration = clock.now - clock.uptime - bootTime
     guard max(jump, .zero - jump) > .seconds(2) else { return }
     bootTime = bootTime + jump
-    state.attempt { store throws(StoreError) in try store.shiftWaits(by: jump) }
-    scheduler.shiftRests(by: jump)
-    dispatcher.shiftRests(by: jump)
+    state.attempt { store throws(StoreError) in try store.shiftTimers(by: jump) }
+    scheduler.shiftBackoffs(by: jump)
+    dispatcher.shiftBackoffs(by: jump)
   }
 }

@@ -1,10 +1,10 @@
+import App
 import CGLib
 import Config
 import Feeds
 import FoundationEssentials
 import Model
 import Platform
-import Reports
 import Rules
 import Runtime
 import Settings
@@ -24,7 +24,6 @@ final class Context: Workspace {
   let http: CurlClient = CurlClient()
   let spawner: Spawner = Spawner()
   let bus: Bus = .session()
-  private var hasAskedForRestart: Bool = false
   private var runaways: Set<String> = []
 
   init(arguments: Arguments, console: Console) throws(ConfigError) {
@@ -56,6 +55,18 @@ final class Context: Workspace {
     console.print(wantsJSON ? JSON.encode(value) : text().terminalSafe)
   }
 
+  var actions: Actions { Actions(in: self) }
+
+  /// Prints each change, as `json` makes it with `--json`, and then what else there is to say.
+  @discardableResult
+  func report(_ outcome: Outcome, json: (Change) throws -> any Encodable) rethrows -> ExitCode {
+    for change in outcome.changes { say(change.message, json: try json(change)) }
+    for failure in outcome.failures { console.report(Failure(failure)) }
+    for warning in outcome.warnings { log.warning(warning) }
+    for note in outcome.notes { console.remark(note) }
+    return outcome.failures.isEmpty ? .success : .failure
+  }
+
   func warnOnce(ofRunawaysIn matcher: RuleMatcher) {
     for source in matcher.runaways where runaways.insert(source).inserted {
       log.warning(Pattern.runawayWarning(for: source))
@@ -75,9 +86,9 @@ final class Context: Workspace {
     let isInUse = daemon != nil
     let store: Store =
       try creating ? Store(path: statePath, isInUse: isInUse) : .reading(path: statePath, isInUse: isInUse)
-    if store.isHeldByOlderRelease, !hasAskedForRestart {
-      hasAskedForRestart = true
-      log.warning("an older newsbell is still running; to have this one: systemctl --user restart newsbell")
+    // If the config has an error now, the daemon does this when it starts.
+    if store.didMigrate, let configuration = try? configFile.optional.load() {
+      try store.hideSecrets(of: configuration.secretAddresses)
     }
     store.didChangeInbox = ringBell
     return store

@@ -1,3 +1,4 @@
+import App
 import Config
 import Glibc
 import Platform
@@ -31,8 +32,11 @@ enum Newsbell {
     } catch {
       console.flush()
       console.report(error)
-      return error is ConfigError
-        ? .badConfig : error is UsageError || error is QueryError ? .badUsage : .failure
+      switch error {
+      case is ConfigError: return .badConfig
+      case is UsageError, is QueryError: return .badUsage
+      default: return .failure
+      }
     }
   }
 }
@@ -51,13 +55,5 @@ enum ExitCode: Int32, CaseIterable {
     case .badUsage: "Bad usage, or a bad query argument."
     case .badConfig: "Bad config."
     }
-  }
-}
-
-struct UsageError: Error, CustomStringConvertible {
-  let description: String
-
-  init(_ description: String) {
-    self.description = description
   }
 }

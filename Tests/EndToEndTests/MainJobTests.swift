@@ -5,6 +5,30 @@ import Testing
 
 /// What newsbell is for, from end to end. CI runs this with the release binary too.
 struct MainJobTests {
+  @Test func startedOnTheSecondReleasesFilesItAnnouncesWhatIsNewAndHasTheOldInbox() throws {
+    let sandbox = try Sandbox()
+    let fixture = repository + "/Tests/Fixtures/0.2.0"
+    try sandbox.configure("keywords = ['swift']\n" + onlyNew)
+    try sandbox.shell("install -D \(fixture)/state.db \(sandbox.statePath)")
+    let old = try sandbox.shell(
+      "sqlite3 \(sandbox.statePath) 'SELECT story, is_read, is_saved FROM inbox ORDER BY place DESC'"
+    ).lines
+    sandbox.internet.post(Item(110, "Swift 1"))
+    let desktop = try DesktopSession(in: sandbox)
+    try desktop.startDunst()
+    let daemon = try sandbox.startDaemon()
+    sandbox.internet.post(Item(900, "Swift on Hacker News"))
+    try sandbox.run("resume")
+    try sandbox.run("poll")
+    #expect(try desktop.dunstSummaries().filter { $0.hasPrefix("Swift") } == ["Swift on Hacker News"])
+    let inbox = try sandbox.run("inbox", "--all", "--json").objects.map { story in
+      "\(story["id"] ?? "")|"
+        + ["read", "saved"].map { story[$0] as? Bool == true ? "1" : "0" }.joined(separator: "|")
+    }
+    #expect(inbox == ["hn:900|0|0"] + old)
+    #expect(try daemon.stop().status == 0)
+  }
+
   @Test func startedOnTheFirstReleasesFilesItAnnouncesWhatIsNew() throws {
     let sandbox = try Sandbox()
     let fixture = repository + "/Tests/Fixtures/0.1.0"

@@ -36,7 +36,7 @@ struct ManualTests {
     #expect(configs.count > 10 && queries.count > 5)
     for config in configs {
       #expect(throws: Never.self) {
-        try Configuration(parsing: config.replacing("\\-", with: "-")).toleratedFaults.map { throw $0 }
+        try Configuration(parsing: config.replacing("\\-", with: "-"))
       }
     }
     for query in queries { #expect(throws: Never.self) { try Query(parsing: String(query)) } }

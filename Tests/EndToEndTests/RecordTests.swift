@@ -95,13 +95,4 @@ struct RecordTests {
     let outcome = try sandbox.run("check")
     #expect(outcome.status == 78 && outcome.errors.contains("config.toml:1:8: `query` is missing"))
   }
-
-  @Test func runFailsOnlyTheSearchThatHasNoQuery() throws {
-    try sandbox.configure(onlyNew + "[feeds.m]\nsource = 'hn-search'\nevery = '5m'")
-    sandbox.internet.post(Item(1, "Served"))
-    let outcome = try sandbox.run("run", "--once", "--json")
-    #expect(outcome.status == 1 && outcome.titles == ["Served"])
-    #expect(
-      try [outcome.errors, sandbox.run("status").output].allSatisfy { $0.contains("`query` is missing") })
-  }
 }

@@ -39,28 +39,46 @@ struct StateTests {
     try body(sandbox)
   }
 
-  @Test func commandsWorkBesideAnOlderDaemonWithoutMigratingItsFile() throws {
+  @Test(arguments: ["history", "status", "mute site:a.example", "pause", "read --all"])
+  func aCommandBesideAnOlderDaemonChangesNothingAndAsksForARestart(command: String) throws {
     try besideAnOlderDaemon { sandbox in
-      let history = try sandbox.run("history", "swift", "--json")
-      #expect(
-        history.objects.map { $0["discussion"] as? String } == ["https://news.ycombinator.com/item?id=110"])
-      #expect(history.errors.contains("restart newsbell"))
-      #expect(try sandbox.run("mute", "site:a.example").status == 0 && sandbox.run("status").status == 0)
-      let stored = try sandbox.shell(
-        "sqlite3 \(sandbox.statePath) 'PRAGMA user_version; SELECT min(site) FROM muted_sites'")
-      #expect(stored.lines == ["1", "a.example"])
+      let before = try sandbox.shell("cksum <\(sandbox.statePath)").output
+      let refusal = try sandbox.shell("$newsbell \(command)")
+      #expect(refusal.status == 1)
+      #expect(refusal.errors.contains("restart newsbell"))
+      #expect(try sandbox.shell("cksum <\(sandbox.statePath)").output == before)
     }
   }
 
-  @Test func thePagesSearchKeepsUpWithAnOlderDaemon() throws {
-    try besideAnOlderDaemon { sandbox in
-      let page = try PageClient(in: sandbox)
-      #expect(try !page.get("/?show=all&q=kestrel").body.contains("over a field"))
-      try sandbox.shell(
-        "sqlite3 \(sandbox.statePath) \"UPDATE stories SET title = 'Kestrel over a field' WHERE id = 'hn:110'\""
-      )
-      #expect(try page.get("/?show=all&q=kestrel").body.contains("over a field"))
+  /// strace ends the process just before its nth write to the state's files.
+  @Test func aKillAtAnyWriteOfTheMigrationHarmsNothing() throws {
+    let sandbox = try Sandbox()
+    let install = """
+      rm -rf ~/.local/state; install -D \(repository)/Tests/Fixtures/0.2.0/state.db \(sandbox.statePath)
+      """
+    let whole = try sandbox.shell("\(install); $newsbell history --json").output
+    var kills = 0
+    for write in stride(from: 1, through: 2_000, by: 23) {
+      let killed = try sandbox.shell(
+        "\(install); strace -o /dev/null -e inject=pwrite64:signal=KILL:when=\(write) $newsbell bar")
+      guard killed.status != 0 else { break }
+      kills += 1
+      #expect(try sandbox.run("history", "--json").output == whole, "write \(write)")
     }
+    #expect(kills > 10)
+    #expect(whole.contains("Swift 1"))
+  }
+
+  @Test(arguments: ["run --once", "status", "doctor"])
+  func aSalvageIsToldWithItsCountsAndItsFile(command: String) throws {
+    let sandbox = try Sandbox.withInbox("News 1", "News 2")
+    try sandbox.configure(onlyNew + noDesktop)
+    try sandbox.run("save", "1")
+    try sandbox.shell("dd if=/dev/zero of=\(sandbox.statePath) bs=4096 count=1 conv=notrunc")
+    let salvage = try sandbox.run("run", "--once")
+    let told = command == "run --once" ? salvage.errors : try sandbox.run(command).output
+    #expect(told.contains("1 saved, 2 unread"))
+    #expect(told.contains(sandbox.statePath + ".damaged-"))
   }
 
   @Test(arguments: [DiskTrial.Fault.fileSizeLimit, .readOnlyFolder, .readOnlyFile])

@@ -2,6 +2,7 @@
 //
 //   soak months FIRST LAST   a simulated month for each seed
 //   soak kills COUNT         SIGKILL the real binary that many times
+//   soak pages STORIES       zero each page of a state file with so many stories
 //   soak disk                the real binary on a full file system
 //   soak fixture FOLDER      write the state file for a release, beside its config.toml
 //   soak stress [WORD]      the costliest inputs at full size, or those with WORD in their name
@@ -48,6 +49,13 @@ case ("stress", 0):
     faults += trial.faults.map { "\(input): \($0)" }
     say(String(format: "%5.2f s %4d MiB  ", trial.cpuSeconds, trial.peakMiB) + input.description)
   }
+case ("pages", 1) where numbers[0] >= 3:
+  let pages: Int
+  (pages, faults) = try await onLoop { [numbers] in
+    let trial = try await DamageTrial(stories: numbers[0])
+    return (trial.pages, trial.faults)
+  }
+  say("each of \(pages) pages zeroed in turn: \(faults.count) faults")
 case ("disk", 0):
   faults = try DiskTrial(.fullDisk).faults
   say("a full disk: \(faults.count) faults")
@@ -55,7 +63,7 @@ case ("fixture", 0) where words.count == 2 && !FileManager.default.fileExists(at
   try await onLoop { [words] in try await ReleaseFixture(folder: words[1]).write() }
 default:
   faults = [
-    "usage: soak months FIRST LAST | soak kills COUNT | soak disk | soak fixture FOLDER | soak stress [WORD]"
+    "usage: soak months FIRST LAST | soak kills COUNT | soak pages STORIES | soak disk | soak fixture FOLDER | soak stress [WORD]"
   ]
 }
 for fault in faults.prefix(50) { say(fault) }

@@ -18,7 +18,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from titles import Title, features, singular, site_of, spellings, stem, words
+from titles import Title, cased_words, features, singular, site_of, spellings, stem, words
 from topics import AGAINST, ENOUGH, Learner, Topic, build
 
 HERE = Path(__file__).resolve().parent
@@ -78,8 +78,15 @@ def rarities(weighted: Iterable[tuple[str, float]]) -> Iterable[str]:
             yield f"{key}\t{round(10 * math.log(total / (counts[key] + 1)))}"
 
 
+def ordinary_words(texts: Iterable[str]) -> list[str]:
+    """The words that are no names, since they are mostly in lower case, in byte order."""
+    counts = Counter((singular(word.lower()), word.islower()) for text in texts for word in cased_words(text))
+    ordinary = (word for word, is_lower in counts if is_lower and counts[word, True] >= max(2, counts[word, False]))
+    return sorted(ordinary, key=str.encode)
+
+
 def main(data: Path) -> None:
-    """Writes both files."""
+    """Writes the three files."""
     training = lobsters(data / "labelled/topics-train.jsonl.gz")
     held_out = lobsters(data / "labelled/topics-dev.jsonl")
     items = [item for item in read(data / "hn-stories.jsonl") if item.get("title")]
@@ -102,6 +109,7 @@ def main(data: Path) -> None:
     titles = [(text, 1.0) for text in sorted({story.text for story in stories.values()})]
     rows = rarities(titles + [(title.text, 1 / 3) for title in training])
     (TARGET / "rarity.txt").write_text("\n".join(rows) + "\n")
+    (TARGET / "ordinary.txt").write_text("\n".join(ordinary_words(set(texts))) + "\n")
 
 
 if __name__ == "__main__":

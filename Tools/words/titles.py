@@ -7,6 +7,9 @@ from urllib.parse import urlsplit
 
 STEM = 5
 WORD_LIMIT = 24
+# Shorter words are in lower case even in a Title Case Title.
+TELLING_LENGTH = 4
+CLAUSE_START = re.compile(r"(^|[:.?!\u2013\u2014\"\u201c\u2018(|])\s*$")
 WORD = re.compile(r"(?:[a-z0-9\u00c0-\u017f]|(?<=[0-9])[.,](?=[0-9]))+(?:\+\+|#)?")
 
 
@@ -34,6 +37,17 @@ def spellings(text: str) -> list[str]:
 def words(text: str) -> list[str]:
     """In lower case, and less a plural `s`."""
     return [singular(word) for word in spellings(text)]
+
+
+def cased_words(text: str) -> list[str]:
+    """The words whose case tells whether they are names: none in a Title Case Title, and none that starts a clause."""
+    found = [
+        match[0]
+        for match in re.finditer(WORD.pattern, text, re.IGNORECASE)
+        if match[0].isalpha() and not CLAUSE_START.search(text[: match.start()])
+    ]
+    longer = [word for word in found if len(word) >= TELLING_LENGTH]
+    return found if longer and 2 * sum(word.islower() for word in longer) >= len(longer) else []
 
 
 def singular(word: str) -> str:

@@ -14,6 +14,7 @@ struct BriefingsReader {
       if table.isEmptyList("at") { table.report("`at` lists no time; add one such as \"08:00\"", at: "at") }
       var rule: Rule = table.rule("when") ?? Rule(list: name, query: .all([]))
       rule.name = name
+      rule.kind = .briefing
       namesakes[name, default: 0] += 1
       briefings.append(
         Briefing(

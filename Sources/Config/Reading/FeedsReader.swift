@@ -10,7 +10,7 @@ struct FeedsReader {
   init(_ root: Table, outputs: OutputsReader, isSelective: Bool, secrets: Secrets) {
     func withDefaults(_ feed: FeedSettings) -> FeedSettings {
       var feed = feed
-      if feed.source.traits.isFirehose, isSelective { feed.notify = .matches }
+      if feed.source.traits.interest == .firehose, isSelective { feed.notify = .matches }
       return feed
     }
     let sections: [String: Section] = SourceKind.all.reduce(into: [:]) {
@@ -36,8 +36,7 @@ struct FeedsReader {
     let section: Section =
       kind.flatMap { sections[$0.name] } ?? Section.feed.including(SourceKind.all.map(\.section))
     let checked: Table = table.checked(against: section)
-    return kind?.read(checked)
-      ?? UnknownSource(because: table.problems.lastTolerated ?? "its table cannot be read")
+    return kind?.read(checked) ?? UnknownSource()
   }
 
   private static func kind(of table: Table) -> SourceKind? {

@@ -7,7 +7,8 @@ import Text
 struct OutputsReader {
   let desktop: DesktopSettings
   private(set) var enabled: [OutputSettings] = []
-  private var known: [String] = []
+  /// Disabled ones too.
+  private(set) var known: [String] = []
 
   init(_ root: Table) {
     let kind: OutputKind = DesktopSettings.kind

@@ -4,6 +4,18 @@ import Text
 
 /// Decides what of an output's queue goes now, alone or together, and what waits.
 public struct Attention {
+  public struct Group: Equatable, Sendable {
+    /// The story that told the news first.
+    public let first: StoryID
+    /// When the wait for a digest has to be over.
+    public let due: Date
+
+    public init(first: StoryID, due: Date) {
+      self.first = first
+      self.due = due
+    }
+  }
+
   public struct Candidate: Equatable, Sendable {
     public let story: StoryID
     public let match: MatchInfo
@@ -13,10 +25,10 @@ public struct Attention {
     public var isOverBudget: Bool = false
     /// Whether it is a reply or the like, which ignored digests do not slow.
     public var keepsPace: Bool = false
-    /// The name of the briefing that it is part of.
+    /// The key of the briefing that it is part of.
     public var briefing: String?
-    /// Whether it is the same news as one that the output has had, and so only rides along.
-    public var isGrouped: Bool = false
+    /// Set if it is the same news as another story, and so only rides along in a digest.
+    public var group: Group?
 
     public init(story: StoryID, match: MatchInfo, queuedAt: Date) {
       self.story = story
@@ -25,19 +37,23 @@ public struct Attention {
     }
 
     var isCritical: Bool { match.urgency == .critical }
-    var isMatched: Bool { !match.rules.isEmpty }
+    var isMatched: Bool { match.isMatched }
+    var isRider: Bool { group != nil && briefing == nil }
     /// Whether budgets apply to it.
-    var isRoutine: Bool { !isCritical && briefing == nil && !isGrouped }
+    var isRoutine: Bool { !isCritical && briefing == nil && group == nil }
     var canSlow: Bool { !isMatched && !keepsPace }
   }
 
   /// One popup: a story, or a digest of several.
   public struct Batch: Equatable, Sendable {
     public fileprivate(set) var stories: [Candidate]
-    /// A briefing is a digest, even of one story.
+    /// The key of the briefing that it is.
     public var briefing: String?
+    /// Whether it has nothing but the same news as earlier stories.
+    public var isQuiet: Bool = false
 
-    public var isDigest: Bool { briefing != nil || stories.count > 1 }
+    /// A briefing and a quiet digest are digests even with one story.
+    public var isDigest: Bool { briefing != nil || isQuiet || stories.count > 1 }
   }
 
   public struct Plan: Equatable, Sendable {
@@ -54,6 +70,9 @@ public struct Attention {
     }
   }
 
+  /// Under `per_day`, the quiet digest starts to look for room at most this long before it is due.
+  private static let longestHeadStart: Duration = .hours(6)
+
   private let policy: AttentionPolicy
   private let past: Interruptions
   private let now: Date
@@ -66,19 +85,50 @@ public struct Attention {
     self.past = past
     self.now = now
     self.zone = zone
-    // Times in the future are from before the clock was set back, and would hold stories for too long.
-    spent = past.hourly.filter { $0 > now - .hours(1) && $0 < now + .hours(1) }.sorted()
+    spent = past.hourly.filter { $0 > now - .hours(1) }.sorted()
   }
 
   public func plan(for queue: [Candidate], hold: Hold?) -> Plan {
-    var plan: Plan = interruptions(for: queue.filter { !$0.isGrouped }, hold: hold)
-    let riders: [Candidate] = queue.filter(\.isGrouped)
+    var plan: Plan = interruptions(for: queue.filter { !$0.isRider }, hold: hold)
+    var riders: [Candidate] = []
+    for rider in queue where rider.isRider {
+      // The same news never comes before the story that it stands under.
+      if let first = rider.group?.first, let holdOfFirst = plan.waiting[first] {
+        plan.hold([rider], for: holdOfFirst)
+      } else {
+        riders.append(rider)
+      }
+    }
     if hold == nil, let digest = plan.batches.firstIndex(where: \.isDigest) {
       plan.batches[digest].stories += riders
     } else {
-      plan.hold(riders, for: .sameNews)
+      addQuietDigest(of: riders, to: &plan, hold: hold)
     }
     return plan
+  }
+
+  /// For the stories that found no digest to ride in. It goes once the first of them is due.
+  private func addQuietDigest(of riders: [Candidate], to plan: inout Plan, hold: Hold?) {
+    guard let due = riders.compactMap(\.group?.due).min() else { return }
+    let day: DailyBudget? = dailyBudget
+    let start: Date = due - min(day?.longestDelay ?? .zero, Self.longestHeadStart)
+    guard start <= now + .milliseconds(1) else { return plan.hold(riders, for: .sameNews(until: start)) }
+    if let hold { return plan.hold(riders, for: hold) }
+    let quiet = Batch(stories: riders, isQuiet: true)
+    guard let day else { return plan.batches.append(quiet) }
+
+    let budgeted: [Int] = plan.batches.indices.filter {
+      plan.batches[$0].stories.contains(where: \.isRoutine)
+    }
+    // Stories that wait for the budget come first, and the riders then go along with them.
+    let holdOfOthers: Hold? = plan.waiting.values.first { if case .dailyBudget = $0 { true } else { false } }
+    if holdOfOthers == nil, day.spending(budgeted.count + 1) != nil {
+      plan.batches.append(quiet)
+    } else if let last = budgeted.last {
+      plan.batches[last].stories += riders
+    } else {
+      plan.hold(riders, for: holdOfOthers ?? .dailyBudget(until: day.nextOpening))
+    }
   }
 
   private func interruptions(for queue: [Candidate], hold: Hold?) -> Plan {
@@ -94,7 +144,7 @@ public struct Attention {
     }
     let routine: [Candidate] = ranked.filter(\.isRoutine)
     var plan: Plan = paced(routine)
-    if !plan.batches.isEmpty, let day = DailyBudget(policy: policy, spent: past.daily, now: now, zone: zone) {
+    if !plan.batches.isEmpty, let day = dailyBudget {
       plan = fit(plan, of: routine, into: day)
     }
     plan.batches = critical + briefings + plan.batches
@@ -106,7 +156,7 @@ public struct Attention {
     let routine: [Candidate] = batch.stories.filter(\.isRoutine)
     var cost = Interruptions()
     if policy.perHour > 0, routine.contains(where: \.isMatched) { cost.hourly = [now] }
-    if policy.perDay > 0, !routine.isEmpty { cost.daily = [now] }
+    if policy.perDay > 0, !routine.isEmpty || batch.isQuiet { cost.daily = [now] }
     if policy.digestEvery > .zero, routine.contains(where: { !$0.isMatched }) { cost.lastUnmatched = now }
     if policy.slowsWhenIgnored, routine.contains(where: \.canSlow) {
       cost.neglect = pace(of: routine).neglect(afterPopupAt: now)
@@ -172,6 +222,10 @@ public struct Attention {
     DigestPace(
       policy: policy, past: past, waitingSince: stories.lazy.filter(\.canSlow).map(\.queuedAt).min(), now: now
     )
+  }
+
+  private var dailyBudget: DailyBudget? {
+    DailyBudget(policy: policy, spent: past.daily, now: now, zone: zone)
   }
 
   private var hourlyBudget: Int { policy.perHour == 0 ? .max : max(0, policy.perHour - spent.count) }

@@ -30,8 +30,11 @@ struct DailyBudget {
       waking.reading(at: now - .days(1)), waking.reading(at: now), waking.reading(at: now + .days(1))
     )
     fairGap = max(present - past, coming - present) / limit
-    self.spent = spent.filter { $0 >= now - .days(1) && $0 < now + .days(1) }.map { min($0, now) }.sorted()
+    self.spent = spent.filter { $0 >= now - .days(1) }.sorted()
   }
+
+  /// The longest that the budget can keep a story waiting, quiet hours aside.
+  var longestDelay: Duration { fairGap * Self.longestWait }
 
   /// When a matched story may next go.
   var nextOpening: Date {
@@ -43,7 +46,7 @@ struct DailyBudget {
       // So many more fit, after the next, before this one has to be a day old.
       let spare: Int = limit - index - 1
       let expiry: Date = popup + .days(1) + .seconds(1)
-      let wait: Duration = fairGap * Self.longestWait * spare
+      let wait: Duration = longestDelay * spare
       opening = max(opening, spare == 0 ? expiry : waking.date(.zero - wait, after: expiry))
     }
     return opening
@@ -56,7 +59,7 @@ struct DailyBudget {
 
   /// By when a story has to have gone.
   func deadline(waitingSince since: Date) -> Date {
-    max(now, waking.date(fairGap * Self.longestWait, after: since))
+    max(now, waking.date(longestDelay, after: since))
   }
 
   /// The budget after so many popups now; nil if they are more than it allows.

@@ -13,12 +13,10 @@ struct DigestPace {
 
   /// `waitingSince` is when the first of the stories that can be slowed came.
   init(policy: AttentionPolicy, past: Interruptions, waitingSince: Date?, now: Date) {
-    // Times in the future are from before the clock was set back, and would hold stories for too long.
-    let future: Date = now + .minutes(1)
     gap = policy.digestEvery
-    lastUnmatched = past.lastUnmatched.flatMap { policy.digestEvery > .zero && $0 < future ? $0 : nil }
+    lastUnmatched = policy.digestEvery > .zero ? past.lastUnmatched : nil
     neglect = past.neglect.flatMap { neglect in
-      let isCurrent = neglect.last < future && (waitingSince ?? now) - neglect.last < Self.lull
+      let isCurrent = (waitingSince ?? now) - neglect.last < Self.lull
       return policy.slowsWhenIgnored && isCurrent ? neglect : nil
     }
   }

@@ -10,14 +10,14 @@ public enum Hold: Hashable, Sendable {
   case budget(until: Date)
   case dailyBudget(until: Date)
   case pace(until: Date)
-  case sameNews
+  case sameNews(until: Date)
 
   /// Nil if the end is not known.
   public var end: Date? {
     switch self {
     case .paused(let end): end
-    case .quiet(let end), .budget(let end), .dailyBudget(let end), .pace(let end): end
-    case .locked, .doNotDisturb, .sameNews: nil
+    case .quiet(let end), .budget(let end), .dailyBudget(let end), .pace(let end), .sameNews(let end): end
+    case .locked, .doNotDisturb: nil
     }
   }
 
@@ -38,7 +38,8 @@ public enum Hold: Hashable, Sendable {
     case .budget: "per_hour is used up"
     case .dailyBudget: "per_day spreads its popups over the day"
     case .pace: "waiting for the next digest"
-    case .sameNews: "the same news as an earlier story, so it rides in the next digest"
+    case .sameNews:
+      "the same news as an earlier story, so it comes in the next digest, or quietly within 12 hours"
     }
   }
 

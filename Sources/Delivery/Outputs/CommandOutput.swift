@@ -14,7 +14,7 @@ struct CommandOutput: Sender {
       type = "command"
       run = ["logger", "-t", "news"]
       """,
-    audience: .program, read: CommandOutput.init)
+    audience: .program, read: CommandOutput.init, isOnThisMachine: true)
 
   private let arguments: [String]
 
@@ -29,7 +29,7 @@ struct CommandOutput: Sender {
   @EventLoop
   func send(_ message: Message, in context: OutputContext) async throws(DeliveryError) {
     var program = Program(arguments)
-    program.input = Array((JSON.encode(message.content) + "\n").utf8)
+    program.input = Array((JSON.encode(message) + "\n").utf8)
     program.environment = context.secrets.fromFile
     program.environment["NEWSBELL_MESSAGE_ID"] = message.id.description
     let outcome: Program.Outcome

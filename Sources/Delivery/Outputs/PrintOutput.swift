@@ -5,7 +5,7 @@ import Settings
 struct PrintOutput: Sender {
   static let kind: OutputKind = OutputKind(
     name: "print", section: Section(title: "--print", keys: []), summary: "", example: "", audience: .program,
-    read: { _ in nil })
+    read: { _ in nil }, isOnThisMachine: true)
 
   @EventLoop
   func send(_ message: Message, in context: OutputContext) {

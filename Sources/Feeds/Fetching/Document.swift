@@ -43,7 +43,7 @@ struct Document {
     request.headers["If-Modified-Since"] = known?.lastModified
     (reply, move) = try await Self.fetch(request, from: endpoint, context: context)
     self.context = context
-    base = Self.base(of: reply.url, hiding: endpoint.url, secrets: context.secrets)
+    base = SecretAddress.base(of: reply.url, hiding: endpoint.url, secrets: context.secrets)
     if reply.status == 304 {
       guard known != nil else { throw FeedError(refusal: reply) }
       (response, memo) = (nil, known)
@@ -66,16 +66,21 @@ struct Document {
       context.defaultInterval.map { [expiry, memo?.pace?.wait(at: context.now, inPlaceOf: $0)] } ?? []
     let freshFor: Duration? = (hints + [maxAge]).compactMap { $0 }.max()
     return Listing(
-      memo: memo.map(JSON.encode), freshFor: freshFor.map { min($0, Self.longestFreshness) }, move: move)
+      memo: memo.map(JSON.encode), freshFor: freshFor.map { min($0, Self.longestFreshness) }, move: move,
+      base: base)
   }
 
   /// A feed that has moved has two addresses, and the one that is not asked first stands by.
   private static func fetch(_ request: HTTPRequest, from endpoint: Endpoint, context: PollContext)
     async throws(FeedError) -> (HTTPResponse, Move?)
   {
+    let secret = SecretAddress(endpoint.templates, secrets: context.secrets)
     func ask(_ known: Move?) async throws(FeedError) -> (HTTPResponse, Move?) {
-      let target: HTTPRequest? = try known.map { move throws(FeedError) in try context.expand(move.address) }
-        .flatMap(request.redirected)
+      let target: HTTPRequest? = try known.map { move throws(FeedError) in
+        try context.withSecrets { _ throws(Failure) in
+          try secret?.expand(move: move.address) ?? move.address.text
+        }
+      }.flatMap(request.redirected)
       let reply: HTTPResponse = try await context.send(target ?? request)
       guard reply.isSuccess || reply.status == 304 else { throw FeedError(refusal: reply) }
       // An old address often ends up as a page about the move, or about the domain being for sale.
@@ -87,8 +92,8 @@ struct Document {
       guard var address = reply.movedTo.map(Address.init), address.wireForm != Address(request.url).wireForm
       else { return (reply, known) }
       address.login = nil
-      let stored = Template(
-        context.secrets.redact(Template(literalAddress: address.wireForm).text, of: endpoint.templates))
+      let stored: Template =
+        secret?.template(forMove: address.wireForm) ?? Template(literalAddress: address.wireForm)
       return (reply, stored == context.move?.address ? context.move : Move(to: stored, since: context.now))
     }
     guard let move = context.move else { return try await ask(nil) }
@@ -119,13 +124,5 @@ struct Document {
     guard maxAge == nil, !forbidsCaching, let end = reply.headers["expires"].flatMap(Date.init(published:))
     else { return nil }
     return end - (reply.headers["date"].flatMap(Date.init(published:)) ?? context.now)
-  }
-
-  static func base(of url: String, hiding template: Template, secrets: Secrets) -> String? {
-    Link(url).map { link in
-      let path: String = link.path.split(separator: "/", omittingEmptySubsequences: false)
-        .map { secrets.redact(String($0), of: [template]) }.joined(separator: "/")
-      return link.origin + path
-    }
   }
 }

@@ -24,6 +24,6 @@ extension FeedError {
     self.init(refusal: response)
     guard response.status == 429, retryAfter == nil, let wait = response.resetWait(at: now) else { return }
     retryAfter = wait
-    restsHost = true
+    callsForBackoff = true
   }
 }

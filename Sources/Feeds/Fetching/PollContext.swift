@@ -88,7 +88,7 @@ public struct PollContext {
     memo.flatMap { try? JSON.decode(type, from: Array($0.utf8)) }
   }
 
-  private func withSecrets<Value>(_ use: (Secrets) throws(Failure) -> Value) throws(FeedError) -> Value {
+  func withSecrets<Value>(_ use: (Secrets) throws(Failure) -> Value) throws(FeedError) -> Value {
     do {
       return try use(secrets)
     } catch {

@@ -30,6 +30,6 @@ struct Post {
 extension SourceTraits {
   /// For a list that a `Pager` reads, whose ids are the service's own.
   static func paged(every interval: Duration) -> SourceTraits {
-    SourceTraits(interval: interval, review: .eachPoll, catchesUp: true, sharesIDs: true, leastArchive: 1)
+    SourceTraits(interval: interval, review: .eachPoll, ids: .shared, catchesUp: true, leastArchive: 1)
   }
 }

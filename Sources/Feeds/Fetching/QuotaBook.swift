@@ -51,7 +51,7 @@ extension PollContext {
       }
       return response
     } catch {
-      if error.kind == .unreachable || error.kind == .resting {
+      if error.kind == .unreachable || error.kind == .backingOff {
         try inBook { book throws(Failure) in try book.refund(quota, at: now) }
       }
       throw error

@@ -117,7 +117,7 @@ public struct FeedFinder {
 
   private func check(_ draft: FeedDraft) async throws(FeedError) -> Found {
     guard let feed = draft.source as? WebFeedSource else {
-      return Found(draft: draft, entryCount: try await draft.source.list(in: context).entries?.count ?? 0)
+      return Found(draft: draft, entryCount: try await draft.source.listing(in: context).entries?.count ?? 0)
     }
     return try found(in: await fetch(feed.address.url.text), as: draft)
   }
@@ -140,9 +140,11 @@ public struct FeedFinder {
   }
 
   private func links(in page: HTTPResponse) throws(FeedError) -> Found {
-    let base: String? = Document.base(of: page.url, hiding: address, secrets: context.secrets)
+    let base: String? = SecretAddress.base(of: page.url, hiding: address, secrets: context.secrets)
     let (title, stories) = try PageSource(address: Endpoint(url: address), items: nil).read(page, at: base)
+    let secret = SecretAddress([address], secrets: context.secrets)
     return Found(
-      draft: PageSource.draft(at: address, title: title), entryCount: stories.count, links: stories)
+      draft: PageSource.draft(at: address, title: title), entryCount: stories.count,
+      links: stories.map { secret?.hide(in: $0, base: base) ?? $0 })
   }
 }

@@ -22,7 +22,7 @@ struct GitHub: Equatable {
   static func traits(every interval: Duration, requestsPerPoll: Int = 1) -> SourceTraits {
     var traits: SourceTraits = .paged(every: interval)
     traits.requestsPerPoll = requestsPerPoll
-    traits.keepsPace = true
+    traits.interest = .sought
     traits.ownSite = site
     return traits
   }
@@ -74,7 +74,7 @@ struct GitHub: Equatable {
         "GitHub's rate limit is reached; \(quota.advice)", kind: .refused,
         retryAfter: reply.retryAfter ?? reset ?? .minutes(1))
       // A limit with no reset is on the client as a whole.
-      error.restsHost = reset == nil
+      error.callsForBackoff = reset == nil
       return error
     case 401:
       return FeedError(

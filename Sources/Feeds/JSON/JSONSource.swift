@@ -18,7 +18,7 @@ struct JSONSource: Source {
 
   var traits: SourceTraits {
     SourceTraits(
-      interval: .minutes(5), review: .eachPoll, sharesLinks: true, leastArchive: 10, announcesUpdates: updates
+      interval: .minutes(5), review: .eachPoll, ids: .local, leastArchive: 10, announcesUpdates: updates
     )
   }
   var scope: [String] { [address.url.text, itemsPath ?? "", paths[.id] ?? ""] }

@@ -19,7 +19,7 @@ struct LobstersSource: Source {
 
   var traits: SourceTraits {
     SourceTraits(
-      interval: .minutes(15), review: .eachPoll, catchesUp: isByDate, isRanked: true, sharesIDs: true)
+      interval: .minutes(15), review: .eachPoll, ids: .shared, order: .byScore, catchesUp: isByDate)
   }
 
   var scope: [String] { [path] }

@@ -13,7 +13,7 @@ struct NewsAPISource: Source {
   let query: String?
   let language: String?
 
-  var traits: SourceTraits { SourceTraits(interval: .hours(1)) }
+  var traits: SourceTraits { SourceTraits(interval: .hours(1), ids: .fromLink) }
   var scope: [String] { parameters.map { "\($0.name)=\($0.value)" } }
 
   func templates(in services: Services) -> [Template] {

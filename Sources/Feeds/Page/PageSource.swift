@@ -37,7 +37,7 @@ struct PageSource: Source {
   let items: String?
 
   var traits: SourceTraits {
-    SourceTraits(interval: .hours(1), catchesUp: true, sharesLinks: true, leastArchive: 1)
+    SourceTraits(interval: .hours(1), ids: .local, catchesUp: true, leastArchive: 1)
   }
   var scope: [String] { [address.url.text, items ?? ""] }
   var endpoint: Endpoint? { address }

@@ -48,7 +48,7 @@ public struct WebPage {
         text: $0.text == $0.title ? nil : $0.text)
     }
     // A link's marks leave out what names a visit, unless that is all that tells two links apart.
-    let marks: [String] = stories.map { "\($0.site ?? "") \(EntryMarks($0).link?.description ?? "")" }
+    let marks: [String] = stories.map { "\($0.site ?? "") \(EntrySignature($0).link?.description ?? "")" }
     let links: [String: Set<String?>] = zip(marks, items).reduce(into: [:]) {
       $0[$1.0, default: []].insert($1.1.url)
     }

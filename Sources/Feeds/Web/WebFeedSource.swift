@@ -33,7 +33,7 @@ public struct WebFeedSource: Source {
 
   public var traits: SourceTraits {
     SourceTraits(
-      interval: .minutes(30), hasUnstableIDs: true, sharesLinks: true, leastArchive: 1,
+      interval: .minutes(30), ids: .unstable, leastArchive: 1,
       announcesUpdates: updates, patience: isFickle ? .days(6) : .zero)
   }
   public var scope: [String] { [address.url.text] }

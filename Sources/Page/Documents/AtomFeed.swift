@@ -25,7 +25,7 @@ public struct AtomFeed {
   }
 
   private static func entry(_ entry: InboxEntry) -> Markup {
-    let story: Story = entry.story
+    let story: Story = entry.story.withoutSecretLinks
     let details: String =
       ([entry.announcement.explanation].compactMap { $0 }
       + story.details(at: entry.time).dropLast(story.time == nil ? 0 : 1))
@@ -37,7 +37,7 @@ public struct AtomFeed {
     ]
     let names: [Markup] =
       story.authors.map { "<author><name>\($0)</name></author>" }
-      + entry.announcement.causes.map { "<category term=\"\($0)\"/>" }
+      + entry.announcement.labels.map { "<category term=\"\($0)\"/>" }
     return """
       <entry>
       <id>urn:newsbell:\(story.id.rawValue.percentEncoded.replacing("%3A", with: ":"))</id>

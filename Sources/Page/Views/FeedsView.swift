@@ -1,8 +1,8 @@
+import App
 import Config
 import Feeds
 import FoundationEssentials
 import Model
-import Reports
 import Runtime
 import Store
 import Text
@@ -32,7 +32,7 @@ struct FeedsView {
         status,
         row(
           for: feed, status: status, condition: report.condition(of: status),
-          stats: stats.row(.feed, feed.name))
+          stats: stats.row(for: Cause(.feed, feed.name)))
       )
     }
     let idle: [Row] = configuration.allFeeds.filter { !$0.isEnabled }.map {
@@ -47,6 +47,7 @@ struct FeedsView {
     ]
     let faults: [Markup?] = [
       report.offline.map { .fault("Offline.", $0.cause) },
+      report.salvage.map { .fault("The state file was damaged.", $0.summary) },
       report.stateFault.map { .fault("Nothing can be stored.", $0) },
     ]
     return View(

@@ -1,6 +1,6 @@
+import App
 import Config
 import Model
-import Reports
 import Rules
 import Runtime
 import Store
@@ -12,12 +12,10 @@ struct InboxView {
   private static let pageSize: Int = 100
 
   private let visit: Visit
-  private let index: InboxIndex
   private let shelf: Shelf
   private let query: String?
 
-  init(_ visit: Visit, shelf: Shelf, index: InboxIndex) {
-    self.index = index
+  init(_ visit: Visit, shelf: Shelf) {
     self.visit = visit
     query = visit.request["q"]
     // What is looked for has most often been read.
@@ -69,11 +67,9 @@ struct InboxView {
   private func stories() throws -> (markup: Markup, newest: Int?) {
     let sieve = Sieve(
       RuleBook(try query.map { [try Rule(when: $0)] } ?? []), configuration: visit.configuration)
-    index.prepare()
-    let places: [Int]? = query == nil ? nil : try index.places(for: sieve.book, in: visit.store)
     var entries: [InboxEntry] = []
     try visit.store.searchInbox(
-      shelf, with: sieve, before: visit.request["before"].flatMap { Int($0) } ?? .max, among: places,
+      shelf, with: sieve, before: visit.request["before"].flatMap { Int($0) } ?? .max,
       limit: Self.pageSize + 1, now: visit.now
     ) { entry, _ in entries.append(entry) }
     guard let newest = entries.first else { return ("<p class=\"empty\">\(try emptiness())</p>", nil) }

@@ -1,5 +1,5 @@
+import App
 import Config
-import Reports
 import Runtime
 import Settings
 import Store
@@ -29,8 +29,9 @@ struct View {
 /// The frame around every view.
 @EventLoop
 struct Layout {
-  enum Outcome {
-    case done(String)
+  /// How the edit that led here went.
+  enum Report {
+    case done(Outcome)
     case failed(String)
   }
 
@@ -42,9 +43,9 @@ struct Layout {
 
   private let view: View
   private let visit: Visit
-  private let outcome: Outcome?
+  private let outcome: Report?
 
-  init(_ view: View, of visit: Visit, outcome: Outcome?) {
+  init(_ view: View, of visit: Visit, outcome: Report?) {
     self.view = view
     self.visit = visit
     self.outcome = outcome
@@ -93,10 +94,19 @@ struct Layout {
       """
   }
 
+  private static func banners(for outcome: Outcome) -> [Markup] {
+    let done: String = (outcome.changes.map(\.message) + outcome.notes).joined(separator: " ")
+    let doubts: [Markup] = (outcome.failures + outcome.warnings).map {
+      "<p class=\"banner\" role=\"alert\">\(prose: $0.capitalizedFirst).</p>"
+    }
+    return ["<p class=\"banner good\" role=\"status\">\(prose: done.nonEmpty ?? "That was so already.")</p>"]
+      + doubts
+  }
+
   private func banners() throws(StoreError) -> [Markup] {
     var banners: [Markup] = []
     switch outcome {
-    case .done(let text): banners.append("<p class=\"banner good\" role=\"status\">\(text)</p>")
+    case .done(let outcome): banners += Self.banners(for: outcome)
     case .failed(let text): banners.append(.fault("Nothing was changed.", text))
     case nil: break
     }

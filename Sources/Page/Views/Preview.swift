@@ -1,5 +1,5 @@
+import App
 import Model
-import Reports
 import Rules
 import Runtime
 import Store
@@ -44,7 +44,7 @@ extension Markup {
     let items: [Markup] = stories.map { story in
       let facts: [String] = [story.site, story.score?.counting("point")].compactMap { $0 }
       return """
-        <li dir="auto">\(Markup.link(story.digestLine.shortened(toBytes: 200), to: story.url, role: "sample")) \
+        <li dir="auto">\(Markup.link(story.digestLine.shortened(toBytes: 200), to: story.pageLink, role: "sample")) \
         <span class="hint">\(facts.joined(separator: " · "))</span></li>
         """
     }

@@ -1,4 +1,4 @@
-import Reports
+import App
 import Text
 
 /// A line of the Rules or Feeds view: a name, how it is doing, and what can be done about it.

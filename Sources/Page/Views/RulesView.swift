@@ -1,7 +1,7 @@
+import App
 import Config
 import Delivery
 import Model
-import Reports
 import Rules
 import Runtime
 import Store
@@ -76,16 +76,16 @@ struct RulesView {
     let keywords: [Row] =
       stats.rows.filter { $0.type == .keyword }.map {
         row(forWord: $0.name, in: .keywords, stats: $0)
-      } + configuration.topics.map { row(forWord: $0, in: .topics, stats: stats.row(.topic, $0)) }
+      } + configuration.topics.map { row(forWord: $0, in: .topics, stats: stats.row(for: Cause(.topic, $0))) }
     let rules: [Row] = configuration.rules.wantRules.map(\.rule).filter { !$0.isList }.map {
-      row(for: $0, stats: stats.row(.rule, $0.name))
+      row(for: $0, stats: stats.row(for: $0.cause))
     }
     return (keywords + rules).sorted { $0.stats?.perDay ?? 0 > $1.stats?.perDay ?? 0 }
   }
 
   private func muted(_ stats: Stats) throws(StoreError) -> [Row] {
     let rules: [Row] = configuration.rules.muteRules.map(\.rule).filter { !$0.isList }.map {
-      row(for: $0, stats: stats.row(.mute, $0.name))
+      row(for: $0, stats: stats.row(forMute: $0.name))
     }
     let sites: [Row] = try visit.store.mutedSites().map {
       Row(name: $0, note: "site", control: Edit.Deed.unmuteSite.form("Remove", for: $0, ["site": $0]))
@@ -124,9 +124,10 @@ struct RulesView {
 
   private func briefings(_ stats: Stats) -> Markup {
     let forms: [Markup] = configuration.briefings.map { briefing in
-      let share: String? = stats.row(.briefing, briefing.name)?.percentOpened
+      let share: String? = stats.row(for: briefing.rule.cause)?.percentOpened
       return """
         <form class="line setting" method="post" action="/rules"><input type="hidden" name="key" value="\(briefing.key)">
+        <input type="hidden" name="was" value="\(briefing.schedule)">
         <label><span><bdi class="name">\(briefing.name)</bdi> at \(if: share != nil, "<span class=\"hint\">(\(share) opened)</span>")</span> \
         <input name="times" value="\(briefing.schedule)" required></label>
         \(Edit.Deed.setBriefing.button("Save", name: "Save the times of \(briefing.name)"))

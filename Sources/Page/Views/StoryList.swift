@@ -20,17 +20,22 @@ struct StoryList {
 
   func list(_ entries: [InboxEntry]) -> Markup { "<ol class=\"stories\">\n\(entries.map(item))\n</ol>" }
 
+  /// A file may leave this machine.
+  private func shown(_ entry: InboxEntry) -> Story {
+    hasControls ? entry.story : entry.story.withoutSecretLinks
+  }
+
   private func item(_ entry: InboxEntry) -> Markup {
-    let story: Story = entry.story
+    let story: Story = shown(entry)
     let excerpt: String? =
       story.title == nil || story.score != nil && story.kind != .comment
       ? nil : story.text?.shortened(toBytes: story.kind == .comment ? 600 : 300)
     let causes: [String] =
-      (entry.announcement.match.isUpdate ? ["updated"] : []) + entry.announcement.causes.prefix(4)
+      (entry.announcement.match.isUpdate ? ["updated"] : []) + entry.announcement.labels.prefix(4)
     let state: Markup = "\(if: entry.isRead, " data-read")\(if: entry.isSaved, " data-saved")"
     return """
       <li\(if: hasControls, " data-id=\"\(story.id.rawValue)\" data-place=\"\(entry.place)\"\(state)")><article>
-      <h3 dir="auto">\(link(story.headline, to: story.url, role: "title"))</h3>
+      <h3 dir="auto">\(link(story.headline, to: story.pageLink, role: "title"))</h3>
       \(if: excerpt != nil, "<p class=\"excerpt \(story.kind.rawValue)\" dir=\"auto\">\(excerpt)</p>")
       <p class="facts">\(facts(of: entry), separator: " ") \(causes.map { "<span class=\"cause\">\($0)</span>" }, separator: " ")</p>
       \(if: hasControls, controls(for: entry))
@@ -41,20 +46,20 @@ struct StoryList {
 
   private func follower(_ entry: InboxEntry) -> Markup {
     """
-    <li data-follower="\(entry.story.id.rawValue)"><bdi>\(link(entry.story.headline, to: entry.story.url, role: "follower"))</bdi> \
+    <li data-follower="\(entry.story.id.rawValue)"><bdi>\(link(entry.story.headline, to: shown(entry).pageLink, role: "follower"))</bdi> \
     <span class="facts">\(facts(of: entry), separator: " ")</span></li>
     """
   }
 
   private func facts(of entry: InboxEntry) -> [Markup] {
-    let story: Story = entry.story
+    let story: Story = shown(entry)
     let words: [String?] = [
       entry.announcement.origin, story.kind == .comment ? story.author.map { "by \($0)" } : story.site,
       story.score?.counting("point"),
     ]
     let time: Date = story.time ?? entry.time
     return words.compactMap { $0 }.map { "<span><bdi>\($0)</bdi></span>" }
-      + [story.discussion].compactMap { $0 }.map {
+      + [story.pageCommentsLink].compactMap { $0 }.map {
         "<span>\(link(story.comments?.counting("comment") ?? "comments", to: $0, role: "comments"))</span>"
       }
       + [
@@ -88,6 +93,17 @@ struct StoryList {
       return "\(weekdays[max(0, day) % 7]), \(zone.stamp(noon).prefix(10))"
     }
   }
+}
+
+extension Story {
+  /// `url`, or if that holds a secret, the page's own address that fills the secret in.
+  var pageLink: String? { secretLinks?.contains(url) == true ? opener : url }
+
+  var pageCommentsLink: String? {
+    secretLinks?.contains(discussion) == true ? opener + "&comments=1" : discussion
+  }
+
+  private var opener: String { "/open?id=" + id.rawValue.percentEncoded }
 }
 
 extension Markup {

@@ -1,6 +1,6 @@
+import App
 import Config
 import Model
-import Reports
 import Rules
 import Runtime
 import Text
@@ -25,8 +25,11 @@ struct TopicPicker {
       for topic in found.match.topics { caught[topic, default: []].append(found.matcher.story) }
     }
     let shortfall: String? = try await visit.archive.run(trial, for: visit, patience: patience)
-    let posted: [String] = visit.request.form.filter { $0.name == "topic" }.map(\.value)
+    // A form that was refused comes back as it was sent.
+    let posted: [String] = visit.request.values(of: "topic")
     let ticked: [String] = posted.isEmpty ? visit.configuration.topics : posted
+    let had: [String] = posted.isEmpty ? visit.configuration.topics : visit.request.values(of: "had")
+    let memory: [Markup] = had.map { "<input type=\"hidden\" name=\"had\" value=\"\($0)\">" }
     let chips: [Markup] = Topic.all.map { topic in
       let best: [Story] = caught[topic.name, default: []].sorted { $0.score ?? 0 > $1.score ?? 0 }.uniqued(
         by: \.title)
@@ -37,6 +40,6 @@ struct TopicPicker {
         About \(topic.perDay.figure) a day.</span></p>\(Markup.samples(best.prefix(Self.samples)))</div>
         """
     }
-    return "<div class=\"topics\"\(if: shortfall != nil, " data-incomplete")>\(chips)</div>"
+    return "<div class=\"topics\"\(if: shortfall != nil, " data-incomplete")>\(chips)</div>\(memory)"
   }
 }

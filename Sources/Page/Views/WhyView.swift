@@ -1,5 +1,5 @@
+import App
 import Model
-import Reports
 import Runtime
 import Store
 import Text
@@ -24,7 +24,7 @@ struct WhyView {
     return View(
       title: "Why", tab: nil,
       body: """
-        <h1 dir="auto">\(Markup.link(account.title ?? account.id, to: account.url, role: "title"))</h1>
+        <h1 dir="auto">\(Markup.link(account.title ?? account.id, to: account.story?.pageLink, role: "title"))</h1>
         <ol class="account" aria-label="What happened to it">\(events)</ol>
         """)
   }

@@ -1,4 +1,5 @@
 import Delivery
+import Desktop
 import Model
 import Runtime
 import Text

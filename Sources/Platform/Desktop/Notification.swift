@@ -1,5 +1,6 @@
 import CNotify
 import Delivery
+import Desktop
 import Model
 import Runtime
 import Text

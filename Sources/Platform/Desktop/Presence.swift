@@ -1,8 +1,9 @@
 import Delivery
+import Desktop
 import Runtime
 import Text
 
-/// Asks each kind of desktop, in its own way, whether the user is away or wants peace.
+/// Asks each kind of desktop, in its own way, whether the user is away or has turned on do-not-disturb.
 /// A desktop that does not answer has nothing to tell.
 @EventLoop
 final class Presence {
@@ -38,7 +39,7 @@ final class Presence {
   }
 
   private func isUndisturbed(on server: ServerInfo) async -> Bool {
-    switch server.quirks.peace {
+    switch server.quirks.doNotDisturb {
     case .inhibited:
       return await session.property("Inhibited", of: DesktopServer.notifications)?.boolean == true
     case .dunstPaused:

@@ -74,11 +74,16 @@ public final class WebServer {
       exchange.body = body + piece
       return body.count + piece.count <= Self.sizeLimit
     }
+    let user: UInt32?
+    do {
+      user = try Self.ends(of: connection)?.clientUser()
+    } catch {
+      return queue(WebResponse(status: 500, text: "Cannot tell who is asking: \(error)"), on: connection)
+    }
     let request = WebRequest(
       method: method, path: path, query: Self.values(web_query, of: connection),
       headers: Self.values(web_headers, of: connection),
-      cookies: Self.values(web_cookies, of: connection),
-      body: body)
+      cookies: Self.values(web_cookies, of: connection), user: user, body: body)
     exchange.deadline = nil
     MHD_suspend_connection(connection)
     EventLoop.spawn { [self] in
@@ -87,6 +92,16 @@ public final class WebServer {
       run()
     }
     return true
+  }
+
+  /// Nil if the client has gone.
+  private static func ends(of connection: OpaquePointer) -> LoopbackConnection? {
+    var (client, server) = (sockaddr_in(), sockaddr_in())
+    guard web_ends(connection, &client, &server) == 0 else { return nil }
+    return LoopbackConnection(
+      clientAddress: client.sin_addr.s_addr, serverAddress: server.sin_addr.s_addr,
+      clientPort: client.sin_port,
+      serverPort: server.sin_port)
   }
 
   private func queue(_ response: WebResponse, on connection: OpaquePointer) -> Bool {

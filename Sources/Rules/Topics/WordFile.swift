@@ -4,6 +4,8 @@ import CWords
 struct WordFile: RandomAccessCollection, @unchecked Sendable {
   static let topics: WordFile = WordFile(topic_words())
   static let rarities: WordFile = WordFile(word_rarities())
+  /// The words that are no names.
+  static let ordinary: WordFile = WordFile(ordinary_words())
 
   static let tab: UInt8 = 0x09
   static let lineFeed: UInt8 = 0x0A

@@ -22,6 +22,12 @@ struct FoldedText {
 
     var isWordPart: Bool { role == .letter || role == .digit }
 
+    /// Whether its value is a letter or digit, even if it came from a symbol such as "™".
+    var joinsWords: Bool {
+      guard value >= 0x80 else { return UInt8(value).isASCIILetter || UInt8(value).isASCIIDigit }
+      return Unicode.Scalar(value)?.role(after: .letter) != .other
+    }
+
     func isCharacter(_ scalar: Unicode.Scalar) -> Bool { value == scalar.value }
   }
 

@@ -60,6 +60,16 @@ final class Database {
     return values
   }
 
+  /// The first column of the first row; nil if there is no row, or it is null.
+  func value<Value: Column>(_ sql: SQL) throws(StoreError) -> Value? {
+    var value: Value?
+    try scan(sql) { row in
+      value = row.optional()
+      return false
+    }
+    return value
+  }
+
   func hasRows(_ sql: SQL) throws(StoreError) -> Bool {
     try !rows(sql) { _ in true }.isEmpty
   }
@@ -107,6 +117,9 @@ final class Database {
     if handle != nil, sqlite3_get_autocommit(handle) == 0 { commitAction = action } else { action() }
   }
 
+  /// Folds the write-ahead log into the file without reading either, so it works on a damaged file too.
+  func checkpoint() { sqlite3_wal_checkpoint_v2(handle, nil, SQLITE_CHECKPOINT_TRUNCATE, nil, nil) }
+
   func releaseMemory() {
     statements.thin()
     sqlite3_db_release_memory(handle)
@@ -123,7 +136,7 @@ final class Database {
       case SQLITE_FULL, SQLITE_IOERR: "free some space on its disk, and check that the disk is sound"
       case SQLITE_READONLY, SQLITE_CANTOPEN, SQLITE_PERM: "make the file and its folder writable"
       case SQLITE_BUSY, SQLITE_LOCKED: "close the other program that has it open"
-      default: "`newsbell run` sets a damaged file aside and starts afresh"
+      default: "`newsbell run` salvages a damaged file"
       }
     throw StoreError(
       "cannot use the state file \(path): \(cause); \(advice)",

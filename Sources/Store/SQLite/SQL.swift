@@ -1,5 +1,6 @@
 import FoundationEssentials
 import Model
+import Text
 
 /// A statement whose interpolated values are always bound, never spliced into its text.
 struct SQL: ExpressibleByStringInterpolation, StringInterpolationProtocol {
@@ -41,12 +42,42 @@ struct SQL: ExpressibleByStringInterpolation, StringInterpolationProtocol {
 
   /// Splices in a fixed piece of SQL, such as a list of columns.
   mutating func appendInterpolation(sql piece: StaticString) { text += piece.description }
+
+  /// Splices in the name of a table or a column.
+  mutating func appendInterpolation(name: String) { text += "\"\(name.replacing("\"", with: "\"\""))\"" }
+
+  mutating func appendInterpolation(list parts: [SQL], separator: String = ", ") {
+    for (index, part) in parts.enumerated() {
+      if index > 0 { text += separator }
+      appendInterpolation(part)
+    }
+  }
+
+  /// The row of a story's id, or null.
+  mutating func appendInterpolation(story id: StoryID?) {
+    appendInterpolation("(SELECT id FROM ids WHERE key = \(id))" as SQL)
+  }
+
+  /// The row of the feed that goes by this name now, or null.
+  mutating func appendInterpolation(feed name: String) {
+    appendInterpolation("(SELECT id FROM feeds WHERE name = \(name) AND retired = 0)" as SQL)
+  }
+
+  /// The row of an output, or null.
+  mutating func appendInterpolation(output name: String?) {
+    appendInterpolation("(SELECT id FROM outputs WHERE name = \(name))" as SQL)
+  }
 }
 
 /// A value that fits one column.
 protocol Column {
   init(stored: SQL.Value)
   var stored: SQL.Value { get }
+}
+
+extension SQL.Value: Column {
+  init(stored: SQL.Value) { self = stored }
+  var stored: SQL.Value { self }
 }
 
 extension String: Column {
@@ -98,6 +129,24 @@ extension [String]: Column {
     self = stored.text.utf8.split(separator: 0x0A).map { String(decoding: $0, as: UTF8.self) }
   }
   var stored: SQL.Value { .text(joined(separator: "\n")) }
+}
+
+/// A list of causes, as one column.
+struct Causes: Column {
+  let list: [Cause]
+
+  init(_ list: [Cause]) {
+    self.list = list
+  }
+
+  init(stored: SQL.Value) {
+    list = [String](stored: stored).uniqued.compactMap { line in
+      guard let (kind, name) = line.cut(at: " ") else { return nil }
+      return Cause(Cause.Kind(rawValue: kind) ?? .rule, name)
+    }
+  }
+
+  var stored: SQL.Value { list.map { "\($0.kind.rawValue) \($0.name)" }.stored }
 }
 
 extension Set<Fingerprint>: Column {

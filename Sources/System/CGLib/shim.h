@@ -1,4 +1,7 @@
 #pragma once
+#include <fcntl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 #include <gio/gio.h>
 #include <glib-unix.h>
 #include <linux/memfd.h>
@@ -49,4 +52,9 @@ static inline int route_socket(void) {
   if (descriptor < 0 || bind(descriptor, (struct sockaddr *)&groups, sizeof groups) == 0) return descriptor;
   close(descriptor);
   return -1;
+}
+
+// glibc declares renameat2 only under _GNU_SOURCE, and Swift cannot call syscall. 2 is RENAME_EXCHANGE.
+static inline long swap_files(const char *first, const char *second) {
+  return syscall(SYS_renameat2, AT_FDCWD, first, AT_FDCWD, second, 2);
 }

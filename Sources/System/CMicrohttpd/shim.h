@@ -37,6 +37,11 @@ static inline int web_descriptor(struct MHD_Daemon *daemon) {
 static inline void web_hang_up(struct MHD_Connection *connection) {
   shutdown(MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd, SHUT_RDWR);
 }
+static inline int web_ends(struct MHD_Connection *connection, struct sockaddr_in *client, struct sockaddr_in *server) {
+  int descriptor = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+  socklen_t size = sizeof *client;
+  return getpeername(descriptor, (struct sockaddr *)client, &size) || getsockname(descriptor, (struct sockaddr *)server, &size);
+}
 
 // Swift names these by attributes that only some versions of the header have.
 static const enum MHD_Result web_yes = MHD_YES, web_no = MHD_NO;

@@ -1,4 +1,3 @@
-import Config
 import Delivery
 import FoundationEssentials
 import Model
@@ -6,86 +5,71 @@ import Runtime
 import Store
 import Text
 
-/// Decides when one output's queue is looked at. Each look is a `Pass`.
+/// Owns the timing of one output's queue: when it is looked at, and what goes next. It looks up after each message,
+/// so that a pause or a critical story takes effect before the next.
 @EventLoop
 final class Courier {
-  /// What a courier serves, which a reload replaces.
-  struct Assignment {
-    let settings: OutputSettings
-    let output: any Output
-    let configuration: Configuration
+  /// How a look at the queue ended.
+  private enum End {
+    case empty
+    case backingOff(until: Date)
+    /// What is left waits for these, the first of it since then.
+    case held([Hold], since: Date?)
+  }
 
-    /// Stands for the server, with the secrets that lead to it.
-    var restKey: Fingerprint {
-      let templates: [Template] = settings.destination.templates
-      return Fingerprint(
-        [settings.identity.description]
-          + templates.flatMap { [$0.text] + $0.names.map { configuration.secrets[$0] ?? "" } })
-    }
+  private let channel: Channel
+  private let gathering: Dispatcher.Gathering
+  private let shared: Shared
+  private let gate: Gate = Gate()
+  /// Whether something has changed since the queue was read.
+  private var wasWoken: Bool = false
+  private var hadStories: Bool = false
+  private var isStopped: Bool = false
+  private var isDrainQueued: Bool = false
+  private var alarm: Registration?
+  private var watch: Registration?
+
+  init(_ assignment: Assignment, gathering: @escaping Dispatcher.Gathering, shared: Shared) {
+    channel = Channel(assignment, shared: shared)
+    self.gathering = gathering
+    self.shared = shared
   }
 
   var assignment: Assignment {
-    didSet {
-      retry = RetryState(rest: requestedRest)
+    get { channel.assignment }
+    set {
+      channel.assignment = newValue
       wasWoken = true
     }
   }
 
-  let state: StateKeeper
-  let notices: NoticeBoard
-  let environment: Watcher.Environment
-  let isGathering: @EventLoop () -> (_ round: Int) -> Bool
-  var retry: RetryState = RetryState()
-  /// Whether something has changed since the queue was read.
-  var wasWoken: Bool = false
-  var lastSent: Date?
-  /// A delivery that the state file could not yet record. Nothing more goes out until it can.
-  var receipt: ((Store) throws(StoreError) -> Void)?
-  private(set) var isStopped: Bool = false
-
-  private let didSettle: @EventLoop () -> Void
-  private let gate: Gate = Gate()
-  private var isPassQueued: Bool = false
-  private var alarm: Registration?
-  private var watch: Registration?
-
-  init(
-    _ assignment: Assignment, state: StateKeeper, notices: NoticeBoard, environment: Watcher.Environment,
-    isGathering: @escaping @EventLoop () -> (Int) -> Bool, didSettle: @escaping @EventLoop () -> Void
-  ) {
-    self.assignment = assignment
-    self.state = state
-    self.notices = notices
-    self.environment = environment
-    self.isGathering = isGathering
-    self.didSettle = didSettle
-    retry = RetryState(rest: requestedRest)
-  }
-
-  var name: String { assignment.settings.name }
-  var now: Date { environment.clock.now }
   var isIdle: Bool { gate.isEmpty }
   /// Whether some of its queue may have reached the output already.
-  var isSending: Bool { !isIdle || receipt != nil }
+  var isSending: Bool { !isIdle || channel.hasUnfiledReceipt }
 
-  /// Looks at the queue soon, unless the output is being given a rest.
+  private var now: Date { shared.environment.clock.now }
+  private var queue: OutputQueue { channel.queue }
+
+  /// Looks at the queue soon, unless the output is being backed off from.
   func wake() {
     wasWoken = true
-    guard !isPassQueued, retry.restEnd(at: now) == nil || retry.sparesNewMessages || alarm == nil else {
-      return
-    }
-    isPassQueued = true
+    let isBackingOff =
+      channel.retry.backoffEnd(at: now) != nil && !channel.retry.sparesNewMessages && alarm != nil
+    guard !isDrainQueued, !isBackingOff else { return }
+    isDrainQueued = true
     EventLoop.spawn { [self] in
       await drain(isForced: false)
-      didSettle()
+      shared.events.settled.send()
     }
   }
 
-  /// Ends a rest, because what caused it may have changed, unless the server asked for it.
+  /// Ends a backoff, because what caused it may have changed, unless the server asked for it.
   func refresh() {
-    retry.endOwnRest()
+    channel.retry.endOwnBackoff()
     wake()
   }
+
+  func shiftBackoff(by jump: Duration) { channel.retry.shiftBackoff(by: jump) }
 
   func stop() {
     isStopped = true
@@ -97,19 +81,20 @@ final class Courier {
   @discardableResult
   func drain(isForced: Bool) async -> String? {
     await gate.pass {
-      isPassQueued = false
+      isDrainQueued = false
       guard !isStopped else { return nil }
-      if isForced { retry.endOwnRest() }
+      if isForced { channel.retry.endOwnBackoff() }
       (watch, alarm) = (nil, nil)
-      var pass = Pass(courier: self, isForced: isForced)
       do {
-        return finish(try await pass.run(), refusal: pass.refusal)
+        return finish(try await emptyQueue(isForced: isForced))
       } catch let error as DeliveryError {
-        rest(after: error)
+        wake(after: channel.backOff(after: error))
+        watch = assignment.output.watch { [self] in refresh() }
+        handOverNotices()
         // A notice's wait for a desktop is nobody's failure.
-        return pass.hadStories || error.kind != .absent ? error.description : nil
+        return hadStories || error.kind != .absent ? error.description : nil
       } catch {
-        state.report(error)
+        shared.state.report(error)
         wake(after: .seconds(5))
         return "\(error)"
       }
@@ -118,57 +103,139 @@ final class Courier {
 
   /// A desktop that is not there gives its notices to the outputs that are.
   func handOverNotices() {
-    guard retry.lastFailure?.kind == .absent else { return }
-    state.attempt { store throws(StoreError) in
-      for (notice, _) in try store.waitingNotices(for: name) { notices.handOver(notice, from: name) }
+    guard channel.retry.lastFailure?.kind == .absent else { return }
+    let name: String = assignment.name
+    shared.state.attempt { store throws(StoreError) in
+      for (notice, _) in try store.waitingNotices(for: name) { shared.notices.handOver(notice, from: name) }
     }
   }
 
-  /// What the server asked for, of this process or an earlier one.
-  private var requestedRest: Rest? {
-    var rest: Rest?
-    state.attempt { store throws(StoreError) in rest = try store.rests(at: now)[assignment.restKey] }
-    return rest
+  // MARK: What goes next
+
+  /// Throws `StoreError`, or the `DeliveryError` that calls for a backoff.
+  private func emptyQueue(isForced: Bool) async throws -> End {
+    hadStories = false
+    try channel.begin()
+    while true {
+      guard let end = try await sendWhatIsDue(isForced: isForced) else { continue }
+      if let failure = channel.setbacks.failure { throw failure }
+      return end
+    }
   }
 
-  private func finish(_ end: Pass.End, refusal: String?) -> String? {
+  /// Nil if things changed meanwhile, and have to be looked at anew.
+  private func sendWhatIsDue(isForced: Bool) async throws -> End? {
+    var waiting: OutputQueue.Contents = try read(isForced: isForced)
+    guard !waiting.isEmpty else { return waiting.hasHidden ? .held([], since: nil) : .empty }
+    let backoffEnd: Date? = channel.retry.backoffEnd(at: now)
+    if let backoffEnd, !channel.retry.sparesNewMessages { return .backingOff(until: backoffEnd) }
+
+    var hold: Hold? = try queue.scheduledHold(at: now)
+    var plan: Attention.Plan = try queue.plan(for: waiting, hold: hold, at: now)
+    if hold == nil, !waiting.notices.isEmpty || !plan.batches.isEmpty {
+      hold = try await outputHold(waiting)
+      if hold != nil || wasWoken {
+        waiting = try read(isForced: isForced)
+        plan = try queue.plan(for: waiting, hold: hold, at: now)
+      }
+    }
+    // Without the stories that were read or muted, the others may go alone where they would have been a digest.
+    if try queue.dropUnwanted(plan.batches.flatMap(waiting.entries), at: now) { return nil }
+    try queue.markHeld(plan.waiting, in: waiting, at: now)
+
+    let notices = waiting.notices.filter { hold == nil || $0.notice.isReply }
+    for (notice, time) in notices where backoffEnd == nil && !isStopped {
+      try await channel.show(notice, raisedAt: time)
+    }
+    let batches: [Attention.Batch] = worthTrying(plan.batches, in: waiting, isBackingOff: backoffEnd != nil)
+    guard try await send(batches, from: waiting, hold: hold) else { return nil }
+
+    if let backoffEnd { return .backingOff(until: backoffEnd) }
+    var holds: [Hold] = Array(plan.waiting.values)
+    if let hold, notices.count < waiting.notices.count { holds.append(hold) }
+    return .held(holds, since: waiting.oldest)
+  }
+
+  /// A message that has failed goes last, lest it block the others, and not at all during a backoff.
+  private func worthTrying(_ batches: [Attention.Batch], in waiting: OutputQueue.Contents, isBackingOff: Bool)
+    -> [Attention.Batch]
+  {
+    let failed: Set<StoryID> = channel.setbacks.failedStories
+    return batches.filter { !isBackingOff || waiting.attempts(of: $0) == 0 }
+      .filter { !$0.stories.allSatisfy { failed.contains($0.story) } }
+      .sorted { waiting.attempts(of: $0) < waiting.attempts(of: $1) }
+  }
+
+  /// Returns false if the queue has to be looked at anew.
+  private func send(_ batches: [Attention.Batch], from waiting: OutputQueue.Contents, hold: Hold?)
+    async throws -> Bool
+  {
+    let failuresBefore: Int = channel.setbacks.failedStories.count
+    for (index, batch) in batches.enumerated() {
+      if index > 0, try queue.dropUnwanted(waiting.entries(of: batch), at: now) { return false }
+      var remainder: ArraySlice<Attention.Candidate> = batch.stories[...]
+      while !remainder.isEmpty, !isStopped {
+        let isFirstMessage = index == 0 && remainder.count == batch.stories.count
+        if !isFirstMessage, try await hasChanged(waiting, since: hold) { return false }
+        remainder = try await channel.send(remainder, of: batch, from: waiting, allDue: batches)
+        if channel.setbacks.refusal != nil, channel.retry.isDown { return false }
+      }
+    }
+    // What waited under a story that has just been parked now goes by itself.
+    return channel.setbacks.failedStories.count == failuresBefore
+  }
+
+  private func read(isForced: Bool) throws(StoreError) -> OutputQueue.Contents {
+    wasWoken = false
+    let contents: OutputQueue.Contents = try queue.contents(hiding: isForced ? { _ in false } : gathering())
+    hadStories = !contents.candidates.isEmpty
+    return contents
+  }
+
+  /// Whether there is something new in the queue, or a hold has begun.
+  private func hasChanged(_ waiting: OutputQueue.Contents, since hold: Hold?) async throws -> Bool {
+    guard !wasWoken else { return true }
+    guard hold == nil else { return false }
+    if try queue.scheduledHold(at: now) != nil { return true }
+    return try await outputHold(waiting) != nil
+  }
+
+  private func outputHold(_ waiting: OutputQueue.Contents) async throws -> Hold? {
+    do throws(DeliveryError) {
+      return try await assignment.output.hold()
+    } catch {
+      try queue.markUnreachable(waiting, because: error.description)
+      throw error
+    }
+  }
+
+  // MARK: When to look again
+
+  private func finish(_ end: End) -> String? {
+    let refusal: String? = channel.setbacks.refusal
     switch end {
     case .empty:
-      _ = retry.succeeded()
-    case .resting(let until):
+      _ = channel.retry.succeeded()
+    case .backingOff(let until):
       wake(after: until - now)
-      if retry.rest?.isRequested == true {
+      if channel.retry.backoff?.isRequested == true {
         return "its server has asked for a rest, which ends \((until - now).ahead)"
       }
     case .held(let holds, let oldest):
-      if let failure = retry.succeeded(), refusal == nil {
-        environment.log.info("\(name): working again after: \(failure)")
+      if let failure = channel.retry.succeeded(), refusal == nil {
+        shared.environment.log.info("\(assignment.name): working again after: \(failure)")
       }
       awaitRelease(of: holds, since: oldest)
     }
     return refusal
   }
 
-  private func rest(after error: DeliveryError) {
-    let (delay, isNews): (Duration, Bool) = retry.failed(error, now: now, chance: environment.chance())
-    let isRequested = retry.rest?.isRequested == true
-    if isRequested {
-      state.attempt { store throws(StoreError) in try store.setRest(retry.rest, of: assignment.restKey) }
-    }
-    if isNews {
-      let when: String = isRequested ? " \(delay.ahead), as it asks" : ""
-      environment.log.warning("\(name): \(error); announcements stay queued and will be tried again\(when)")
-    }
-    watch = assignment.output.watch { [self] in refresh() }
-    wake(after: delay)
-    handOverNotices()
-  }
-
   private func awaitRelease(of holds: [Hold], since oldest: Date?) {
     if holds.contains(.locked) || holds.contains(.doNotDisturb) {
       // Not every desktop signals the end of a hold, so ask as well: often at first, then once a minute.
       watch = assignment.output.watch { [self] in refresh() }
-      wake(after: min(max(.seconds(2), (now - (oldest ?? .distantPast)) / 10), .minutes(1)))
+      let waited: Duration = now - (oldest ?? .distantPast)
+      wake(after: min(max(.seconds(2), waited / 10), .minutes(1)))
     } else if let end = holds.compactMap(\.end).min() {
       wake(after: max(.milliseconds(10), end - now))
     }
@@ -176,8 +243,8 @@ final class Courier {
 
   private func wake(after delay: Duration) {
     guard !isStopped else { return }
-    alarm = environment.clock.alarm(after: delay) { [self] in
-      retry.endRest()
+    alarm = shared.environment.clock.alarm(after: delay) { [self] in
+      channel.retry.endBackoff()
       wake()
     }
   }

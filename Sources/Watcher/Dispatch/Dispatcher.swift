@@ -7,28 +7,28 @@ import Store
 /// Keeps a courier for each output.
 @EventLoop
 final class Dispatcher {
-  var didSettle: @EventLoop () -> Void = {}
   /// Tells, as of now, which rounds' announcements should wait for more.
-  var isGathering: @EventLoop () -> (_ round: Int) -> Bool = { { _ in false } }
+  typealias Gathering = @EventLoop () -> (_ round: Int) -> Bool
 
-  private let state: StateKeeper
-  private let notices: NoticeBoard
-  private let environment: Watcher.Environment
+  private let gathering: Gathering
+  private let shared: Shared
   private var couriers: [String: Courier] = [:]
   private var isRunning: Bool = false
   private var hasNewNotice: Bool = false
 
-  init(
-    _ configuration: Configuration, state: StateKeeper, notices: NoticeBoard, environment: Watcher.Environment
-  ) {
-    self.state = state
-    self.notices = notices
-    self.environment = environment
+  init(_ configuration: Configuration, gathering: @escaping Gathering, shared: Shared) {
+    self.gathering = gathering
+    self.shared = shared
     configure(configuration)
+    shared.events.queued.observe { [weak self] in self?.wake() }
+    shared.events.cameOnline.observe { [weak self] in self?.refresh() }
+    shared.events.noticeRaised.observe { [weak self] in self?.noticeCame() }
   }
 
+  private var environment: Watcher.Environment { shared.environment }
+
   func configure(_ configuration: Configuration) {
-    state.attempt { store throws(StoreError) in
+    shared.state.attempt { store throws(StoreError) in
       try store.followOutputRenames(to: configuration.outputs.map { ($0.name, $0.identity) })
       // What an output refused under another config gets another try.
       try store.unpark(except: configuration.revision)
@@ -37,7 +37,7 @@ final class Dispatcher {
     var retired: [String: Courier] = couriers
     couriers = [:]
     for settings in configuration.activeOutputs {
-      let assignment = Courier.Assignment(
+      let assignment = Assignment(
         settings: settings, output: environment.open(settings, configuration), configuration: configuration)
       // A renamed output keeps its courier, who may have a message under way.
       let place =
@@ -50,10 +50,7 @@ final class Dispatcher {
         courier.assignment = assignment
         couriers[settings.name] = courier
       } else {
-        couriers[settings.name] = Courier(
-          assignment, state: state, notices: notices, environment: environment,
-          isGathering: { [weak self] in self?.isGathering() ?? { _ in false } },
-          didSettle: { [weak self] in self?.didSettle() })
+        couriers[settings.name] = Courier(assignment, gathering: gathering, shared: shared)
       }
     }
     for courier in retired.values { courier.stop() }
@@ -76,8 +73,8 @@ final class Dispatcher {
     for courier in couriers.values where isRunning { courier.refresh() }
   }
 
-  func shiftRests(by jump: Duration) {
-    for courier in couriers.values { courier.retry.shiftRest(by: jump) }
+  func shiftBackoffs(by jump: Duration) {
+    for courier in couriers.values { courier.shiftBackoff(by: jump) }
   }
 
   /// Whether some of what is queued for the output may have reached it already.
@@ -90,7 +87,7 @@ final class Dispatcher {
     for courier in couriers.values { courier.wake() }
   }
 
-  func noticeCame() {
+  private func noticeCame() {
     hasNewNotice = true
     for courier in couriers.values { courier.handOverNotices() }
     if isRunning { wake() }

@@ -1,6 +1,8 @@
 import Config
 import Delivery
+import Feeds
 import FoundationEssentials
+import Judging
 import Model
 import Store
 import Text
@@ -20,32 +22,21 @@ struct OutputQueue {
     var oldest: Date? { candidates.first?.queuedAt }
 
     func entries(of batch: Attention.Batch) -> [OutboxEntry] {
-      batch.stories.flatMap { entries[$0.story] ?? [] }
+      batch.stories.flatMap(entries(of:))
     }
+
+    func entries(of candidate: Attention.Candidate) -> [OutboxEntry] { entries[candidate.story] ?? [] }
 
     func attempts(of batch: Attention.Batch) -> Int {
       batch.stories.compactMap { entries[$0.story]?.first?.attempts }.min() ?? 0
     }
   }
 
-  /// As much of a batch as makes one message.
-  struct Part {
-    /// Nil if all its stories were muted while they waited.
-    let message: Message?
-    let entries: [OutboxEntry]
-    let rest: ArraySlice<Attention.Candidate>
-  }
-
-  static let longestPart: Int = 200
-  private static let largestPart: Int = (512 << 10) - 100
-  /// What a person is shown of a story's text in a digest.
-  private static let excerptBytes: Int = 700
-
   let store: Store
-  let assignment: Courier.Assignment
+  let assignment: Assignment
   let zone: LocalZone
 
-  private var name: String { assignment.settings.name }
+  private var name: String { assignment.name }
 
   func contents(hiding isGathering: (_ round: Int) -> Bool) throws(StoreError) -> Contents {
     let all: [OutboxEntry] = try store.outbox(
@@ -54,8 +45,10 @@ struct OutputQueue {
     .filter { !$0.isParked }
     let waiting: [OutboxEntry] = all.filter { $0.match.urgency == .critical || !isGathering($0.round) }
     let entries: [StoryID: [OutboxEntry]] = Dictionary(grouping: waiting, by: \.story)
-    let sought = Set(
-      waiting.isEmpty ? [] : assignment.configuration.feeds.filter(\.source.traits.keepsPace).map(\.name))
+    let sought: Set<String> = Set(waiting.map(\.feed)).filter {
+      assignment.configuration.feed(named: $0)?.source.traits.keepsPace == true
+    }
+    let groups: Bool = assignment.settings.attention.groups
     let candidates: [Attention.Candidate] = waiting.compactMap { entry in
       guard let all = entries[entry.story], all.first?.id == entry.id else { return nil }
       var candidate = Attention.Candidate(
@@ -63,7 +56,9 @@ struct OutputQueue {
       candidate.score = entry.score
       candidate.isOverBudget = all.contains(where: \.isOverBudget)
       candidate.keepsPace = all.contains { sought.contains($0.feed) }
-      candidate.isGrouped = all.allSatisfy(\.isGrouped)
+      if groups, all.allSatisfy({ $0.first != nil }), let first = entry.first {
+        candidate.group = Attention.Group(first: first, due: entry.due ?? entry.queuedAt)
+      }
       candidate.briefing = all.lazy.compactMap(\.briefing).first
       return candidate
     }
@@ -81,78 +76,64 @@ struct OutputQueue {
     }
   }
 
-  func attention(at now: Date) throws(StoreError) -> Attention {
+  func plan(for contents: Contents, hold: Hold?, at now: Date) throws(StoreError) -> Attention.Plan {
+    try attention(at: now).plan(for: contents.candidates, hold: hold)
+  }
+
+  private func attention(at now: Date) throws(StoreError) -> Attention {
     Attention(
       policy: assignment.settings.attention, past: try store.interruptions(of: name), now: now, zone: zone)
   }
 
-  /// A program gets a digest in parts, and a person gets it whole with the texts cut short. Stories whose site was
-  /// muted while they waited are left out, as are those that the person at this desktop has opened meanwhile.
-  func pack(
-    _ stories: ArraySlice<Attention.Candidate>, of batch: Attention.Batch, atMost limit: Int,
-    from contents: Contents, at now: Date
-  ) throws(StoreError) -> Part {
+  /// The story as this output is to get it.
+  func announcement(of candidate: Attention.Candidate, in contents: Contents, textLimit: Int)
+    throws(StoreError)
+    -> Announcement?
+  {
+    guard let story = try store.story(candidate.story)?.story else { return nil }
+    let settings: OutputSettings = assignment.settings
+    var announcement = Announcement(
+      story.withText(shortenedTo: textLimit), feed: contents.entries(of: candidate).first?.feed,
+      match: candidate.match)
+    if settings.attention.groups, settings.kind.wantsEveryStory {
+      announcement.also = try store.waitingFollowers(of: story.id, at: name).uniqued.map(store.inboxEntry)
+        .compactMap(\.?.announcement)
+    }
+    return settings.kind.isOnThisMachine ? announcement : announcement.withoutSecretLinks
+  }
+
+  /// Drops the entries whose stories were muted while they waited, or were read by this output's only reader.
+  /// Returns whether there were any.
+  func dropUnwanted(_ entries: [OutboxEntry], at now: Date) throws(StoreError) -> Bool {
+    guard !entries.isEmpty else { return false }
     let mutedSites = Set(try store.mutedSites())
-
-    let isInParts = batch.isDigest && assignment.settings.kind.wantsEveryStory
-    var (announcements, packed): ([Announcement], [OutboxEntry]) = ([], [])
-    var (rest, bytes): (ArraySlice<Attention.Candidate>, Int) = (stories, 0)
-    while let candidate = rest.first {
-      if let entries = contents.entries[candidate.story], let feed = entries.first?.feed,
-        let story = try store.story(candidate.story)?.story
-      {
-        if !mutedSites.isEmpty, let site = mutes(ofFeed: feed, sites: mutedSites).site(of: story) {
-          try cancel(entries, because: "the site \(site) was muted while it waited", at: now)
-        } else if try isOpened(candidate.story, since: entries) {
-          try store.transaction { () throws(StoreError) in
-            for entry in entries { try store.remove(entry) }
-            try store.note("not sent to \(name): it was opened while it waited", about: story.id, now: now)
-          }
-        } else {
-          let shown: Story =
-            batch.isDigest && !isInParts ? story.withText(shortenedTo: Self.excerptBytes) : story
-          var announcement = Announcement(shown, feed: feed, match: candidate.match)
-          if assignment.settings.attention.groups, assignment.settings.kind.wantsEveryStory {
-            announcement.also = try followers(of: story.id)
-          }
-          if isInParts { bytes += JSON.encode(announcement).utf8.count + 1 }
-          if isInParts, !packed.isEmpty, announcements.count >= limit || bytes > Self.largestPart { break }
-          announcements.append(announcement)
-          packed += entries
-        }
+    let mayBeMuted = !mutedSites.isEmpty || !assignment.configuration.rules.muteRules.isEmpty
+    var drops: [(entry: OutboxEntry, reason: DropReason, account: String)] = []
+    for entry in entries {
+      if mayBeMuted, let reason = try muteReason(for: entry, mutedSites: mutedSites) {
+        drops.append((entry, .muted, "while it waited, it was \(reason)"))
+      } else if assignment.settings.kind.hasOneReader, try store.wasRead(entry) {
+        drops.append((entry, .read, "it was read while it waited"))
       }
-      rest.removeFirst()
     }
-    let isAlone =
-      batch.briefing == nil && announcements.count == 1 && rest.isEmpty
-      && stories.count == batch.stories.count
-    let id = Fingerprint([name] + packed.map { "\($0.story) \($0.round)" }.sorted())
-    let message: Message? = announcements.first.map {
-      Message(id: id, content: isAlone ? .story($0) : .digest(announcements, name: batch.briefing))
+    guard !drops.isEmpty else { return false }
+    try store.transaction { () throws(StoreError) in
+      for (entry, reason, account) in drops {
+        try store.drop(entry, because: reason)
+        try store.note("not sent to \(name): \(account)", about: entry.story, now: now)
+      }
     }
-    return Part(message: message, entries: packed, rest: rest)
+    return true
   }
 
-  private func isOpened(_ story: StoryID, since entries: [OutboxEntry]) throws(StoreError) -> Bool {
-    guard assignment.settings.kind.audience == .local, let opened = try store.inboxEntry(story)?.openedAt
-    else { return false }
-    return entries.allSatisfy { $0.queuedAt < opened }
-  }
-
-  /// Those that are meant for this output too.
-  private func followers(of story: StoryID) throws(StoreError) -> [Announcement] {
-    var meant: [Announcement] = []
-    for follower in try store.inboxEntry(story)?.announcement.also ?? []
-    where try store.outbox(.story(follower.story.id)).contains(where: { $0.output == name }) {
-      meant.append(follower)
-    }
-    return meant
-  }
-
-  private func mutes(ofFeed name: String, sites: Set<String>) -> Mutes {
-    Mutes(
-      rules: assignment.configuration.rules, sites: sites,
-      feed: assignment.configuration.feed(onceNamed: name))
+  /// Its age counts as of its announcement, or a mute of old stories would catch those that had merely waited.
+  private func muteReason(for entry: OutboxEntry, mutedSites: Set<String>) throws(StoreError) -> String? {
+    guard let record = try store.story(entry.story) else { return nil }
+    let feed: FeedSettings = assignment.configuration.feed(onceNamed: entry.feed)
+    let judge = Judge(rules: assignment.configuration.rules, feed: feed, mutedSites: mutedSites)
+    let rank: Int? = feed.source.traits.order == .byRank ? record.rank : nil
+    return judge.muteReason(
+      for: judge.examine(record.story, rank: rank, firstSeen: record.firstSeen, now: entry.queuedAt))
   }
 
   func markHeld(_ holds: [StoryID: Hold], in contents: Contents, at now: Date) throws(StoreError) {
@@ -198,29 +179,21 @@ struct OutputQueue {
   }
 
   /// The parts of a batch count as one interruption, at the last.
-  func markDelivered(_ part: Part, of batch: Attention.Batch, at now: Date) throws(StoreError) {
+  func markDelivered(_ part: DigestPart, of batch: Attention.Batch, at now: Date) throws(StoreError) {
     let entries: [OutboxEntry] = part.entries
     let manner: String? =
       switch part.message?.content {
       case .digest(_, let name?): "the briefing \"\(name)\""
+      case .digest where batch.isQuiet: "a quiet digest of \(batch.stories.count)"
       case .digest: "a digest of \(batch.stories.count)"
       default: nil
       }
     let event = "delivered to \(name)" + (manner.map { " in \($0)" } ?? "")
     try store.transaction { () throws(StoreError) in
-      for entry in entries { try store.remove(entry) }
+      for entry in entries { try store.markDelivered(entry) }
       for story in Set(entries.map(\.story)) { try store.note(event, about: story, now: now) }
       if try !store.hasParked(for: name) { try store.withdrawNotice(topic: Notice.topic(ofOutput: name)) }
-      if part.rest.isEmpty { try store.record(attention(at: now).cost(of: batch), of: name) }
-    }
-  }
-
-  private func cancel(_ entries: [OutboxEntry], because reason: String, at now: Date) throws(StoreError) {
-    try store.transaction { () throws(StoreError) in
-      for entry in entries { try store.cancel(entry) }
-      for story in Set(entries.map(\.story)) {
-        try store.note("not sent to \(name): \(reason)", about: story, now: now)
-      }
+      if part.remainder.isEmpty { try store.record(attention(at: now).cost(of: batch), of: name) }
     }
   }
 }

@@ -1,36 +1,39 @@
 import Delivery
 import FoundationEssentials
 import Model
-import Store
 
 /// How an output's deliveries have been going, and so when to try again and what is worth logging.
 struct RetryState {
   /// So many different messages in a row have to fail before it is the output that is at fault.
   private static let witnesses: Int = 3
 
-  private(set) var rest: Rest?
+  private(set) var backoff: Backoff?
   private(set) var lastFailure: DeliveryError?
   private var failures: Int = 0
   /// The messages that have failed or been refused since one was taken.
   private var rejected: Set<Fingerprint> = []
-  private var rejectsAll: Bool = false
+  /// Set if the output has said that it would refuse every message.
+  private(set) var refusalOfAll: DeliveryError?
   private var lastRefusal: String?
 
-  init(rest: Rest? = nil) {
-    self.rest = rest
+  init(backoff: Backoff? = nil) {
+    self.backoff = backoff
   }
 
   /// Whether it is not the messages but the output as a whole that fails.
-  var isDown: Bool { rejectsAll || rejected.count >= Self.witnesses }
-  /// Whether the rest is only for messages that have failed, so that new ones may go.
+  var isDown: Bool { refusalOfAll != nil || rejected.count >= Self.witnesses }
+  /// Whether the backoff is only for messages that have failed, so that new ones may go.
   var sparesNewMessages: Bool { lastFailure?.kind == .failed && !isDown }
 
-  mutating func noteRejection(of message: Fingerprint, isForAll: Bool) {
-    rejectsAll = isForAll
+  mutating func noteRejection(of message: Fingerprint, with error: DeliveryError) {
+    refusalOfAll = error.isForAll ? error : nil
     if !isDown { rejected.insert(message) }
   }
 
-  mutating func noteAcceptance() { (rejected, rejectsAll) = ([], false) }
+  mutating func noteAcceptance() {
+    rejected = []
+    refusalOfAll = nil
+  }
 
   /// Returns how long to wait, and whether this failure differs from the last.
   mutating func failed(_ error: DeliveryError, now: Date, chance: Double) -> (delay: Duration, isNews: Bool) {
@@ -41,29 +44,29 @@ struct RetryState {
       case .unreachable: .seconds(30)
       case .unavailable, .failed, .tooLarge, .refused: .minutes(10)
       }
-    let backoff: Duration = Backoff.delay(after: failures, first: .seconds(1), cap: cap, chance: chance)
-    let delay: Duration = Backoff.honouring(error.retryAfter, atLeast: backoff)
-    rest = Rest(until: now + delay, isRequested: error.retryAfter != nil)
+    let own: Duration = Backoff.delay(after: failures, first: .seconds(1), cap: cap, chance: chance)
+    let delay: Duration = Backoff.honouring(error.retryAfter, atLeast: own)
+    backoff = Backoff(until: now + delay, isRequested: error.retryAfter != nil)
     defer { lastFailure = error }
     return (delay, error.description != lastFailure?.description)
   }
 
-  /// When the present rest ends, if there is one.
-  func restEnd(at now: Date) -> Date? { rest.flatMap { $0.until > now ? $0.until : nil } }
+  /// When the present backoff ends, if there is one.
+  func backoffEnd(at now: Date) -> Date? { backoff.flatMap { $0.until > now ? $0.until : nil } }
 
-  mutating func shiftRest(by jump: Duration) { rest?.shift(by: jump) }
+  mutating func shiftBackoff(by jump: Duration) { backoff?.shift(by: jump) }
 
-  mutating func endRest() { rest = nil }
+  mutating func endBackoff() { backoff = nil }
 
-  /// Ends a rest that is only our own backoff.
-  mutating func endOwnRest() {
-    if rest?.isRequested != true { rest = nil }
+  /// Ends a backoff that the server did not ask for.
+  mutating func endOwnBackoff() {
+    if backoff?.isRequested != true { backoff = nil }
   }
 
   /// Returns the failure that this ends, if there was one.
   mutating func succeeded() -> DeliveryError? {
     failures = 0
-    endRest()
+    endBackoff()
     return lastFailure.take()
   }
 

@@ -16,9 +16,9 @@ struct Recognition {
   private(set) var remarks: [(story: Story, text: String)] = []
 
   private let given: [Story]
-  private let marks: [EntryMarks]
+  private let signatures: [EntrySignature]
   /// A link, title or date that several entries have agrees with nothing.
-  private let shared: Shared
+  private let shared: Repeated
   private let oldTitle: (StoryID) -> String?
   private var claimed: Set<StoryID> = []
 
@@ -27,8 +27,8 @@ struct Recognition {
     self.given = given
     self.oldTitle = oldTitle
     stories = given
-    marks = given.map(EntryMarks.init)
-    shared = Shared(among: marks, known.compactMap(\.marks))
+    signatures = given.map(EntrySignature.init)
+    shared = Repeated(among: signatures, known.compactMap(\.signature))
 
     var namesakes: [StoryID: [KnownEntry]] = [:]
     for entry in known {
@@ -46,33 +46,40 @@ struct Recognition {
     for index in strangers { admit(index, isGUIDReused: namesakes[given[index].id] != nil) }
   }
 
+  /// The entries that have the very link and title of one that is `familiar`, or that stands above them in the list.
+  func twins(of familiar: Set<Fingerprint>) -> Set<StoryID> {
+    var met: Set<Fingerprint> = familiar
+    let repeats: [Story] = stories.uniqued(by: \.id).filter { !met.insert($0.likeness).inserted }
+    return Set(repeats.map(\.id)).subtracting(recurring)
+  }
+
   /// Whether a known id still stands for the same entry, which it does unless both link and title have changed.
   private func isStill(_ entry: KnownEntry, at index: Int) -> Bool {
-    guard let old = entry.marks, given[index].hasOwnID else { return true }
-    return old.link == marks[index].link || old.title == marks[index].title
+    guard let old = entry.signature, given[index].hasOwnID else { return true }
+    return old.link == signatures[index].link || old.title == signatures[index].title
       || hasMendedTitle(index, of: entry)
   }
 
   /// Returns those that match no entry that has left.
   private mutating func recognise(_ indices: [Int], among known: [KnownEntry]) -> [Int] {
-    let left: [KnownEntry] = known.filter { !claimed.contains($0.id) && $0.marks != nil }
-    let isEachLeaverMarked = known.allSatisfy { claimed.contains($0.id) || $0.marks != nil }
-    let byTitle = Dictionary(grouping: left, by: \.marks?.title)
-    let byLink = Dictionary(grouping: left, by: \.marks?.link)
+    let left: [KnownEntry] = known.filter { !claimed.contains($0.id) && $0.signature != nil }
+    let isEachLeaverSigned = known.allSatisfy { claimed.contains($0.id) || $0.signature != nil }
+    let byTitle = Dictionary(grouping: left, by: \.signature?.title)
+    let byLink = Dictionary(grouping: left, by: \.signature?.link)
     // One link with another query may be another page; several at once are a publisher's habit.
     let areQueriesChurning =
       indices.count { index in
-        byTitle[marks[index].title]?.prefix(1).contains { hasOnlyAnotherQuery(index, than: $0) } == true
+        byTitle[signatures[index].title]?.prefix(1).contains { hasOnlyAnotherQuery(index, than: $0) } == true
       } > 1
     // Likewise, a few entries recur by themselves, and many are a site that has dated everything anew.
     let areRedated =
       indices.count { index in
-        byTitle[marks[index].title]?.prefix(1).contains { isAnotherIssue(index, than: $0) } == true
+        byTitle[signatures[index].title]?.prefix(1).contains { isAnotherIssue(index, than: $0) } == true
       } > Backlog.handful
     return indices.filter { index in
       // The bound keeps a feed of identical titles from being quadratic.
       let candidates =
-        (byTitle[marks[index].title] ?? []).prefix(50) + (byLink[marks[index].link] ?? []).prefix(1)
+        (byTitle[signatures[index].title] ?? []).prefix(50) + (byLink[signatures[index].link] ?? []).prefix(1)
       for entry in candidates
       where !claimed.contains(entry.id) && (areRedated || !isAnotherIssue(index, than: entry)) {
         guard let evidence = evidence(that: index, is: entry, areQueriesChurning: areQueriesChurning) else {
@@ -82,14 +89,14 @@ struct Recognition {
         remarks.append((stories[index], "it came back as \(given[index].id), and is not new: \(evidence)"))
         return false
       }
-      if !areRedated, isEachLeaverMarked, hasSharedLinkAndOwnDate(index) { recurring.insert(given[index].id) }
+      if !areRedated, isEachLeaverSigned, hasSharedLinkAndOwnDate(index) { recurring.insert(given[index].id) }
       return true
     }
   }
 
   private func evidence(that index: Int, is entry: KnownEntry, areQueriesChurning: Bool) -> String? {
-    guard let old = entry.marks else { return nil }
-    let new: EntryMarks = marks[index]
+    guard let old = entry.signature else { return nil }
+    let new: EntrySignature = signatures[index]
     let hasSameLink = new.link != nil && new.link == old.link
     let hasSameDate = new.time != nil && new.time == old.time
     let hasOwnDate = hasSameDate && !shared.has(new.time)
@@ -111,20 +118,20 @@ struct Recognition {
 
   /// A fresh guid and a date of its own outweigh a link that others share, or that agrees only in its path.
   private func isAnotherIssue(_ index: Int, than entry: KnownEntry) -> Bool {
-    guard given[index].hasOwnID, let new = marks[index].time, let old = entry.marks?.time else {
+    guard given[index].hasOwnID, let new = signatures[index].time, let old = entry.signature?.time else {
       return false
     }
     return new != old && hasSharedLinkAndOwnDate(index) || new - old > .hours(20) && !shared.has(new)
   }
 
   private func hasSharedLinkAndOwnDate(_ index: Int) -> Bool {
-    let new: EntryMarks = marks[index]
+    let new: EntrySignature = signatures[index]
     return given[index].hasOwnID && shared.has(link: new.link) && new.time != nil && !shared.has(new.time)
   }
 
   private func hasOnlyAnotherQuery(_ index: Int, than entry: KnownEntry) -> Bool {
-    let new: EntryMarks = marks[index]
-    guard let old = entry.marks, entry.isListed, new.path != nil, !shared.has(title: new.title) else {
+    let new: EntrySignature = signatures[index]
+    guard let old = entry.signature, entry.isListed, new.path != nil, !shared.has(title: new.title) else {
       return false
     }
     // Some feeds stamp every entry with the time of the fetch.
@@ -134,7 +141,8 @@ struct Recognition {
   }
 
   private func hasMendedTitle(_ index: Int, of entry: KnownEntry) -> Bool {
-    guard entry.marks?.time == marks[index].time, let new = given[index].title, let old = oldTitle(entry.id)
+    guard entry.signature?.time == signatures[index].time, let new = given[index].title,
+      let old = oldTitle(entry.id)
     else { return false }
     return new.mendsTypo(in: old)
   }
@@ -143,29 +151,29 @@ struct Recognition {
     stories[index] = given[index].withID(entry.id)
     guard claimed.insert(entry.id).inserted else { return }
     let now = KnownEntry(
-      id: entry.id, alias: given[index].id == entry.id ? nil : given[index].id, marks: marks[index])
+      id: entry.id, alias: given[index].id == entry.id ? nil : given[index].id, signature: signatures[index])
     if now != entry { changed.append(now) }
   }
 
   private mutating func admit(_ index: Int, isGUIDReused: Bool) {
     let story: Story = given[index]
-    guard isGUIDReused else { return changed.append(KnownEntry(id: story.id, marks: marks[index])) }
+    guard isGUIDReused else { return changed.append(KnownEntry(id: story.id, signature: signatures[index])) }
     let prefix: Substring = story.id.rawValue.prefix { $0 != ":" }
     stories[index] = story.withID(
       StoryID(rawValue: "\(prefix):\(Fingerprint(story.id.rawValue, story.likeness.description))"))
-    changed.append(KnownEntry(id: stories[index].id, alias: story.id, marks: marks[index]))
+    changed.append(KnownEntry(id: stories[index].id, alias: story.id, signature: signatures[index]))
     remarks.append(
       (stories[index], "it has the guid of \(story.id) but another title and link, so it is another entry"))
   }
 }
 
 /// The values that more than one entry of a list has.
-private struct Shared {
+private struct Repeated {
   private var links: Set<Fingerprint?> = []
   private var titles: Set<Fingerprint?> = []
   private var times: Set<Date?> = []
 
-  init(among lists: [EntryMarks]...) {
+  init(among lists: [EntrySignature]...) {
     func repeated<Value: Hashable>(_ values: [Value]) -> [Value] {
       var met = Set<Value>(minimumCapacity: values.count)
       return values.filter { !met.insert($0).inserted }

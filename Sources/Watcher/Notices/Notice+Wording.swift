@@ -10,13 +10,18 @@ import Text
 extension Notice {
   public static let configTopic: String = "config"
 
-  public static func badConfig(_ error: ConfigError) -> Notice {
+  /// `isRunning` says that the daemon goes on with the config that it had.
+  public static func badConfig(_ error: ConfigError, isRunning: Bool = true) -> Notice {
     let more: Int = error.entries.count - 1
-    let first = String(error.entries.first?.prefix { $0 != "\n" } ?? "")
+    var lines: [String] = [String(error.entries.first?.prefix { $0 != "\n" } ?? "")]
+    let next: String =
+      isRunning ? "The previous config stays in use." : "Once it is mended: systemctl --user restart newsbell"
+    lines.append(more > 0 ? "`newsbell check` lists \(more) more. \(next)" : next)
     return Notice(
-      topic: configTopic, title: "newsbell: the config has an error",
-      body: "\(first)\n" + (more > 0 ? "`newsbell check` lists \(more) more. " : "")
-        + "The previous config stays in use.", isReply: true)
+      topic: configTopic,
+      title: isRunning
+        ? "newsbell: the config has an error" : "newsbell cannot start: the config has an error",
+      body: lines.joined(separator: "\n"), isReply: true)
   }
 
   static func welcome(_ configuration: Configuration) -> Notice {
@@ -78,7 +83,16 @@ extension Notice {
       body: lines.compactMap { $0.map { $0 + "." } }.joined(separator: "\n"))
   }
 
-  public static func goneAdvice(for feed: String) -> String {
-    "it has answered HTTP 410 (gone) for days, and is no longer polled; remove it, or try again with `newsbell poll \(feed)`"
+  static func salvaged(_ salvage: Salvage) -> Notice {
+    Notice(
+      topic: "salvage \(salvage.path)", title: "newsbell's state file was damaged",
+      body: salvage.summary + ".")
+  }
+
+  static func tooManyUnread(limit: Int) -> Notice {
+    Notice(
+      topic: "too many unread", title: "The inbox has \(limit.grouped) unread stories",
+      body:
+        "From now on the oldest leave as new ones come. Saved ones stay.\nTo clear it: newsbell read --all")
   }
 }

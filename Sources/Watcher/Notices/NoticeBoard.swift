@@ -8,12 +8,13 @@ import Store
 @EventLoop
 public final class NoticeBoard {
   var outputs: [OutputSettings]
-  var didRaise: @EventLoop () -> Void = {}
 
   private let state: StateKeeper
   private let clock: any WallClock
+  private let raised: Broadcast
 
-  init(outputs: [OutputSettings], state: StateKeeper, clock: any WallClock) {
+  init(outputs: [OutputSettings], state: StateKeeper, clock: any WallClock, raised: Broadcast) {
+    self.raised = raised
     self.outputs = outputs
     self.state = state
     self.clock = clock
@@ -22,17 +23,21 @@ public final class NoticeBoard {
   /// Returns whether it was queued, which it is not if its topic was shown in the last day, or nobody takes it.
   @discardableResult
   public func raise(_ notice: Notice) -> Bool {
-    let hasDesktop = outputs.contains { $0.kind.audience == .local }
-    let takers: [String] = names(for: notice) {
-      $0.notices ?? ($0.kind.audience == (hasDesktop ? .local : .remote))
-    }
+    let takers: [String] = usualTakers(of: notice)
     guard !takers.isEmpty else { return false }
-    var isQueued = false
-    state.attempt { store throws(StoreError) in
-      isQueued = try store.raise(notice, for: takers, now: clock.now)
+    let isQueued = state.read { store throws(StoreError) in
+      try store.raise(notice, for: takers, now: clock.now)
     }
-    if isQueued { didRaise() }
-    return isQueued
+    if isQueued == true { raised.send() }
+    return isQueued == true
+  }
+
+  /// For what goes on happening, and is worth telling once in the life of the state file.
+  func raiseOnce(_ notice: Notice) {
+    let takers: [String] = usualTakers(of: notice)
+    guard !takers.isEmpty else { return }
+    state.attempt { store throws(StoreError) in try store.raiseOnce(notice, for: takers, now: clock.now) }
+    raised.send()
   }
 
   public func withdraw(topic: String) {
@@ -54,7 +59,13 @@ public final class NoticeBoard {
     let isHandedOver = state.attempt { store throws(StoreError) in
       try store.removeNotice(topic: notice.topic, from: absent, handingTo: takers)
     }
-    if isHandedOver { didRaise() }
+    if isHandedOver { raised.send() }
+  }
+
+  private func usualTakers(of notice: Notice) -> [String] {
+    let hasDesktop = outputs.contains { $0.kind.audience == .local }
+    let audience: OutputKind.Audience = hasDesktop ? .local : .remote
+    return names(for: notice) { $0.notices ?? ($0.kind.audience == audience) }
   }
 
   /// An output is never told of its own trouble.

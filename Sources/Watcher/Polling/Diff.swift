@@ -10,10 +10,14 @@ struct Diff {
     var listed: [StoryID: Fingerprint?] = [:]
     /// Those of the other entries that were listed at some earlier poll.
     var former: Set<StoryID> = []
-    /// The likenesses of the rest, as far as an entry that left lately had them.
-    var dropped: Set<Fingerprint> = []
-    /// The new ids that are no twins, whatever their likeness.
-    var recurring: Set<StoryID> = []
+    /// Those that `Recognition` takes for another entry with their link and title, if their ids are new.
+    var twins: Set<StoryID> = []
+
+    fileprivate func novelty(of id: StoryID) -> Novelty {
+      if listed[id] != nil { return .listed }
+      if former.contains(id) { return .returned }
+      return twins.contains(id) ? .twin : .fresh
+    }
   }
 
   enum Novelty: Equatable {
@@ -41,21 +45,15 @@ struct Diff {
   /// Whether nothing of the last poll is left, so that stories may have come and gone between the two.
   private(set) var isDisjoint: Bool = false
 
-  init(_ entries: [Listing.Entry], memory: Memory, hasUnstableIDs: Bool) {
-    var likenesses: Set<Fingerprint> = memory.dropped.union(memory.listed.values.compactMap { $0 })
+  init(_ entries: [Listing.Entry], memory: Memory, keepsLikenesses: Bool) {
     var current = Set<StoryID>(minimumCapacity: entries.count)
     items.reserveCapacity(entries.count)
     for (index, entry) in entries.enumerated() where current.insert(entry.id).inserted {
-      let likeness: Fingerprint? = hasUnstableIDs ? entry.story?.likeness : nil
-      let isFamiliar = likeness.map { !likenesses.insert($0).inserted } ?? false
-      let isTwin = isFamiliar && !memory.recurring.contains(entry.id)
-      let known: Fingerprint?? = memory.listed[entry.id]
-      let novelty: Novelty =
-        known != nil ? .listed : memory.former.contains(entry.id) ? .returned : isTwin ? .twin : .fresh
+      let likeness: Fingerprint? = keepsLikenesses ? entry.story?.likeness : nil
       items.append(
         Item(
-          entry: entry, novelty: novelty, place: index + 1, likeness: likeness,
-          isChanged: known != .some(likeness)))
+          entry: entry, novelty: memory.novelty(of: entry.id), place: index + 1, likeness: likeness,
+          isChanged: memory.listed[entry.id] != .some(likeness)))
     }
     // An empty list is more often a hiccup than the truth, and the next one is best compared with the last full one.
     guard !items.isEmpty else { return }

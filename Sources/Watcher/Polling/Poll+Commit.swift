@@ -1,5 +1,6 @@
 import Feeds
 import FoundationEssentials
+import Judging
 import Model
 import Rules
 import Store
@@ -17,7 +18,7 @@ extension Poll {
   ) throws(StoreError) {
     try store.transaction { () throws(StoreError) in
       try store.save(outcome.record, ofFeed: feed.name, now: now)
-      try storeListing(comparison.diff, isBaseline: outcome.isBaseline)
+      try storeListing(comparison)
       try storeIdentity(comparison)
       try settle(pending, loaded: loaded, into: &outcome)
       if feed.schedule.isLive {
@@ -47,6 +48,7 @@ extension Poll {
   {
     guard !stories.isEmpty else { return }
     let judge = try judge()
+    let announcer = Announcer(store: store, configuration: configuration, round: round)
     var firstFailure: FeedError?
     for pending in stories {
       if pending.occasion == .arrival, pending.followUp == nil { outcome.arrivals += 1 }
@@ -57,16 +59,17 @@ extension Poll {
       }
       switch lookup {
       case .found(let story):
-        try settle(story, pending: pending, judge: judge, outcome: &outcome)
+        try settle(story, pending: pending, judge: judge, announcer: announcer, outcome: &outcome)
       case .gone:
-        try seen.setFollowUp(nil, for: pending.id)
+        try seen.markGone(pending.id)
         try store.note("\(feed.name): it is dead or deleted", about: pending.id, now: now)
       case .notYet:
         try postpone(pending, because: "it is null or delayed", isOffline: false)
       case .failed(let error):
-        if error.kind != .resting { firstFailure = firstFailure ?? error }
+        if error.kind != .backingOff { firstFailure = firstFailure ?? error }
         try postpone(
-          pending, because: error.description, isOffline: error.kind == .unreachable || error.kind == .resting
+          pending, because: error.description,
+          isOffline: error.kind == .unreachable || error.kind == .backingOff
         )
       case nil:
         try postpone(pending, because: "it is slow to come", isOffline: true)
@@ -79,8 +82,8 @@ extension Poll {
 
   /// Keeps what entries are known by, and the reason for each that is not taken as new.
   private func storeIdentity(_ comparison: Comparison) throws(StoreError) {
-    for entry in comparison.recognition?.changed ?? [] { try seen.saveMarks(of: entry) }
-    for story in comparison.newVersions { try store.saveVersion(of: story) }
+    for entry in comparison.recognition?.changed ?? [] { try seen.save(entry) }
+    for story in comparison.newVersions { try seen.saveVersion(of: story) }
     let twins: [(story: Story, text: String)] = comparison.diff.items.filter {
       $0.novelty == .twin && !isBaseline
     }
@@ -97,25 +100,36 @@ extension Poll {
     }
   }
 
-  private func storeListing(_ diff: Diff, isBaseline: Bool) throws(StoreError) {
-    for item in diff.items where item.isChanged {
-      try seen.markListed(item.entry.id, likeness: item.likeness, isBaseline: isBaseline, now: now)
+  private func storeListing(_ comparison: Comparison) throws(StoreError) {
+    let diff: Diff = comparison.diff
+    // Oldest first, as far as the list's order tells, since the history is read back in the order of these rows.
+    for item in traits.order == .byRank ? diff.items : diff.items.reversed() where item.isChanged {
+      let arrival: Arrival = arrival(of: item, backlog: comparison.backlog)
+      try seen.markListed(item.entry.id, likeness: item.likeness, arrival: arrival, now: now)
     }
-    for id in diff.departed { try seen.markLeft(id, hasMarks: traits.hasUnstableIDs, now: now) }
+    for id in diff.departed { try seen.markLeft(id, now: now) }
     // A ranked list's stories come back; a tapering list's never do.
     guard traits.review == .tapering, !diff.departed.isEmpty else { return }
     let followUps: [StoryID: FollowUp] = try seen.followUps()
     for id in diff.departed where followUps[id]?.isUnloaded == false { try seen.setFollowUp(nil, for: id) }
   }
 
-  private func settle(_ story: Story, pending: PendingStory, judge: Judge, outcome: inout Outcome)
+  private func arrival(of item: Diff.Item, backlog: Backlog?) -> Arrival {
+    if item.novelty == .twin { return .twin }
+    if isBaseline { return .baseline }
+    return backlog?.ids.contains(item.entry.id) == true ? .archive : .news
+  }
+
+  private func settle(
+    _ story: Story, pending: PendingStory, judge: Judge, announcer: Announcer, outcome: inout Outcome
+  )
     throws(StoreError)
   {
     let isBaseline = pending.occasion == .baseline
     guard !isBaseline || judge.hasThresholds else {
       if pending.followUp != nil { try seen.setFollowUp(nil, for: story.id) }
       return try record(
-        story.withText(shortenedTo: traits.sharesIDs ? .max : Self.baselineTextBytes),
+        story.withText(shortenedTo: traits.ids == .shared ? .max : Self.baselineTextBytes),
         pending: pending)
     }
     let matcher: RuleMatcher = judge.examine(story, rank: pending.rank, firstSeen: pending.since, now: now)
@@ -128,9 +142,14 @@ extension Poll {
     if !pending.isRecalled { try record(story, pending: pending) }
     for rule in verdict.spent { try store.spend(rule, of: story.id, in: round, isBaseline: isBaseline) }
     try watch(pending, for: verdict.armed)
-    if !verdict.triggers.isEmpty, try announce(story, isRecurring: pending.isRecurring, verdict: &verdict) {
-      outcome.announced += 1
-      if verdict.triggers.contains(where: { $0.match.urgency == .critical }) { outcome.hasCritical = true }
+    if !verdict.triggers.isEmpty {
+      let result: Announcer.Outcome = try announcer.announce(
+        story, from: feed, triggers: verdict.triggers, isRecurring: pending.isRecurring)
+      verdict.account += result.account
+      if result.isAnnounced {
+        outcome.announced += 1
+        if verdict.triggers.contains(where: { $0.match.urgency == .critical }) { outcome.hasCritical = true }
+      }
     }
 
     guard !verdict.account.isEmpty, !pending.isRecalled || pending.followUp != nil else { return }
@@ -152,46 +171,6 @@ extension Poll {
     let followUp: FollowUp? =
       armed.isEmpty ? nil : FollowUp(.threshold(armed: armed), since: pending.since, due: due)
     if followUp != pending.followUp { try seen.setFollowUp(followUp, for: pending.id) }
-  }
-
-  /// Records the match and queues it, and returns whether it was other than a repeat.
-  private func announce(_ story: Story, isRecurring: Bool, verdict: inout Verdict) throws(StoreError) -> Bool
-  {
-    let isKept = verdict.triggers.allSatisfy(\.isSilent)
-    if isKept, !verdict.triggers.contains(where: \.match.isUpdate), try store.inboxEntry(story.id) != nil {
-      verdict.account.append("it is in the inbox already")
-      return false
-    }
-    let precedents: [Precedent] = try store.precedents(for: story).filter {
-      !isRecurring || $0.feed != feed.name
-    }
-    let routing = Routing(
-      story, from: feed, triggers: verdict.triggers, precedents: precedents,
-      round: round,
-      destinations: configuration.destinations)
-    verdict.account += routing.repeats.map { precedent in
-      let what: String = precedent.story == story.id ? "it" : "its link, as \(precedent.story),"
-      return
-        "duplicate: \(precedent.output.nonEmpty ?? "the inbox") already had \(what) from \(precedent.feed)"
-    }
-    guard let match = routing.match else { return false }
-    try store.recordMatch(match, of: story.id, from: feed.name, in: round)
-    if isKept {
-      verdict.account.append("kept in the inbox, with no interruption")
-      try store.standUnderTwin(story, from: feed.name, since: now - Routing.linkMemory)
-    } else {
-      if routing.deliveries.contains(where: { $0.output == Routing.recordOnly }) {
-        verdict.account.append("kept in the inbox; no enabled output is set to get it")
-      }
-      if let news = SameNews(
-        story, from: feed.name, routing: routing, in: round, store: store, under: configuration)
-      {
-        verdict.account += try news.group(routing)
-        try news.index()
-      }
-      try store.queue(routing, of: story, from: feed.name, in: round, under: configuration)
-    }
-    return true
   }
 
   private func postpone(_ pending: PendingStory, because reason: String, isOffline: Bool) throws(StoreError) {

@@ -21,23 +21,22 @@ extension Poll {
   func compare(_ listed: [Listing.Entry], with before: [StoryID: Fingerprint?]) throws(StoreError)
     -> Comparison
   {
-    let known: [KnownEntry] = traits.hasUnstableIDs ? try knownEntries(for: listed, before: before) : []
-    var fault: StoreError?
-    let recognition: Recognition? =
-      traits.hasUnstableIDs
-      ? Recognition(listed.compactMap(\.story), known: known) { id in
-        do throws(StoreError) { return try store.story(id)?.story.title } catch { fault = error }
-        return nil
-      } : nil
-    if let fault { throw fault }
+    let known: [KnownEntry] = traits.ids == .unstable ? try knownEntries(for: listed, before: before) : []
+    let recognition: Recognition? = traits.ids == .unstable ? try recognise(listed, among: known) : nil
     let entries: [Listing.Entry] = recognition?.stories.map(Listing.Entry.story) ?? listed
-    var memory: Diff.Memory = try memory(of: entries, listed: before)
-    memory.recurring = recognition?.recurring ?? []
-    let diff = Diff(entries, memory: memory, hasUnstableIDs: traits.hasUnstableIDs)
+    var memory = Diff.Memory(listed: before)
+    for entry in entries where before[entry.id] == nil && record.lastSuccess != nil {
+      if try seen.hasEverListed(entry.id) { memory.former.insert(entry.id) }
+    }
+    if let recognition, entries.contains(where: { before[$0.id] == nil }) {
+      let left: [Fingerprint] = try seen.likenesses(thatLeftAfter: now - Self.twinMemory)
+      memory.twins = recognition.twins(of: Set(left + before.values.compactMap { $0 }))
+    }
+    let diff = Diff(entries, memory: memory, keepsLikenesses: recognition != nil)
     var comparison = Comparison(
       diff: diff, recognition: recognition, backlog: backlog(in: diff, known: known))
     for item in diff.items where traits.announcesUpdates {
-      guard let story = item.entry.story, case let versions = try store.versions(of: story.id),
+      guard let story = item.entry.story, case let versions = try seen.versions(of: story.id),
         !versions.contains(story.version)
       else { continue }
       comparison.newVersions.append(story)
@@ -58,29 +57,24 @@ extension Poll {
     for story in unfamiliar {
       known += try seen.formerEntries(called: story.id).filter { ids.insert($0.id).inserted }
     }
-    // Format 1 kept no marks, but the history may have the story. One that is listed just as it was needs none.
+    // The history can make up for a missing signature. An entry that is listed just as it was needs none.
     let unchanged = Set(entries.map(\.id)).subtracting(unfamiliar.map(\.id))
-    for index in known.indices where known[index].marks == nil && !unchanged.contains(known[index].id) {
-      known[index].marks = try store.story(known[index].id).map { EntryMarks($0.story) }
+    for index in known.indices where known[index].signature == nil && !unchanged.contains(known[index].id) {
+      known[index].signature = try store.story(known[index].id).map { EntrySignature($0.story) }
     }
     return known
   }
 
-  private func memory(of entries: [Listing.Entry], listed: [StoryID: Fingerprint?]) throws(StoreError)
-    -> Diff.Memory
+  private func recognise(_ listed: [Listing.Entry], among known: [KnownEntry]) throws(StoreError)
+    -> Recognition
   {
-    var memory = Diff.Memory(listed: listed)
-    guard record.lastSuccess != nil else { return memory }
-    for entry in entries where listed[entry.id] == nil {
-      if try seen.hasEverListed(entry.id) {
-        memory.former.insert(entry.id)
-      } else if traits.hasUnstableIDs, let likeness = entry.story?.likeness,
-        try seen.hasDropped(likeness, after: now - Self.twinMemory)
-      {
-        memory.dropped.insert(likeness)
-      }
+    var fault: StoreError?
+    let recognition = Recognition(listed.compactMap(\.story), known: known) { id in
+      do throws(StoreError) { return try store.story(id)?.story.title } catch { fault = error }
+      return nil
     }
-    return memory
+    if let fault { throw fault }
+    return recognition
   }
 
   private func backlog(in diff: Diff, known: [KnownEntry]) -> Backlog? {
@@ -93,10 +87,10 @@ extension Poll {
     let previousPoll: Date = min(lastSuccess, now)
     guard record.baseline != nil else { return Backlog(afterEmptyPoll: previousPoll, in: entries) }
     let departed = Set(diff.departed)
-    // Of an entry that left with no marks nothing is known, so any old one may be it.
-    let hasLostTrack = known.contains { $0.marks == nil && departed.contains($0.id) }
+    // Of an entry that left with no signature nothing is known, so any old one may be it.
+    let hasLostTrack = known.contains { $0.signature == nil && departed.contains($0.id) }
     let times: [Date] =
-      known.filter(\.isListed).compactMap(\.marks?.time)
+      known.filter(\.isListed).compactMap(\.signature?.time)
       + diff.items.filter { $0.novelty == .listed }.compactMap(\.entry.story?.credibleTime)
     let isAllReplaced =
       hasLostTrack && diff.items.count { $0.novelty == .fresh } >= departed.count && departed.count > 1

@@ -1,5 +1,6 @@
 import Feeds
 import FoundationEssentials
+import Judging
 import Model
 import Rules
 import Store
@@ -17,7 +18,7 @@ extension Poll {
       let followUp: FollowUp? = followUps.isEmpty ? nil : followUps.removeValue(forKey: item.entry.id)
       func pending(_ occasion: Occasion) -> PendingStory {
         PendingStory(
-          id: item.entry.id, occasion: occasion, rank: traits.givesRank ? item.place : nil,
+          id: item.entry.id, occasion: occasion, rank: traits.order == .byRank ? item.place : nil,
           since: followUp?.since ?? now,
           followUp: followUp, story: item.entry.story,
           isRecurring: comparison.recognition?.recurring.contains(item.entry.id) == true)
@@ -52,7 +53,7 @@ extension Poll {
       pendingStories.append(
         PendingStory(id: id, occasion: .arrival, rank: nil, since: followUp.since, followUp: followUp))
     }
-    return traits.givesRank ? pendingStories : pendingStories.reversed()
+    return traits.order == .byRank ? pendingStories : pendingStories.reversed()
   }
 
   /// How far a story's numbers are trusted to grow, or nil for without bound.

@@ -1,10 +1,12 @@
 import Config
 import Feeds
 import FoundationEssentials
+import Judging
 import Model
 import Rules
 import Runtime
 import Store
+import Timing
 
 /// One poll of one feed, in four steps: fetch, diff, load what is missing, then judge and write.
 /// Only the last changes the state file, in one transaction.
@@ -97,7 +99,7 @@ struct Poll {
         try hasNewThresholds || record.setup != setup || mayAgeOut && !seen.followUps().isEmpty
     }
     return Fetched(
-      listing: try await feed.source.list(in: context), context: context, listedBefore: listedBefore)
+      listing: try await feed.source.listing(in: context), context: context, listedBefore: listedBefore)
   }
 
   /// `loading` are the stories that an earlier poll is still waiting for. If this throws, it has changed nothing.

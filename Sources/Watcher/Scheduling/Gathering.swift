@@ -27,13 +27,13 @@ final class Gathering {
   private static let catchUpLull: Duration = .seconds(8)
   private static let longestCatchUp: Duration = .minutes(1)
 
-  var didRelease: @EventLoop () -> Void = {}
-
   private let clock: any WallClock
+  private let released: Broadcast
   private var rounds: [Int: OpenRound] = [:]
   private var catchUp: CatchUp?
 
-  init(clock: any WallClock) {
+  init(clock: any WallClock, released: Broadcast) {
+    self.released = released
     self.clock = clock
   }
 
@@ -55,7 +55,7 @@ final class Gathering {
       if round.hasAnnounced {
         round.wait = clock.alarm(after: Self.stragglerWait) { [self] in
           rounds[id]?.wait = nil
-          didRelease()
+          released.send()
         }
       }
       rounds[id] = round
@@ -64,7 +64,7 @@ final class Gathering {
     if catchUp?.expectsMore == false, isIdle {
       endCatchUp()
     } else if round.hasAnnounced, releasesAtEnd {
-      didRelease()
+      released.send()
     }
   }
 
@@ -88,6 +88,6 @@ final class Gathering {
 
   private func endCatchUp() {
     catchUp = nil
-    didRelease()
+    released.send()
   }
 }

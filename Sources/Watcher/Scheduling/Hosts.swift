@@ -3,7 +3,7 @@ import Model
 import Runtime
 import Store
 
-/// Stands between the polls and the network, and sends nothing to a host that wants a rest.
+/// Stands between the polls and the network, and sends nothing to a host that is being backed off from.
 @EventLoop
 final class Hosts: HTTPClient {
   /// How long a host's first request goes alone, in case it is refused.
@@ -11,59 +11,58 @@ final class Hosts: HTTPClient {
   /// How long an answer vouches for its host.
   private static let goodwill: Duration = .seconds(1)
 
-  /// The shortest interval among each host's feeds, which is how long a first rest lasts, within bounds.
+  /// The shortest interval among each host's feeds, which is how long a first backoff lasts, within bounds.
   var intervals: [String: Duration] = [:]
-  var didHearBack: @EventLoop () -> Void = {}
 
+  private let didHearBack: @EventLoop () -> Void
   private let state: StateKeeper
   private let environment: Watcher.Environment
   /// An alarm ends each, so that setting the clock cannot.
-  private var rests: [Fingerprint: (rest: Rest, alarm: Registration)] = [:]
+  private var backoffs: [Fingerprint: (backoff: Backoff, alarm: Registration)] = [:]
   /// Refusals in a row.
   private var strikes: [String: Int] = [:]
   private var scouts: [String: Latch] = [:]
   private var lastAnswers: [String: Date] = [:]
 
-  init(state: StateKeeper, environment: Watcher.Environment) throws(StoreError) {
-    self.state = state
-    self.environment = environment
-    for (host, rest) in try state.store.rests(at: now) { begin(rest, of: host) }
+  init(_ shared: Shared, didHearBack: @escaping @EventLoop () -> Void) throws(StoreError) {
+    self.didHearBack = didHearBack
+    state = shared.state
+    environment = shared.environment
+    for (host, backoff) in try state.store.backoffs(at: now) { begin(backoff, of: host) }
   }
 
   private var now: Date { environment.clock.now }
 
-  nonisolated static func key(of host: String) -> Fingerprint { Fingerprint("host", host) }
-
-  /// How much longer the host rests, if it does.
-  func rest(of host: String) -> Duration? {
-    guard !rests.isEmpty, let rest = rests[Self.key(of: host)]?.rest else { return nil }
-    return rest.until > now ? rest.until - now : .seconds(5)
+  /// How much longer the host is left alone, if it is.
+  func backoff(of host: String) -> Duration? {
+    guard !backoffs.isEmpty, let backoff = backoffs[Backoff.key(ofHost: host)]?.backoff else { return nil }
+    return backoff.until > now ? backoff.until - now : .seconds(5)
   }
 
-  func shiftRests(by jump: Duration) {
-    for host in rests.keys { rests[host]?.rest.shift(by: jump) }
+  func shiftBackoffs(by jump: Duration) {
+    for host in backoffs.keys { backoffs[host]?.backoff.shift(by: jump) }
   }
 
   /// For a poll that the user asked for.
-  func endOwnRests() { rests = rests.filter(\.value.rest.isRequested) }
+  func endOwnBackoffs() { backoffs = backoffs.filter(\.value.backoff.isRequested) }
 
   func refused(by host: String, retryAfter: Duration?) {
-    let key: Fingerprint = Self.key(of: host)
+    let key: Fingerprint = Backoff.key(ofHost: host)
     // Requests that were already under way say nothing new.
-    if rests[key] == nil { strikes[host, default: 0] += 1 }
+    if backoffs[key] == nil { strikes[host, default: 0] += 1 }
     let first: Duration = min(max(intervals[host] ?? .minutes(1), .seconds(10)), .minutes(1))
     let length: Duration =
       retryAfter.map { Backoff.honouring($0) }
       ?? Backoff.delay(after: strikes[host] ?? 1, first: first, cap: .hours(1), chance: environment.chance())
-    if let current = rests[key]?.rest,
+    if let current = backoffs[key]?.backoff,
       retryAfter == nil || current.isRequested && current.until >= now + length
     {
       return
     }
-    let rest = Rest(until: now + length, isRequested: retryAfter != nil)
+    let backoff = Backoff(until: now + length, isRequested: retryAfter != nil)
     lastAnswers[host] = nil
-    begin(rest, of: key)
-    state.attempt { store throws(StoreError) in try store.setRest(rest, of: key) }
+    begin(backoff, of: key)
+    state.attempt { store throws(StoreError) in try store.save(backoff, of: key) }
   }
 
   func send(_ request: HTTPRequest) async throws(HTTPError) -> HTTPResponse {
@@ -73,13 +72,13 @@ final class Hosts: HTTPClient {
     defer { scouted.flatMap { scouts.removeValue(forKey: $0) }?.open() }
     request.admit = { [self] next throws(HTTPError) in
       host = next
-      guard let wait = rest(of: next) else { return }
-      throw HTTPError("its server has asked for a rest, which ends \(wait.ahead)", kind: .resting(wait))
+      guard let wait = backoff(of: next) else { return }
+      throw HTTPError("its server has asked for a rest, which ends \(wait.ahead)", kind: .backingOff(wait))
     }
     let response: HTTPResponse = try await environment.http.send(request)
     if response.status == 429 || response.status >= 400 && response.retryAfter != nil {
       refused(by: host, retryAfter: response.retryAfter)
-    } else if rest(of: host) == nil {
+    } else if backoff(of: host) == nil {
       strikes[host] = nil
       lastAnswers[host] = now
     }
@@ -103,9 +102,10 @@ final class Hosts: HTTPClient {
     return nil
   }
 
-  private func begin(_ rest: Rest, of host: Fingerprint) {
-    rests[host] = (
-      rest, environment.clock.alarm(after: rest.until - now) { [weak self] in self?.rests[host] = nil }
+  private func begin(_ backoff: Backoff, of host: Fingerprint) {
+    backoffs[host] = (
+      backoff,
+      environment.clock.alarm(after: backoff.until - now) { [weak self] in self?.backoffs[host] = nil }
     )
   }
 }

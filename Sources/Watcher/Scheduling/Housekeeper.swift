@@ -4,44 +4,49 @@ import Model
 import Runtime
 import Store
 
-/// Has the state file forget what is old, by a clock that it believes.
+/// Keeps the time that can be believed: it dates each round, and has the state file forget what is old.
 @EventLoop
-struct Housekeeper {
-  private let state: StateKeeper
+final class Housekeeper {
+  private let shared: Shared
   private var trust: ClockTrust
+  private var lastRound: Round?
   private var lastPrune: Date?
 
-  init(state: StateKeeper, now: Date) throws(StoreError) {
-    self.state = state
-    trust = try state.store.clockTrust(at: now)
+  init(_ shared: Shared) throws(StoreError) {
+    self.shared = shared
+    trust = try shared.state.store.clockTrust(at: shared.environment.clock.now)
   }
 
-  /// Returns the time that things may be forgotten by.
-  mutating func observe(_ now: Date) -> Date {
-    var next = trust
+  func nextRound() -> Round {
+    let now: Date = shared.environment.clock.now
+    var next: ClockTrust = trust
     let disproved: ClosedRange<Date>? = next.observe(now)
-    if next != trust,
-      state.attempt({ store throws(StoreError) in try store.save(next, disproved: disproved, now: now) })
-    {
-      trust = next
+    if next != trust {
+      let isSaved = shared.state.attempt { store throws(StoreError) in
+        try store.save(next, disproved: disproved, now: now)
+      }
+      if isSaved { trust = next }
     }
-    return next.safeTime(at: now)
+    let round = Round(start: now, trusted: next.safeTime(at: now), after: lastRound)
+    lastRound = round
+    return round
   }
 
-  mutating func pruneSoon() { lastPrune = nil }
+  func pruneSoon() { lastPrune = nil }
 
   /// Returns the feeds that the state file still has, if it pruned.
-  mutating func pruneIfDue(under configuration: Configuration, at time: Date) -> Set<String>? {
+  func pruneIfDue(under configuration: Configuration, at time: Date) -> Set<String>? {
     let interval: Duration = min(configuration.history / 2, .hours(12))
-    guard lastPrune.map({ $0 > time || time - $0 >= interval }) ?? true else { return nil }
+    if let lastPrune, (.zero..<interval).contains(time - lastPrune) { return nil }
     lastPrune = time
-    var kept: Set<String>?
-    state.attempt { store throws(StoreError) in
-      try store.prune(
-        history: configuration.history, feeds: configuration.feeds.map(\.name),
-        outputs: configuration.outputs.map(\.name), now: time)
-      kept = Set(try store.feedRecords().keys)
-    }
-    return kept
+    var retention = Retention(
+      history: configuration.history, feeds: configuration.feeds.map(\.name),
+      outputs: configuration.outputNames + configuration.activeOutputs.map(\.name))
+    retention.hasDesktop = configuration.usesDesktop
+    guard
+      let overflow = shared.state.read({ store throws(StoreError) in try store.prune(retention, now: time) })
+    else { return nil }
+    if overflow > 0 { shared.notices.raiseOnce(.tooManyUnread(limit: retention.mostUnread)) }
+    return shared.state.read { store throws(StoreError) in Set(try store.feedRecords().keys) }
   }
 }

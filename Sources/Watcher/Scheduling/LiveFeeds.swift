@@ -2,6 +2,7 @@ import Config
 import Feeds
 import Model
 import Runtime
+import Timing
 
 /// The streams of the feeds that are live, kept open across reloads that do not concern them.
 @EventLoop

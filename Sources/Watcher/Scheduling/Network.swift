@@ -1,5 +1,6 @@
 import FoundationEssentials
 import Model
+import Timing
 
 /// Whether this machine can reach anything. While that is in doubt, feeds are polled one at a time, as probes.
 ///
@@ -8,15 +9,6 @@ import Model
 struct Network {
   enum State: Equatable {
     case up, unproven, offline
-  }
-
-  struct Candidate {
-    let feed: String
-    let host: String
-    let isDue: Bool
-    let lastSuccess: Date?
-    /// Since when it has been failing, if it is.
-    let troubleSince: Date?
   }
 
   /// So many hosts, and so many feeds, have to fail before it is the network.
@@ -48,7 +40,7 @@ struct Network {
   mutating func worked() { self = Network() }
 
   /// `others` are the feeds that could still be asked.
-  mutating func failed(feed: String, host: String, others: [Candidate], at now: Date) {
+  mutating func failed(feed: String, host: String, others: [ProbeCandidate], at now: Date) {
     doubt(at: now)
     failedFeeds.insert(feed)
     failedHosts.insert(host)
@@ -62,9 +54,9 @@ struct Network {
   }
 
   /// The feed that worked last, unless it has failed too. Any number of dead feeds prove nothing without it.
-  private func bestWitness(among candidates: [Candidate]) -> Candidate? {
+  private func bestWitness(among candidates: [ProbeCandidate]) -> ProbeCandidate? {
     let latest: Date? = candidates.compactMap(\.lastSuccess).max()
-    let best: [Candidate] = candidates.filter { $0.lastSuccess == latest }
+    let best: [ProbeCandidate] = candidates.filter { $0.lastSuccess == latest }
     return best.contains { failedFeeds.contains($0.feed) } ? nil : best.first
   }
 
@@ -75,17 +67,17 @@ struct Network {
   var hasFailures: Bool { !failedFeeds.isEmpty }
 
   /// The feed to try now, and how long to wait before the next.
-  mutating func probe(among candidates: [Candidate], at now: Date) -> (feed: String?, wait: Duration) {
+  mutating func probe(among candidates: [ProbeCandidate], at now: Date) -> (feed: String?, wait: Duration) {
     // Every other probe passes over the feeds that were failing before, which would tell nothing.
-    let sound: [Candidate] = candidates.filter { $0.troubleSince ?? now >= outageStart }
-    let pool: [Candidate] = sound.isEmpty || probes % 2 == 1 && state == .offline ? candidates : sound
-    func cost(_ candidate: Candidate) -> (Int, Int, Int, Duration) {
+    let sound: [ProbeCandidate] = candidates.filter { $0.troubleSince ?? now >= outageStart }
+    let pool: [ProbeCandidate] = sound.isEmpty || probes % 2 == 1 && state == .offline ? candidates : sound
+    func cost(_ candidate: ProbeCandidate) -> (Int, Int, Int, Duration) {
       (
         hostTries[candidate.host] ?? 0, feedTries[candidate.feed] ?? 0, candidate.isDue ? 0 : 1,
         now - (candidate.lastSuccess ?? .distantPast)
       )
     }
-    let witness: Candidate? = state == .unproven && hasFailures ? bestWitness(among: candidates) : nil
+    let witness: ProbeCandidate? = state == .unproven && hasFailures ? bestWitness(among: candidates) : nil
     guard let chosen = witness ?? pool.min(by: { cost($0) < cost($1) }) else {
       return (nil, gap(among: [], at: now))
     }
@@ -96,7 +88,7 @@ struct Network {
   }
 
   /// Short until every host has had its turn, and then growing.
-  func gap(among candidates: [Candidate], at now: Date) -> Duration {
+  func gap(among candidates: [ProbeCandidate], at now: Date) -> Duration {
     guard state == .offline, candidates.allSatisfy({ hostTries[$0.host] != nil }) else {
       return Self.shortestGap
     }

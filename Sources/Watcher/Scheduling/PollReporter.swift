@@ -41,7 +41,7 @@ struct PollReporter {
       switch error.kind {
       case .unreachable, .intercepted: "will keep trying"
       case .misconfigured: "will try again when the config changes"
-      case .failed, .refused, .gone, .resting, .overQuota: "next try in \(delay.rough)"
+      case .failed, .refused, .gone, .backingOff, .overQuota: "next try in \(delay.rough)"
       }
     }
     let message = "\(feed): \(error)" + (next.map { "; \($0)" } ?? "")

@@ -2,22 +2,30 @@ import Feeds
 import FoundationEssentials
 import Model
 import Runtime
+import Timing
+
+/// The feeds as a `Prober` needs them.
+@EventLoop
+protocol ProbeTarget: AnyObject {
+  /// The feeds that could be asked, and the names of those that are being polled.
+  func survey() -> (candidates: [ProbeCandidate], busy: Set<String>)
+  func probe(_ feed: String)
+  /// The doubt has lapsed, with nothing failed and nothing left to ask.
+  func proberDidStandDown()
+}
 
 /// While the network is in doubt, has one feed at a time polled until a server answers.
 @EventLoop
 final class Prober {
-  /// The feeds that could be asked, and the names of those that are being polled.
-  var survey: @EventLoop () -> (candidates: [Network.Candidate], busy: Set<String>) = { ([], []) }
-  var poll: @EventLoop (_ feed: String) -> Void = { _ in }
-  /// Called when the doubt has lapsed, with nothing failed and nothing left to ask.
-  var didStandDown: @EventLoop () -> Void = {}
   private(set) var outage: Health.Outage?
 
+  private weak var target: (any ProbeTarget)?
   private let environment: Watcher.Environment
   private var network: Network = Network()
   private var alarm: Registration?
 
-  init(environment: Watcher.Environment) {
+  init(target: any ProbeTarget, environment: Watcher.Environment) {
+    self.target = target
     self.environment = environment
   }
 
@@ -50,7 +58,7 @@ final class Prober {
 
   func failed(feed: String, host: String, error: FeedError) {
     let wasOffline = state == .offline
-    let (others, busy): ([Network.Candidate], Set<String>) = survey()
+    guard let (others, busy) = target?.survey() else { return }
     network.failed(feed: feed, host: host, others: others, at: now)
     guard !wasOffline else { return }
     if state == .offline {
@@ -63,16 +71,17 @@ final class Prober {
   }
 
   private func probe() {
-    let (candidates, busy): ([Network.Candidate], Set<String>) = survey()
-    let useful: [Network.Candidate] = candidates.filter {
+    guard let target else { return }
+    let (candidates, busy): ([ProbeCandidate], Set<String>) = target.survey()
+    let useful: [ProbeCandidate] = candidates.filter {
       !busy.contains($0.feed) && (network.hasFailures || $0.isDue)
     }
     guard network.hasFailures || !useful.isEmpty else {
       network.worked()
-      return didStandDown()
+      return target.proberDidStandDown()
     }
     let (feed, wait): (String?, Duration) = network.probe(among: useful, at: now)
     probeSoon(after: wait)
-    if let feed { poll(feed) }
+    if let feed { target.probe(feed) }
   }
 }

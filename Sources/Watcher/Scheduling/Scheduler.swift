@@ -5,28 +5,24 @@ import Model
 import Runtime
 import Store
 import Text
+import Timing
 
 /// Decides what is polled when, by the timetable and by what is known of the network and of each host.
 @EventLoop
-final class Scheduler {
+final class Scheduler: ProbeTarget {
   /// A feed that is this late was held up by sleep, which connections do not outlast.
   private static let nap: Duration = .seconds(5)
   /// And this late, it has missed enough for a digest.
   private static let sleep: Duration = .minutes(1)
 
-  /// Called when announcements are ready to be delivered.
-  var didQueue: @EventLoop () -> Void = {}
-  var didSettle: @EventLoop () -> Void = {}
-  var didComeOnline: @EventLoop () -> Void = {}
-
-  private let state: StateKeeper
-  private let environment: Watcher.Environment
+  private let shared: Shared
   private let poller: Poller
   private let hosts: Hosts
   private let gathering: Gathering
-  private let prober: Prober
+  private let housekeeper: Housekeeper
+  private lazy var prober: Prober = Prober(target: self, environment: environment)
   private var configuration: Configuration
-  private var housekeeper: Housekeeper
+  private var timetable: Timetable
   private var streams: LiveFeeds
   private var isRunning: Bool = false
   /// For the next feed that is due.
@@ -35,45 +31,37 @@ final class Scheduler {
   private var dueDates: [String: Date] = [:]
   /// One poll of a feed runs at a time.
   private var gates: [String: Gate] = [:]
-  private var lastRound: Round?
 
-  init(
-    _ configuration: Configuration, state: StateKeeper, notices: NoticeBoard, environment: Watcher.Environment
-  ) throws(StoreError) {
+  init(_ configuration: Configuration, housekeeper: Housekeeper, shared: Shared) throws(StoreError) {
+    let clock: any WallClock = shared.environment.clock
     self.configuration = configuration
-    self.state = state
-    self.environment = environment
-    hosts = try Hosts(state: state, environment: environment)
-    gathering = Gathering(clock: environment.clock)
-    prober = Prober(environment: environment)
-    housekeeper = try Housekeeper(state: state, now: environment.clock.now)
-    streams = LiveFeeds(environment: environment)
-    let timetable = Timetable(
-      configuration, records: try state.store.feedRecords(), zone: environment.clock.zone)
-    poller = Poller(timetable: timetable, state: state, notices: notices, environment: environment)
-    poller.didQueue = { [weak self] in self?.didQueue() }
-    gathering.didRelease = poller.didQueue
-    hosts.didHearBack = { [gathering] in gathering.noteProgress() }
-    prober.survey = { [weak self] in self?.survey() ?? ([], []) }
-    prober.poll = { [weak self] in self?.probe($0) }
-    prober.didStandDown = { [weak self] in self?.setAlarm() }
+    self.housekeeper = housekeeper
+    self.shared = shared
+    gathering = Gathering(clock: clock, released: shared.events.queued)
+    hosts = try Hosts(shared, didHearBack: gathering.noteProgress)
+    streams = LiveFeeds(environment: shared.environment)
+    timetable = Timetable(configuration, records: try shared.state.store.feedRecords(), zone: clock.zone)
+    poller = Poller(shared)
     configure(configuration)
   }
 
+  private var environment: Watcher.Environment { shared.environment }
+  private var deadFeeds: DeadFeedNotices { DeadFeedNotices(shared: shared) }
   private var now: Date { environment.clock.now }
 
   var outage: Health.Outage? { prober.outage }
 
   var summary: String {
     let failing: [String] = configuration.feeds.map(\.name).filter {
-      poller.timetable.records[$0]?.trouble != nil
+      timetable.records[$0]?.trouble != nil
     }
     return "Watching \(configuration.feeds.count.counting("feed"))"
       + (outage != nil ? "; offline" : failing.isEmpty ? "" : "; failing: \(failing.listed(limit: 3))")
   }
 
-  /// Whether a round's announcements should wait for others. On waking, that may be asked before any poll has begun.
-  var isGathering: (_ round: Int) -> Bool {
+  /// Tells, as of now, whether a round's announcements should wait for others. On waking, that may be asked before
+  /// any poll has begun.
+  func gatheringRounds() -> (_ round: Int) -> Bool {
     let isWaking = isRunning && prober.state == .up && lateness > Self.sleep
     return { [gathering] in isWaking || gathering.holds(round: $0) }
   }
@@ -94,33 +82,34 @@ final class Scheduler {
 
   func configure(_ configuration: Configuration) {
     self.configuration = configuration
-    poller.timetable.configure(configuration)
-    state.attempt { store throws(StoreError) in
-      guard try store.followFeedRenames(to: configuration.allFeeds.map { ($0.name, $0.scope) }) else {
-        return
-      }
-      poller.timetable = Timetable(
-        configuration, records: try store.feedRecords(), zone: environment.clock.zone)
+    timetable.configure(configuration)
+    let wasRenamed = shared.state.read { store throws(StoreError) in
+      try store.followFeedRenames(to: configuration.allFeeds.map { ($0.name, $0.scope) })
     }
-    poller.reporter = PollReporter(log: environment.log)
-    hosts.intervals = poller.timetable.shortestIntervals
+    if wasRenamed == true { readRecordsAnew() }
+    poller.startOver()
+    hosts.intervals = timetable.shortestIntervals
     housekeeper.pruneSoon()
   }
 
-  func forgetRecords() {
-    poller.timetable = Timetable(configuration, records: [:], zone: environment.clock.zone)
+  func readRecordsAnew() {
+    guard let records = shared.state.read({ store throws(StoreError) in try store.feedRecords() }) else {
+      return
+    }
+    timetable = Timetable(configuration, records: records, zone: environment.clock.zone)
+    poller.startOver()
   }
 
   func refresh() {
     guard isRunning else { return }
-    poller.timetable.forgetPostponements()
+    timetable.forgetPostponements()
     reckonDueDates()
     setAlarm()
     prober.probeSoon()
     streams.update(for: configuration, context: { [self] in context(at: now) }, poll: pollOnCue)
   }
 
-  func shiftRests(by jump: Duration) { hosts.shiftRests(by: jump) }
+  func shiftBackoffs(by jump: Duration) { hosts.shiftBackoffs(by: jump) }
 
   /// The machine has woken, or its routes have changed.
   func networkMayHaveChanged() {
@@ -133,13 +122,13 @@ final class Scheduler {
   func pollNow(_ feeds: [FeedSettings], isForBriefing: Bool, beforeStragglers: @EventLoop () -> Void) async
     -> [PollReport.Feed]
   {
-    hosts.endOwnRests()
+    hosts.endOwnBackoffs()
     // A feed that is gone is asked again only by name.
     let isByName = feeds.count == 1 && isRunning
     let skipped: [String: PollReport.Feed] = feeds.reduce(into: [:]) { skipped, feed in
-      guard !isByName, poller.timetable.isGone(feed.name) else { return }
-      skipped[feed.name] = PollReport.Feed(feed: feed.name, error: Notice.goneAdvice(for: feed.name))
-      environment.log.error("\(feed.name): \(Notice.goneAdvice(for: feed.name))")
+      guard !isByName, timetable.isGone(feed.name) else { return }
+      skipped[feed.name] = PollReport.Feed(feed: feed.name, error: Timetable.advice(forGoneFeed: feed.name))
+      environment.log.error("\(feed.name): \(Timetable.advice(forGoneFeed: feed.name))")
     }
     var reports = skipped
     let results = await poll(
@@ -158,7 +147,7 @@ final class Scheduler {
   func pollForBriefing() async -> Bool {
     guard prober.state == .up else { return false }
     let ranked: [FeedSettings] = configuration.feeds.filter {
-      $0.source.traits.isRanked && !poller.timetable.isGone($0.name)
+      $0.source.traits.isRanked && !timetable.isGone($0.name)
     }
     _ = await poll(ranked, in: newRound(isForBriefing: true)).value
     // On waking, the overdue feeds have stories for it too.
@@ -173,7 +162,7 @@ final class Scheduler {
   private func reckonDueDates() {
     dueDates = [:]
     for feed in configuration.feeds where gates[feed.name] == nil {
-      dueDates[feed.name] = poller.timetable.due(feed.name, at: now)
+      dueDates[feed.name] = timetable.due(feed.name, at: now)
     }
   }
 
@@ -193,19 +182,19 @@ final class Scheduler {
     poll(due, in: due.isEmpty ? nil : newRound())
   }
 
-  /// Those that have waited longest first, since a host may take only some. Those of a resting host are put off.
+  /// Those that have waited longest first, since a host may take only some. Those of a host in backoff are put off.
   private func dueFeeds() -> [FeedSettings] {
     let now = now
     let due: [FeedSettings] = configuration.feeds.filter { feed in
-      guard let date = dueDates[feed.name], date <= now + poller.timetable.slack(of: feed.name) else {
+      guard let date = dueDates[feed.name], date <= now + timetable.slack(of: feed.name) else {
         return false
       }
-      guard let rest = hosts.rest(of: poller.timetable.host(of: feed.name)) else { return true }
-      poller.timetable.postpone(feed.name, until: now + rest)
-      dueDates[feed.name] = now + rest
+      guard let wait = hosts.backoff(of: timetable.host(of: feed.name)) else { return true }
+      timetable.postpone(feed.name, until: now + wait)
+      dueDates[feed.name] = now + wait
       return false
     }
-    let records: [String: FeedRecord] = poller.timetable.records
+    let records: [String: FeedRecord] = timetable.records
     return due.sorted {
       records[$0.name]?.lastPoll ?? .distantPast < records[$1.name]?.lastPoll ?? .distantPast
     }
@@ -213,7 +202,7 @@ final class Scheduler {
 
   private func pollOnCue(_ name: String) async {
     guard isRunning, let feed = configuration.feed(named: name), feed.isEnabled,
-      poller.timetable.acceptsCue(for: name, at: now)
+      timetable.acceptsCue(for: name, at: now)
     else { return }
     guard prober.state == .up else {
       dueDates[name] = dueDates[name].map { min($0, now) }
@@ -224,22 +213,24 @@ final class Scheduler {
 
   // MARK: Probing
 
-  private func survey() -> (candidates: [Network.Candidate], busy: Set<String>) {
-    (poller.timetable.probes(at: now).filter { hosts.rest(of: $0.host) == nil }, Set(gates.keys))
+  func survey() -> (candidates: [ProbeCandidate], busy: Set<String>) {
+    (timetable.probes(at: now).filter { hosts.backoff(of: $0.host) == nil }, Set(gates.keys))
   }
 
-  private func probe(_ name: String) {
+  func probe(_ name: String) {
     if let feed = configuration.feed(named: name) { poll([feed], in: newRound()) }
   }
+
+  func proberDidStandDown() { setAlarm() }
 
   /// A server has answered, so what was waiting for that joins the round.
   private func networkWorked(in setting: Poller.Setting) {
     guard prober.state != .up else { return }
     if let outageStart = prober.worked() {
-      poller.timetable.forgive(outageFrom: outageStart, now: now)
+      timetable.forgive(outageFrom: outageStart, now: now)
       reckonDueDates()
       gathering.beginCatchUp()
-      didComeOnline()
+      shared.events.cameOnline.send()
     }
     guard isRunning else { return }
     let isFresh =
@@ -250,14 +241,8 @@ final class Scheduler {
 
   // MARK: Rounds
 
-  func nextRound() -> Round {
-    let round = Round(start: now, trusted: housekeeper.observe(now), after: lastRound)
-    lastRound = round
-    return round
-  }
-
   private func newRound(isForced: Bool = false, isForBriefing: Bool = false) -> Poller.Setting {
-    let round: Round = nextRound()
+    let round: Round = housekeeper.nextRound()
     return Poller.Setting(
       round: round, configuration: configuration, context: context(at: round.start), isForced: isForced,
       isForBriefing: isForBriefing)
@@ -266,7 +251,8 @@ final class Scheduler {
   private func context(at now: Date) -> PollContext {
     PollContext(
       http: hosts, services: configuration.services, secrets: configuration.secrets,
-      quotas: StoredQuotaBook(revision: configuration.revision) { [store = state.store] in store }, now: now)
+      quotas: StoredQuotaBook(revision: configuration.revision) { [store = shared.state.store] in store },
+      now: now)
   }
 
   /// Takes the feeds off the timetable at once, and puts each back when its poll has ended.
@@ -282,16 +268,14 @@ final class Scheduler {
     gathering.begin(polls: feeds.count, in: setting.round.id)
     return EventLoop.spawn { [self] in
       let results: [Poller.Result] = await turns.concurrentMap { [self] feed, gate in
-        let result: Poller.Result = await gate.pass {
-          await run(poller.poll(of: feed, in: setting), in: setting)
-        }
+        let result: Poller.Result = await gate.pass { await run(feed, in: setting) }
         if gate.isEmpty, gates[feed.name] === gate {
           gates[feed.name] = nil
-          dueDates[feed.name] = poller.timetable.due(feed.name, at: now)
+          dueDates[feed.name] = timetable.due(feed.name, at: now)
           setAlarm()
         }
         let willRetrySoon =
-          poller.timetable.records[feed.name]?.trouble.map { $0.blamesNetwork && $0.failures < 2 } ?? false
+          timetable.records[feed.name]?.trouble.map { $0.blamesNetwork && $0.failures < 2 } ?? false
         gathering.endPoll(
           in: setting.round.id, hasAnnounced: result.report.announced > 0, releasesAtEnd: !setting.isForced,
           expectsMore: willRetrySoon || result.stragglers != nil || prober.state != .up)
@@ -302,30 +286,49 @@ final class Scheduler {
     }
   }
 
-  private func run(_ poll: Poll, in setting: Poller.Setting) async -> Poller.Result {
+  private func run(_ feed: FeedSettings, in setting: Poller.Setting) async -> Poller.Result {
+    let poll: Poll = poller.poll(of: feed, record: timetable.records[feed.name] ?? FeedRecord(), in: setting)
     do {
       let fetched: Poll.Fetched = try await poll.fetch(in: setting.context)
       networkWorked(in: setting)
-      return await poller.finish(poll, with: fetched)
+      let (outcome, result): (Poll.Outcome, Poller.Result) = try await poller.finish(poll, with: fetched)
+      timetable.succeeded(feed.name, record: outcome.record, nextRetry: outcome.nextRetry, now: now)
+      if let fate = poll.record.trouble?.reported { deadFeeds.withdraw(fate, in: timetable) }
+      return result
     } catch let error as FeedError {
       handle(error, of: poll, in: setting)
-      return (PollReport.Feed(feed: poll.feed.name, error: error.description), nil)
+      return (PollReport.Feed(feed: feed.name, error: error.description), nil)
     } catch {
-      return (poller.couldNotStore(poll, because: error), nil)
+      timetable.couldNotStore(feed, setup: poll.setup, because: "\(error)", now: now)
+      shared.state.report(error)
+      return (PollReport.Feed(feed: feed.name, error: "\(error)"), nil)
+    }
+  }
+
+  private func record(_ error: FeedError, of poll: Poll) {
+    let name: String = poll.feed.name
+    let record: FeedRecord = timetable.failed(
+      poll.feed, setup: poll.setup, error: error, startedAt: poll.now, now: now, chance: environment.chance())
+    let next: Date? = isRunning ? timetable.due(name, at: now) : nil
+    poller.failed(poll, with: error, record: record, retryIn: next.map { $0 - now })
+    // An alert has told of this feed already.
+    if error.alert != nil, record.trouble?.reported == nil {
+      deadFeeds.markReported([name], as: .dead, in: &timetable)
     }
   }
 
   private func handle(_ error: FeedError, of poll: Poll, in setting: Poller.Setting) {
     let name: String = poll.feed.name
-    if error.restsHost { hosts.refused(by: poller.timetable.host(of: name), retryAfter: error.retryAfter) }
+    if error.callsForBackoff { hosts.refused(by: timetable.host(of: name), retryAfter: error.retryAfter) }
     // With one feed there is no telling a portal from a feed that has become a page.
-    let isSuspect = error.kind == .unreachable || error.kind == .intercepted && configuration.feeds.count > 1
-    let needsWitness = prober.state != .up || poller.timetable.needsWitness(name)
-    if error.kind == .resting {
-      poller.timetable.postpone(name, until: now + (error.retryAfter ?? .zero))
-      if !isRunning { poller.reporter.failed(name, error: error, retryIn: nil) }
-    } else if !(isSuspect && prober.state == .offline) {
-      poller.record(error, of: poll, willRetry: isRunning)
+    let mayBePortal = error.kind == .intercepted && configuration.feeds.count > 1
+    let isSuspect = error.kind == .unreachable || mayBePortal
+    let needsWitness = prober.state != .up || timetable.needsWitness(name)
+    if error.kind == .backingOff {
+      timetable.postpone(name, until: now + (error.retryAfter ?? .zero))
+      if !isRunning { poller.failed(poll, with: error, record: nil, retryIn: nil) }
+    } else if !isSuspect || prober.state != .offline {
+      record(error, of: poll)
     }
     if error.isFromServer {
       networkWorked(in: setting)
@@ -333,7 +336,7 @@ final class Scheduler {
       alarm = nil
       // A connection that has died without a word would be used again.
       hosts.dropConnections()
-      prober.failed(feed: name, host: poller.timetable.host(of: name), error: error)
+      prober.failed(feed: name, host: timetable.host(of: name), error: error)
     } else if prober.state == .unproven, isRunning {
       prober.probeSoon(after: .zero)
     }
@@ -341,13 +344,13 @@ final class Scheduler {
 
   private func settle(after setting: Poller.Setting) {
     poller.saveUnchanged()
-    guard prober.state != .offline || setting.isForced else { return didSettle() }
-    poller.reportFates()
+    guard prober.state != .offline || setting.isForced else { return shared.events.settled.send() }
+    deadFeeds.raise(in: &timetable)
     // A feed whose state has gone needs a new baseline if it comes back.
     if let kept = housekeeper.pruneIfDue(under: configuration, at: setting.round.trustedStart) {
-      poller.timetable.forgetRetired(keeping: kept)
+      timetable.forgetRetired(keeping: kept)
     }
     if gathering.isIdle { hosts.tidy() }
-    if !setting.isForced { didSettle() }
+    if !setting.isForced { shared.events.settled.send() }
   }
 }

@@ -1,3 +1,4 @@
+import App
 import Text
 
 /// What a command line asks for.

@@ -1,3 +1,4 @@
+import App
 import Config
 import Feeds
 import Model
@@ -34,31 +35,21 @@ extension Command {
     ],
     writesConfig: true
   ) { context in
-    let addresses: [Template] = try context.arguments.operands.map { typed in
-      guard let address = Template(typedAddress: typed) else {
-        throw UsageError("`\(typed)` is not an http or https address")
-      }
-      return address
-    }
+    let addresses: [Template] = try context.arguments.operands.map(Template.init(ofFeed:))
     guard addresses.count == 1 || !context.arguments.has(.feedName) else {
       throw UsageError("--name is for one feed; add the addresses one by one, or leave it out")
     }
-    let tags: [String] =
-      context.arguments[.tag]?.split(separator: ",").compactMap { $0.trimmed.nonEmpty } ?? []
-    let adder = try FeedAdder(context: context, tags: tags.uniqued)
-    let shared: PollContext = context.pollContext(try context.configFile.optional.load())
+    var options: FeedOptions = try context.arguments.feedOptions()
+    options.tags =
+      (context.arguments[.tag]?.split(separator: ",").compactMap(\.trimmed.nonEmpty) ?? []).uniqued
     var code: ExitCode = .success
     for address in addresses {
       context.console.progress("Looking for a feed at \(address)…")
-      let finder = FeedFinder(at: address, context: shared)
       do {
-        try adder.add(await adder.find(with: finder), shownAs: address.description)
-        if let caveat = finder.caveat { context.log.warning("\(caveat), so this one may not work") }
-      } catch let error as FeedError {
-        context.console.report(
-          Failure(
-            "cannot add \(address): \(error)"
-              + (finder.excuse.map { ". \($0); --no-check adds it all the same" } ?? "")))
+        let (outcome, found) = try await context.actions.addFeed(at: address, options: options)
+        context.report(outcome, of: found, at: address.description)
+      } catch let error as NoFeed {
+        context.console.report(error)
         code = .failure
       }
     }
@@ -72,61 +63,42 @@ extension Command {
       "Adds searches for a phrase on Hacker News, GitHub and Google News, each a feed with the tag mentions.",
     examples: ["mentions newsbell", "mentions \"Ada Lovelace\" --notify inbox"], writesConfig: true
   ) { context in
-    let phrase: Phrase = try Phrase(typed: context.arguments.operands.joined(separator: " "))
-    let adder = try FeedAdder(context: context, tags: ["mentions"])
-    for draft in FeedDraft.mentions(of: phrase.text) {
-      try adder.add(FeedFinder.Found(draft: draft), shownAs: draft.source.kind.section.title)
+    let typed: String = context.arguments.operands.joined(separator: " ")
+    guard let phrase = Phrase(typed.oneLine) else {
+      throw UsageError("`\(typed)` has nothing to look for; give a word or phrase")
+    }
+    var options: FeedOptions = try context.arguments.feedOptions()
+    options.tags = ["mentions"]
+    for found in FeedDraft.mentions(of: phrase.text).map({ FeedFinder.Found(draft: $0) }) {
+      let title: String = found.draft.source.kind.section.title
+      context.report(try context.actions.add(found, shownAs: title, options: options), of: found, at: title)
     }
     return .success
   }
 }
 
-@EventLoop
-private struct FeedAdder {
-  private static let linksShown: Int = 10
-
-  private let context: Context
-  private let tags: [String]
-  private let notify: FeedSettings.Notify?
-
-  init(context: Context, tags: [String]) throws(UsageError) {
-    self.context = context
-    self.tags = tags
-    notify = try context.arguments.choice(.notify).flatMap(FeedSettings.Notify.init)
+extension Arguments {
+  fileprivate func feedOptions() throws(UsageError) -> FeedOptions {
+    var options = FeedOptions()
+    options.name = self[.feedName]?.terminalSafe.trimmed.nonEmpty
+    options.notify = try choice(.notify).flatMap(FeedSettings.Notify.init)
+    options.asPage = has(.page)
+    options.isChecked = !has(.noCheck)
+    return options
   }
+}
 
-  func find(with finder: FeedFinder) async throws(FeedError) -> FeedFinder.Found {
-    let asPage = context.arguments.has(.page)
-    if context.arguments.has(.noCheck) { return try finder.assume(asPage: asPage) }
-    return try await asPage ? finder.findLinks() : finder.find()
-  }
-
-  /// `fallback` stands for the address of a feed that has none of its own.
-  func add(_ found: FeedFinder.Found, shownAs fallback: String) throws {
-    let chosenName: String? = context.arguments[.feedName]?.terminalSafe.trimmed.nonEmpty
-    let (name, isNew): (String, Bool) = try context.configFile.edit {
-      try $0.add(found.draft, named: chosenName, notify: notify, tags: tags)
-    }
+extension Context {
+  /// For a new page feed, it also shows the first links that were found.
+  fileprivate func report(_ outcome: Outcome, of found: FeedFinder.Found, at typed: String) {
     let source: any Source = found.draft.source
-    let url: String? = source.endpoint?.url.description
-    let count: String? = found.entryCount.map {
-      " (\($0.counting("entry", "entries")) now; new ones will be announced)"
-    }
-    context.say(
-      isNew
-        ? "Added \(name): \(url ?? fallback)\(count ?? "")." : "Already there as \(name): \(url ?? fallback)",
-      json: FeedChange(
-        feed: name, url: url ?? Link.webAddress(fallback), changed: isNew, source: source.kind.name))
-    if !found.others.isEmpty {
-      context.console.remark("The page also offers \(found.others.listed(limit: 10)).")
-    }
-    guard isNew, !found.links.isEmpty, !context.wantsJSON else { return }
-    context.console.print("Each new link on the page will be a story. These are there now:")
-    for link in found.links.prefix(Self.linksShown) {
-      context.console.print("  \(link.headline)  \(link.url ?? "")".terminalSafe)
-    }
-    context.console.print(
-      "`newsbell list \(name)` shows them all. If they are the wrong ones, set `items` to an XPath.")
+    let url: String? = source.endpoint?.url.description ?? Link.webAddress(typed)
+    report(outcome) { FeedChange(feed: $0.name, url: url, changed: $0.isNew, source: source.kind.name) }
+    guard let change = outcome.changes.first, change.isNew, !found.links.isEmpty, !wantsJSON else { return }
+    console.print("Each new link on the page will be a story. These are there now:")
+    for link in found.links.prefix(10) { console.print("  \(link.headline)  \(link.url ?? "")".terminalSafe) }
+    console.print(
+      "`newsbell list \(change.name)` shows them all. If they are the wrong ones, set `items` to an XPath.")
   }
 }
 

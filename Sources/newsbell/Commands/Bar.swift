@@ -1,7 +1,7 @@
+import App
 import FoundationEssentials
 import Model
 import Platform
-import Reports
 import Runtime
 import Store
 import Text

@@ -13,8 +13,7 @@ extension Command {
     examples: ["check", "check --config draft.toml"]
   ) { context in
     let configuration: Configuration = try context.configFile.load()
-    if let faults = configuration.toleratedFaults { throw faults }
-    let summary = ConfigSummary(configuration, path: context.configFile.path)
+    let summary = ConfigSummary(configuration, file: context.configFile)
     defer { for warning in summary.warnings { context.log.warning(warning) } }
     guard !context.wantsJSON else {
       context.console.print(JSON.encode(summary))
@@ -94,8 +93,8 @@ private struct ConfigSummary: Encodable {
   let requests: Int
   let warnings: [String]
 
-  init(_ configuration: Configuration, path: String) {
-    config = path
+  init(_ configuration: Configuration, file: ConfigFile) {
+    config = file.path
     briefings = configuration.briefings.map {
       BriefingSummary(name: $0.name, at: $0.times.map(\.description))
     }
@@ -108,11 +107,11 @@ private struct ConfigSummary: Encodable {
     rules = configuration.rules.rules.map {
       RuleSummary(
         name: $0.name, action: $0.action.rawValue,
-        keywords: $0.isList && $0.name == "keywords" ? configuration.keywords : nil,
-        topics: $0.isList && $0.name == "topics" ? configuration.topics : nil)
+        keywords: $0.cause == .keywordList ? configuration.keywords : nil,
+        topics: $0.cause == .topicList ? configuration.topics : nil)
     }
     outputs = configuration.outputs.map { $0.name == $0.kind.name ? $0.name : "\($0.name) (\($0.kind.name))" }
     requests = feeds.reduce(0) { $0 + $1.requests }
-    warnings = configuration.warnings
+    warnings = configuration.warnings + file.warnings
   }
 }

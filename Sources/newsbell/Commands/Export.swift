@@ -12,6 +12,11 @@ extension Command {
   ) { context in
     let subscriptions: [Subscription] = try context.configFile.load().allFeeds.compactMap { feed in
       guard let endpoint = (feed.source as? WebFeedSource)?.address else { return nil }
+      if endpoint.url.description != endpoint.url.text {
+        context.log.warning(
+          "the address of \(feed.name) has a password, which this prints; keep it in `env` as ${NAME}, or share the file with no one"
+        )
+      }
       return Subscription(title: feed.name, url: endpoint.url.text, tags: feed.tags)
     }
     if context.wantsJSON {

@@ -1,7 +1,7 @@
+import App
 import Config
 import Model
 import Page
-import Reports
 import Rules
 import Store
 import Text
@@ -42,7 +42,7 @@ extension Command {
       context.console.print(AtomFeed(entries: found.map(\.past.entry), now: now).xml)
     } else if !found.isEmpty {
       let rows: [(story: Story, title: StyledText, extra: [String?])] = found.map { past, caught in
-        let outputs: String? = past.outputs?.sorted { $0.key < $1.key }.map { "\($0.key): \($0.value)" }
+        let outputs: String? = past.openOutputs?.sorted { $0.key < $1.key }.map { "\($0.key): \($0.value)" }
           .joined(separator: ", ")
         return (
           past.entry.story, StoryTable.title(of: caught),
@@ -67,17 +67,12 @@ extension Context {
 
 extension InboxEntry {
   /// What matched, or else the feed.
-  var cause: String? { announcement.causes.joined(separator: ", ").nonEmpty ?? announcement.feed }
+  var cause: String? { announcement.labels.joined(separator: ", ").nonEmpty ?? announcement.feed }
 }
 
 extension PastAnnouncement {
   /// How it stands at each output, unless all have had it.
-  fileprivate var outputs: [String: String]? {
-    guard !waiting.isEmpty || !parked.isEmpty else { return nil }
-    let states: [(String, String)] = [(delivered, "delivered"), (waiting, "waiting"), (parked, "parked")]
-      .flatMap { names, state in names.filter { !$0.isEmpty }.map { ($0, state) } }
-    return Dictionary(states) { first, _ in first }
-  }
+  fileprivate var openOutputs: [String: String]? { isDeliveredEverywhere ? nil : outputs }
 }
 
 private struct HistoryLine: Encodable {
@@ -86,6 +81,6 @@ private struct HistoryLine: Encodable {
   func encode(to encoder: any Encoder) throws {
     try past.entry.encode(to: encoder)
     var fields = encoder.container(keyedBy: JSONKey.self)
-    try fields.encodeIfPresent(past.outputs, forKey: "outputs")
+    try fields.encodeIfPresent(past.openOutputs, forKey: "outputs")
   }
 }

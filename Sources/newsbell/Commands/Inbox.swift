@@ -1,5 +1,5 @@
+import App
 import Model
-import Reports
 import Rules
 import Store
 import Text

@@ -1,7 +1,7 @@
+import App
 import Config
 import Feeds
 import Model
-import Reports
 import Rules
 import Runtime
 import Store

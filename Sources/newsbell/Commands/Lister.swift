@@ -1,10 +1,10 @@
 import Config
 import Feeds
+import Judging
 import Model
 import Rules
 import Runtime
 import Text
-import Watcher
 
 @EventLoop
 struct Lister {
@@ -25,7 +25,7 @@ struct Lister {
     context.console.progress("Fetching \(feed.name)…")
     let listing: Listing
     do {
-      listing = try await feed.source.list(in: poll)
+      listing = try await feed.source.listing(in: poll)
     } catch {
       throw Failure("\(feed.name): \(error)")
     }
@@ -45,7 +45,7 @@ struct Lister {
         if case .failed(let error) = lookup { failures.append(error) }
         guard case .found(let story) = lookup else { continue }
         let matcher: RuleMatcher = judge.examine(
-          story, rank: feed.source.traits.givesRank ? index + 1 : nil,
+          story, rank: feed.source.traits.order == .byRank ? index + 1 : nil,
           now: poll.now)
         if filter == nil || !judge.firing(matcher).isEmpty { found.append(matcher) }
         context.warnOnce(ofRunawaysIn: matcher)

@@ -1,13 +1,14 @@
+import App
 import Config
 import Model
-import Reports
 import Rules
 import Store
 import Text
 
 extension Option {
   static let word: Option = Option(
-    name: "word", value: "PHRASE", summary: "a phrase of the config's mute list, in place of a site")
+    name: "word", value: "PHRASE", summary: "phrases with commas between them, or a query, in place of a site"
+  )
 }
 
 extension Command {
@@ -19,14 +20,8 @@ extension Command {
     examples: ["mute site:example.com", "mute --word crypto", "mute"]
   ) { context in
     if let phrase = try context.arguments.mutedPhrase() {
-      let isNew = try context.configFile.edit { try !$0.add([phrase], to: .mute).isEmpty }
-      context.say(
-        "\(isNew ? "Muted" : "Already muted:") \"\(phrase)\".", json: MuteChange(word: phrase, muted: true))
-      if phrase.looksLikeQuery {
-        context.log.warning(
-          "that mutes only those very words; for a query, write a [[rule]] with action = \"mute\"")
-      }
-      return .success
+      let outcome: Outcome = try context.actions.add([RuleDraft(phrase)], action: .mute)
+      return context.report(outcome) { MuteChange(word: $0.name, muted: true) }
     }
     let sites: [String] = try context.arguments.operands.map(site)
     guard !sites.isEmpty else {
@@ -39,14 +34,9 @@ extension Command {
       }
       return .success
     }
-    let store = try context.store(creating: true)
-    for site in sites {
-      let isNew = try store.setMuted(true, site: site)
-      context.say(
-        "\(isNew ? "Muted" : "Already muted:") \(site). To undo: newsbell unmute site:\(site)",
-        json: MuteChange(site: site, muted: true))
+    return context.report(try context.actions.setMuted(true, sites: sites)) {
+      MuteChange(site: $0.name, muted: true)
     }
-    return .success
   }
 
   static let unmute: Command = Command(
@@ -55,23 +45,14 @@ extension Command {
     details: "Lets a muted site's new stories through again.", examples: ["unmute site:example.com"]
   ) { context in
     if let phrase = try context.arguments.mutedPhrase() {
-      guard try context.configFile.edit({ try $0.remove(phrase, from: .mute) }) else {
-        throw Failure("`\(phrase)` is not muted; `newsbell mute` lists what is")
-      }
-      context.say("Unmuted \"\(phrase)\".", json: MuteChange(word: phrase, muted: false))
-      return .success
+      let outcome: Outcome = try context.actions.remove([phrase], action: .mute)
+      return context.report(outcome) { MuteChange(word: $0.name, muted: false) }
     }
     guard !context.arguments.operands.isEmpty else {
       throw UsageError("site:HOST is missing; usage: newsbell \(context.arguments.command.synopsis)")
     }
-    let store: Store = try context.store()
-    for site in try context.arguments.operands.map(site) {
-      guard try store.setMuted(false, site: site) else {
-        throw Failure("\(site) is not muted; `newsbell mute` lists the sites that are")
-      }
-      context.say("Unmuted \(site).", json: MuteChange(site: site, muted: false))
-    }
-    return .success
+    let outcome: Outcome = try context.actions.setMuted(false, sites: context.arguments.operands.map(site))
+    return context.report(outcome) { MuteChange(site: $0.name, muted: false) }
   }
 
   private static func site(named text: String) throws(UsageError) -> String {
@@ -96,6 +77,6 @@ extension Arguments {
   fileprivate func mutedPhrase() throws(UsageError) -> String? {
     guard let typed = self[.word] else { return nil }
     guard operands.isEmpty else { throw UsageError("--word takes one phrase; put several words in quotes") }
-    return try Phrase(typed: typed).text
+    return typed
   }
 }

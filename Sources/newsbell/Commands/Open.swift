@@ -1,8 +1,8 @@
+import App
 import Config
 import Delivery
 import Model
 import Platform
-import Reports
 import Store
 import Text
 
@@ -32,24 +32,15 @@ extension Command {
       }
     }
     let store: Store = try context.store()
-    let targets: [(story: Story, url: String)] = try typed.map { typed in
-      let ids: [StoryID] = try store.stories(named: typed)
-      guard
-        let story = try ids.compactMap(store.inboxEntry).first?.story
-          ?? ids.compactMap(store.story).first?.story
-      else {
-        throw Failure("no story \(typed) is known; `newsbell inbox --all` lists them")
-      }
-      guard let url = wantsComments ? story.discussion : story.url else {
-        throw Failure(
-          "\(story.id) has no \(wantsComments ? "discussion; leave out --comments" : "link to open")")
-      }
-      return (story, url)
+    let links: [OpenableLink] = try typed.map {
+      try context.actions.link(toOpen: store.stories(named: $0), named: $0, wantsComments: wantsComments)
     }
-    for (story, url) in targets {
-      try await context.browse(url)
-      try store.mark([story.id], as: .open, now: context.now)
-      if context.wantsJSON { context.console.print(JSON.encode(["id": story.id.rawValue, "url": url])) }
+    for link in links {
+      try await context.browse(link.address)
+      try context.actions.noteOpened(link)
+      if context.wantsJSON {
+        context.console.print(JSON.encode(["id": link.story.rawValue, "url": link.shown]))
+      }
     }
     return .success
   }

@@ -1,6 +1,6 @@
+import App
 import FoundationEssentials
 import Model
-import Reports
 import Store
 import Text
 

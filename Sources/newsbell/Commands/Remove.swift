@@ -1,11 +1,4 @@
-import Config
-import Feeds
-import Model
-import Reports
-import Runtime
-import Store
-import Text
-import Watcher
+import App
 
 extension Option {
   fileprivate static let dead: Option = Option(
@@ -24,26 +17,9 @@ extension Command {
     guard context.arguments.has(.dead) == context.arguments.operands.isEmpty else {
       throw UsageError("give a feed's NAME or --dead; usage: newsbell \(context.arguments.command.synopsis)")
     }
-    let removed: [String] = try context.configFile.edit { editor in
-      let configuration = editor.configuration
-      let names: [String] =
-        try context.arguments.operands.first.map { [$0] } ?? deadFeeds(of: configuration, in: context)
-      for name in names { try editor.removeFeed(named: name) }
-      return names
-    }
-    for name in removed {
-      context.say("Removed \(name).", json: FeedChange(feed: name, url: nil, changed: true))
-    }
-    if removed.isEmpty { context.console.remark("No feed has failed for a day while others worked.") }
-    return .success
-  }
-
-  @EventLoop
-  private static func deadFeeds(of configuration: Configuration, in context: Context) throws -> [String] {
-    // The editor's config has no secrets, and without them every feed that uses one would seem changed.
-    let timetable = Timetable(
-      try context.configFile.optional.load(), records: try context.store().feedRecords(),
-      zone: context.clock.zone)
-    return timetable.failing().filter { !configuration.isOnWithoutTable($0) }
+    let names: [String] = context.arguments.operands
+    let outcome: Outcome =
+      try names.isEmpty ? context.actions.removeDeadFeeds() : context.actions.removeFeeds(names)
+    return context.report(outcome) { FeedChange(feed: $0.name, url: nil, changed: true) }
   }
 }

@@ -1,8 +1,11 @@
 import Config
 import Delivery
+import Desktop
 import Glibc
+import Model
 import Platform
 import Runtime
+import Settings
 import Store
 import Watcher
 
@@ -22,21 +25,25 @@ extension Command {
     examples: ["run", "run --once --json"]
   ) { context in
     let signals = Signals()
-    var configuration: Configuration = try context.configFile.load()
-    if context.wantsJSON || context.arguments.has(.print) { configuration.standIn = .standardOutput }
-    let lock = try InstanceLock(statePath: context.statePath)
-    let store = try Store(path: context.statePath, now: context.clock.now) { context.log.warning($0) }
     let isOnce = context.arguments.has(.once)
-    let server = DesktopServer(
-      bus: context.bus, runner: context.spawner, clock: context.clock, isAttended: !isOnce)
+    let isPrinting = context.wantsJSON || context.arguments.has(.print)
+    var configuration: Configuration
+    do throws(ConfigError) {
+      configuration = try context.configFile.load()
+    } catch {
+      if !isOnce, !isPrinting { await context.showPopup(about: error) }
+      throw error
+    }
+    if isPrinting { configuration.standIn = .standardOutput }
+    let lock = try InstanceLock(statePath: context.statePath)
+    let store = try Store(salvaging: context.statePath, now: context.clock.now)
     store.didChangeInbox = context.ringBell
-    let desk = StoredDesk(store: store, context: context)
-    let machine: OutputContext.Machine = context.machine(server: server, desk: desk)
+    let outputs: Outputs = context.outputs(on: context.desktopServer(isAttended: !isOnce), store: store)
     let environment = Watcher.Environment(
       clock: context.clock, http: context.http, log: context.log, chance: { Double.random(in: 0...1) },
-      open: { $0.destination.open(in: OutputContext(machine: machine, configuration: $1)) })
+      open: outputs.open)
     let watcher = try Watcher(configuration: configuration, store: store, environment: environment)
-    desk.didEndNeglect = watcher.refresh
+    outputs.desktop.paceRestored.observe(watcher.refresh)
     @EventLoop func finish() {
       withExtendedLifetime(lock) { store.close() }
     }
@@ -55,5 +62,16 @@ extension Command {
     }
     let report: PollReport = await watcher.pollNow(configuration.feeds)
     return report.isSuccess ? .success : .failure
+  }
+}
+
+extension Context {
+  /// Nobody reads the journal of a service that did not start.
+  fileprivate func showPopup(about error: ConfigError) async {
+    do {
+      try await deliver(.badConfig(error, isRunning: false), under: Configuration(parsing: ""))
+    } catch {
+      log.debug("no popup could tell of the error: \(error)")
+    }
   }
 }

@@ -1,7 +1,6 @@
 import Config
 import Delivery
 import Model
-import Platform
 import Text
 
 extension Command {
@@ -24,10 +23,8 @@ extension Command {
     let test = Notice(
       topic: "test \(UInt64.random(in: 0 ... .max))", title: "newsbell test message",
       body: "If you can read this, the output \(output.name) works.")
-    let server = DesktopServer(
-      bus: context.bus, runner: context.spawner, clock: context.clock, isAttended: false)
     do {
-      try await context.deliver(test, to: output.destination, on: server, under: configuration)
+      try await context.deliver(test, to: output, under: configuration)
     } catch let error as DeliveryError {
       if context.wantsJSON {
         context.console.print(

@@ -1,4 +1,4 @@
-import Reports
+import App
 import Text
 
 extension Command {

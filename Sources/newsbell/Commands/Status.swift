@@ -1,5 +1,5 @@
+import App
 import Config
-import Reports
 import Settings
 import Store
 import Text

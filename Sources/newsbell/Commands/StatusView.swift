@@ -1,6 +1,6 @@
+import App
 import FoundationEssentials
 import Model
-import Reports
 import Runtime
 import Text
 
@@ -48,6 +48,11 @@ struct StatusView {
       console.print(
         "no server has answered since \(stamp(Date(unixTime: outage.since) ?? now)): \(outage.cause)",
         after: StyledText("Offline: ", .warning))
+    }
+    if let salvage = report.salvage {
+      console.print(
+        "it was damaged at \(stamp(Date(unixTime: salvage.time) ?? now)): \(salvage.summary)",
+        after: StyledText("State: ", .warning))
     }
     if let fault = report.stateFault { console.print(fault, after: StyledText("State: ", .bad)) }
   }

@@ -1,6 +1,6 @@
+import App
 import Config
 import Model
-import Reports
 import Rules
 import Text
 
@@ -43,20 +43,7 @@ extension Command {
       "Adds each to `topics` in the config, and leaves the rest of the file as it is. On Hacker News their stories come once they have `topic_score` points.",
     examples: ["follow security databases"], writesConfig: true
   ) { context in
-    let topics: [Topic] = try context.arguments.topics()
-    let added: [String] = try context.configFile.edit { try $0.add(topics.map(\.name), to: .topics) }
-    let score: Int = try context.configFile.load().topicScore
-    for topic in topics {
-      let isNew = added.contains(topic.name)
-      context.say(
-        "\(isNew ? "Following" : "Already following") \(topic.name): usually \(topic.perDay.figure) a day.",
-        json: TopicChange(topic: topic.name, changed: isNew))
-    }
-    if score > 0, !context.wantsJSON {
-      context.console.remark(
-        "On Hacker News a story must also reach \(score.counting("point")), as `topic_score` sets.")
-    }
-    return .success
+    context.report(try context.actions.follow(context.arguments.topics()), json: TopicChange.init)
   }
 
   static let unfollow: Command = Command(
@@ -64,19 +51,8 @@ extension Command {
     details: "Takes each out of `topics` in the config, and leaves the rest of the file as it is.",
     examples: ["unfollow databases"], writesConfig: true
   ) { context in
-    let names: [String] = try context.arguments.topics().map(\.name)
-    let after: Configuration = try context.configFile.edit { editor in
-      for name in names where try !editor.remove(name, from: .topics) {
-        throw Failure(
-          "you do not follow `\(name)`, so nothing was changed; `newsbell topics` shows those that you do")
-      }
-      return editor.configuration
-    }
-    for name in names {
-      context.say("No longer following \(name).", json: TopicChange(topic: name, changed: true))
-    }
-    context.remarkIfUnselective(after)
-    return .success
+    context.report(
+      try context.actions.follow([], unfollowing: context.arguments.topics()), json: TopicChange.init)
   }
 }
 
@@ -145,4 +121,9 @@ private struct TopicLine: Encodable {
 private struct TopicChange: Encodable {
   let topic: String
   let changed: Bool
+
+  init(_ change: Change) {
+    topic = change.name
+    changed = change.isNew
+  }
 }

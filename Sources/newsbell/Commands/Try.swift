@@ -1,8 +1,8 @@
+import App
 import Config
 import Feeds
 import FoundationEssentials
 import Model
-import Reports
 import Rules
 import Runtime
 import Store

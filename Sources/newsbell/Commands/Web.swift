@@ -1,3 +1,4 @@
+import App
 import Model
 import Page
 import Platform

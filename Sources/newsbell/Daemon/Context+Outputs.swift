@@ -1,6 +1,6 @@
 import Config
 import Delivery
-import Feeds
+import Desktop
 import Model
 import Platform
 import Runtime
@@ -8,27 +8,43 @@ import Settings
 import Store
 import Text
 
+/// Opens the outputs on this machine.
+@EventLoop
+struct Outputs {
+  let desktop: DesktopParts
+  let machine: OutputContext.Machine
+
+  func open(_ settings: OutputSettings, under configuration: Configuration) -> any Output {
+    guard let destination = settings.destination as? any OpenableDestination else {
+      return DesktopOutput(configuration, parts: desktop)
+    }
+    return destination.open(
+      in: OutputContext(machine: machine, services: configuration.services, secrets: configuration.secrets))
+  }
+}
+
 extension Context {
-  /// This machine, as outputs use it.
-  func machine(server: DesktopServer, desk: any Desk) -> OutputContext.Machine {
-    let desktop = DesktopParts(
-      server: server, browser: launcher, desk: desk,
-      cache: Cache(folder: Self.folder("XDG_CACHE_HOME", or: ".cache") + "/newsbell"), http: http, log: log,
-      discussionSites: SourceKind.all.compactMap(\.site), isAttended: server.isAttended)
-    return OutputContext.Machine(
-      http: http, mailer: CurlMailer(), clock: clock, runner: spawner, log: log, desktop: desktop,
-      print: print)
+  func desktopServer(isAttended: Bool) -> DesktopServer {
+    DesktopServer(bus: bus, runner: spawner, clock: clock, isAttended: isAttended)
   }
 
-  /// Past the queue, and leaving no trace in the state file.
-  func deliver(
-    _ notice: Notice, to destination: any Destination, on server: DesktopServer,
-    under configuration: Configuration
-  ) async throws {
-    let machine: OutputContext.Machine = machine(
-      server: server, desk: StoredDesk(store: try Store.inMemory(), context: self))
-    try await destination.open(in: OutputContext(machine: machine, configuration: configuration)).deliver(
-      Message(notice, raisedAt: clock.now))
+  func outputs(on server: DesktopServer, store: Store) -> Outputs {
+    let machine = OutputContext.Machine(
+      http: http, mailer: CurlMailer(), clock: clock, runner: spawner, log: log, print: print)
+    let cache = Cache(folder: Self.folder("XDG_CACHE_HOME", or: ".cache") + "/newsbell")
+    let desktop = DesktopParts(
+      server: server, browser: launcher, store: store, cache: cache, machine: machine, pageLink: pageLink)
+    return Outputs(desktop: desktop, machine: machine)
+  }
+
+  /// Past the queue, and leaving no trace in the state file. With no `output`, it goes to the desktop.
+  func deliver(_ notice: Notice, to output: OutputSettings? = nil, under configuration: Configuration)
+    async throws
+  {
+    let outputs: Outputs = outputs(on: desktopServer(isAttended: false), store: try Store.inMemory())
+    let settings =
+      output ?? OutputSettings(name: DesktopSettings.kind.name, destination: configuration.desktop)
+    try await outputs.open(settings, under: configuration).deliver(Message(notice, raisedAt: clock.now))
   }
 
   private func print(_ announcement: Announcement) {
@@ -41,18 +57,5 @@ extension Context {
           announcement, title: title, width: console.isStyled ? console.width : nil, now: clock.now))
     }
     console.flush()
-  }
-}
-
-extension OutputContext {
-  init(machine: Machine, configuration: Configuration) {
-    // The public internet, and the host that the feed itself is on.
-    let reach: [String: HTTPRequest.Reach] = configuration.allFeeds.filter(\.showsImages).reduce(into: [:]) {
-      reach, feed in
-      reach[feed.name] = .publicInternet(orHost: configuration.link(of: feed)?.host)
-    }
-    self.init(
-      machine: machine, services: configuration.services, secrets: configuration.secrets, pictureReach: reach,
-      feedDomains: configuration.feeds.reduce(into: [:]) { $0[$1.name] = $1.domains })
   }
 }

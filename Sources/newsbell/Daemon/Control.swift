@@ -1,6 +1,7 @@
 import Platform
 import Runtime
 import Text
+import Timing
 import Watcher
 
 /// What commands and the daemon say to each other.

@@ -38,7 +38,7 @@ final class Daemon {
       reload(isRequested: true)
       systemd.ready(status: status)
     }
-    watcher.didSettle = { [self] in
+    watcher.settled.observe { [self] in
       systemd.report(status: status)
       if store.hasMoved { signals.onTermination() }
       store.releaseMemory()
@@ -115,6 +115,8 @@ final class Daemon {
     case .health: return .health(watcher.health)
     case .poll(let name): return await poll(feed: name)
     case .refresh:
+      // A phrase that was muted a moment before `resume` should count.
+      reload()
       watcher.refresh()
       return .done
     }

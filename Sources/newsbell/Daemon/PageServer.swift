@@ -1,3 +1,4 @@
+import Glibc
 import Model
 import Page
 import Platform
@@ -23,7 +24,7 @@ final class PageServer {
     let lock = try InstanceLock(statePath: context.pagePath)
     let server = try WebServer(port: port)
     self.lock = lock
-    page = Page(workspace: context, port: Int(server.port))
+    page = Page(workspace: context, port: Int(server.port), user: geteuid())
     server.answer = page.answer
     page.didAdmit = { [self] in postponeEnd() }
     socket = try ControlSocket(statePath: context.pagePath) { [self] request in

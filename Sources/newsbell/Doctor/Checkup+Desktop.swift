@@ -1,13 +1,10 @@
 import Config
 import Delivery
+import Desktop
 import Model
 import Platform
 import Store
 import Text
-
-extension Configuration {
-  var usesDesktop: Bool { outputs.contains { $0.kind.audience == .local } }
-}
 
 extension Checkup {
   func checkDesktop(_ configuration: Configuration) async {
@@ -32,8 +29,7 @@ extension Checkup {
       )
     }
 
-    let server = DesktopServer(
-      bus: context.bus, runner: context.spawner, clock: context.clock, isAttended: false)
+    let server = context.desktopServer(isAttended: false)
     do {
       let info: ServerInfo = try await server.probe(starting: true)
       report(
@@ -44,7 +40,7 @@ extension Checkup {
 
       let test = Notice(
         topic: "test", title: "newsbell test popup", body: "If you can read this, popups work.")
-      try await context.deliver(test, to: configuration.desktop, on: server, under: configuration)
+      try await context.deliver(test, under: configuration)
       report(.ok, "test popup", "sent")
 
     } catch {
@@ -58,7 +54,7 @@ extension Checkup {
     guard let hold else { return }
     report(
       .note, "desktop", "\(hold.reason), so stories are held",
-      mend: hold == .locked ? "unlock it" : server.quirks.endOfPeace)
+      mend: hold == .locked ? "unlock it" : server.quirks.doNotDisturbMend)
   }
 
   private func checkQuirks(of server: ServerInfo, settings: DesktopSettings) {

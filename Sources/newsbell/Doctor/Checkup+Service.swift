@@ -1,3 +1,4 @@
+import App
 import Platform
 import Runtime
 import Text

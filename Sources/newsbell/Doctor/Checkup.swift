@@ -1,14 +1,14 @@
+import App
 import Config
 import Delivery
 import Feeds
 import FoundationEssentials
 import Model
 import Platform
-import Reports
 import Runtime
 import Store
 import Text
-import Watcher
+import Timing
 
 /// `doctor`'s checks, each printed as it is made. Those of the desktop and of systemd are in extensions.
 @EventLoop
@@ -56,7 +56,9 @@ final class Checkup {
     do {
       let configuration: Configuration = try context.configFile.load()
       report(.ok, "config", File.exists(path) ? path : "there is no \(path), so the defaults apply")
-      for warning in configuration.warnings { report(.problem, "config", warning) }
+      for warning in configuration.warnings + context.configFile.warnings {
+        report(.problem, "config", warning)
+      }
       return configuration
     } catch {
       for entry in error.entries {
@@ -82,6 +84,12 @@ final class Checkup {
           .ok, "state",
           context.statePath + (File.exists(context.statePath) ? "" : " will be made at the first run"))
       }
+      if let salvage = status.salvage {
+        report(
+          .note, "state",
+          "it was damaged at \(stamp(Date(unixTime: salvage.time) ?? context.now)): \(salvage.summary)",
+          mend: "check the disk; removing the damaged file ends this note")
+      }
       if status.paused {
         report(
           .note, "pause", "newsbell is paused" + (status.until.map { " until \(stamp($0))" } ?? ""),
@@ -104,7 +112,7 @@ final class Checkup {
     // A state file that cannot be read has been reported.
     let store: Store? = try? context.store()
     let records: [String: FeedRecord] = (try? store?.feedRecords()) ?? [:]
-    let rests: [Fingerprint: Rest] = (try? store?.rests(at: shared.now)) ?? [:]
+    let backoffs: [Fingerprint: Backoff] = (try? store?.backoffs(at: shared.now)) ?? [:]
     let timetable = Timetable(configuration, records: records, zone: context.clock.zone)
     var done = 0
     let errors: [FeedError?] = await configuration.feeds.concurrentMap { [self] feed in
@@ -112,14 +120,14 @@ final class Checkup {
         done += 1
         context.console.progress("Checking feeds: \(done) of \(configuration.feeds.count)…")
       }
-      if let rest = rests[timetable.restKey(of: feed.name)], rest.isRequested {
-        return FeedError("its server has asked for a rest until \(stamp(rest.until))", kind: .resting)
+      if let backoff = backoffs[timetable.backoffKey(of: feed.name)], backoff.isRequested {
+        return FeedError("its server has asked for a rest until \(stamp(backoff.until))", kind: .backingOff)
       }
       var poll = shared
       poll.limit = 1
       poll.move = records[feed.name]?.move(of: feed)
       do throws(FeedError) {
-        _ = try await feed.source.list(in: poll)
+        _ = try await feed.source.listing(in: poll)
         return nil
       } catch {
         return error
@@ -141,8 +149,11 @@ final class Checkup {
         continue
       }
       let advice: String =
-        error.kind == .unreachable
-        ? "check the network" : error.kind == .resting ? "wait" : "check [feeds.\(name)]"
+        switch error.kind {
+        case .unreachable: "check the network"
+        case .backingOff: "wait"
+        default: "check [feeds.\(name)]"
+        }
       report(.problem, check, error.description, mend: "\(advice), then: newsbell list \(name)")
     }
   }

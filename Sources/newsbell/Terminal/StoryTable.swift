@@ -1,7 +1,7 @@
+import App
 import Delivery
 import FoundationEssentials
 import Model
-import Reports
 import Rules
 import Text
 

@@ -14,6 +14,8 @@ public final class RecordingOutput: Output {
   public var desktopHold: Hold?
   /// Fails some messages and not others.
   public var rejection: (Message) -> DeliveryError? = { _ in nil }
+  /// The messages that it claims to have taken, and loses.
+  public var swallows: (Message) -> Bool = { _ in false }
   /// How long it takes over each message.
   public var delay = Duration.zero
   private let clock: SimulatedClock
@@ -39,6 +41,7 @@ public final class RecordingOutput: Output {
     attempts += 1
     if delay > .zero { await clock.sleep(for: delay) }
     if let error = rejection(message) { throw error }
+    if swallows(message) { return }
     if failure == nil || acceptsBeforeFailing { deliveries.append((clock.trueNow, message)) }
     if let failure { throw failure }
   }

@@ -27,7 +27,7 @@ struct ConfigTests {
       let table = Table(try TOML.parse(text, reportingTo: problems), section: section, problems: problems)
       _ = (table.string("a"), table.table("b", section: nil))
       table.require("a", example: "1")
-      #expect(!problems.isEmpty)
+      #expect(!problems.error.entries.isEmpty)
       freed = problems
     }
     #expect(freed == nil)

@@ -4,7 +4,7 @@ import Testing
 
 struct EnvFileTests {
   private func value(of spelling: String) throws -> String? {
-    try EnvFile.parse("K=" + spelling, path: "env")["K"]
+    try EnvFile.parse(TextFile(Array(("K=" + spelling).utf8), path: "env"))["K"]
   }
 
   @Test(arguments: [(#""a\"b""#, #"a"b"#), (#""\"a\"" # note"#, #""a""#), (#""a\"b\\""#, #"a"b\\"#)])

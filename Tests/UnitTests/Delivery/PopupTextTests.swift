@@ -1,9 +1,10 @@
+import Delivery
 import Foundation
 import Model
 import StandIn
 import Testing
 
-@testable import Delivery
+@testable import Desktop
 
 struct PopupTextTests {
   private func text(

@@ -16,6 +16,7 @@ struct HeadlineTests {
   @Test(arguments: [
     ("Acme buys Widgetco for $4.5B", "Acme to buy Widgetco in a $5B deal"),
     ("Frobnix 2.0 released", "Frobnix v2 [video]"),
+    ("Acme buys Widgetco", "Acme acquires Widgetco"), ("Acme acquires Widgetco", "Widgetco acquired by Acme"),
     ("Log4j RCE Found", "0-Day Vulnerability on Log4j"),
     ("Новая уязвимость в ядре", "Новая уязвимость в ядре"),
     ("Show HN: Quillbase, a database for poems", "Quillbase: a database for poems (2021)"),
@@ -53,6 +54,45 @@ struct HeadlineTests {
   func versionsPartsAndOddTitlesStayApart(first: String, second: String) throws {
     #expect(try !areSame(first, second))
   }
+
+  @Test(arguments: [
+    (
+      "Apple patches actively exploited zero-day in Safari",
+      "Google patches actively exploited zero-day in Chrome"
+    ),
+    (
+      "Apple Patches Actively Exploited Zero-Day in Safari",
+      "Actively Exploited Chrome Zero-Day Patched by Google"
+    ),
+    ("Critical RCE vulnerability in OpenSSH", "Critical RCE vulnerability in OpenSSL"),
+    ("Critical RCE vulnerability in OpenSSH", "OpenSSL has a critical RCE vulnerability"),
+    ("Critical heap overflow found in curl", "Critical heap overflow found in sudo"),
+    ("AWS outage hits us-east-1 customers", "AWS outage hits us-west-1 customers"),
+    ("Waymo expands driverless service to Austin", "Waymo expands driverless service to Atlanta"),
+    ("Australia bans TikTok on government devices", "Austria bans TikTok on government devices"),
+    ("Microsoft Teams Down for Thousands of Users", "Microsoft Outlook Down for Thousands of Users"),
+    ("Signal adds post-quantum encryption", "iMessage adds post-quantum encryption"),
+    ("Cloudflare: elevated errors in Frankfurt", "Cloudflare: elevated errors in Singapore"),
+  ])
+  func twoNamedThingsStayApart(first: String, second: String) throws { #expect(try !areSame(first, second)) }
+
+  @Test(arguments: [
+    ("Senate passes TikTok divestment bill", "Senate rejects TikTok divestment bill"),
+    ("Senate passes TikTok ban", "TikTok ban rejected in the Senate after a long night"),
+    ("Nvidia shares soar after earnings", "Nvidia shares plunge after earnings"),
+    ("Apple will allow sideloading on the iPhone", "Apple won't allow sideloading on the iPhone"),
+    ("Bitcoin is legal tender in El Salvador", "Bitcoin is not legal tender in El Salvador"),
+    ("Court finds Theranos founder liable", "Court finds Theranos founder blameless"),
+    ("Qualcomm sues Arm over licensing", "Arm sues Qualcomm over licensing"),
+  ])
+  func oppositesStayApart(first: String, second: String) throws { #expect(try !areSame(first, second)) }
+
+  @Test(arguments: [
+    "Security update", "Production Release", "Scheduled maintenance",
+    "Bug fixes and performance improvements",
+    "Important Security Advisory", "Degraded API performance", "Weekly newsletter",
+  ])
+  func aTitleThatNamesNothingIsNotEvenItsOwnNews(title: String) throws { #expect(try !areSame(title, title)) }
 
   @Test(arguments: [Story.Kind.ask, .job, .comment])
   func someKindsAreNeverGrouped(kind: Story.Kind) {

@@ -153,6 +153,7 @@ struct AnnouncingTests {
       rig.internet["/blog"] = RSSFeed.reply(titles: ["Old"])
       try await rig.start("[state]\nhistory = '1d'\n" + noLists + blog + "every = '6h'\n" + unpaced)
       await rig.serveBlog(RSSFeed.reply(titles: ["A"]), RSSFeed.reply(titles: ["B"]))
+      try rig.store.readAll()
       await rig.run(for: .days(80))
       await rig.serveBlog(RSSFeed.reply(titles: ["A", "B", "Old"]))
       var recorded = 0

@@ -1,9 +1,11 @@
+import App
 import Delivery
 import Foundation
 import Model
 import Runtime
 import Simulation
 import StandIn
+import Store
 import Testing
 import Text
 
@@ -94,13 +96,75 @@ struct BriefingTests {
     }
   }
 
-  @Test func aBlogsOldPostsDoNotFillLaterBriefings() async throws {
+  @Test func ofABlogsBaselineOnlyTheLastTwoDaysAreNews() async throws {
     try await simulate { rig in
+      let ages = [("Fresh", 1), ("Stale", 3), ("Future", -30)]
       rig.internet["/blog"] = RSSFeed.reply(
-        (1...5).map { RSSFeed.Entry("Post \($0)", time: 1_600_000_000 + $0) })
+        ages.map { RSSFeed.Entry($0, time: rig.unixTime - $1 * 86_400) } + [RSSFeed.Entry("Undated")])
       try await rig.start(noLists + blog + briefing("limit = 1"))
       await rig.run(for: .days(3))
-      #expect(editions(rig) == [["Post 5"]])
+      #expect(editions(rig) == [["Fresh"]])
+    }
+  }
+
+  @Test func itTakesNothingThatThePollRuledOut() async throws {
+    try await simulate { rig in
+      let known = RSSFeed.Entry("Known", guid: "1", time: rig.unixTime - 3 * 86_400)
+      let archive = (4...9).map { RSSFeed.Entry("Post \($0)", time: rig.unixTime - $0 * 86_400) }
+      rig.internet["/blog"] = RSSFeed.reply([known])
+      try await rig.start(noLists + blog + briefing())
+      await rig.serveBlog(RSSFeed.reply([known, RSSFeed.Entry("Known", guid: "2")] + archive))
+      await rig.run(for: .days(2))
+      #expect(rig.desktop.titles == [])
+    }
+  }
+
+  @Test func twoOfOneNameAreEachTheirOwn() async throws {
+    try await simulate { rig in
+      post(10, 20, in: rig)
+      rig.desktop.desktopHold = .locked
+      try await rig.start(onlyTop + briefing("when = '10'") + briefing("when = '20'", at: "'13:00'"))
+      await rig.run(for: .hours(2))
+      rig.desktop.desktopHold = nil
+      await rig.run(for: .minutes(2))
+      #expect(editions(rig) == [["Story 10"], ["Story 20"]])
+    }
+  }
+
+  @Test func whatALaterEditionLeavesOutHasItsReason() async throws {
+    try await simulate { rig in
+      post(10, 20, in: rig)
+      rig.desktop.desktopHold = .locked
+      try await rig.start(onlyTop + briefing("limit = 2"))
+      await rig.run(for: .hours(2))
+      post(30, in: rig)
+      await rig.run(for: .days(1))
+      let states = try rig.store.history.map { "\($0.entry.story.headline) \($0.outputs["desktop"] ?? "")" }
+      #expect(states.sorted() == ["Story 10 replaced", "Story 20 waiting", "Story 30 waiting"])
+    }
+  }
+
+  @Test func aRuleOfItsNameIsNotCreditedWithItsStories() async throws {
+    try await simulate { rig in
+      post(10, in: rig)
+      try await rig.start(onlyTop + briefing() + rule("nothing", "name = 'Noon'"))
+      await rig.run(for: .hours(1))
+      let stats = try Stats(#require(rig.watcher?.configuration), store: rig.store, now: rig.clock.now)
+      #expect([Cause.Kind.rule, .briefing].map { stats.row(for: Cause($0, "Noon"))?.stories } == [0, 1])
+    }
+  }
+
+  @Test func oneThatIsDueWhileTheStateCannotBeReadIsStillOwed() async throws {
+    let folder = try ScratchFolder()
+    try await onLoop {
+      let rig = try Rig(store: Store(path: folder.state.path))
+      post(10, in: rig)
+      try await rig.start(onlyTop + briefing())
+      try folder.state.query("ALTER TABLE briefings RENAME COLUMN since TO hidden")
+      await rig.run(for: .hours(1))
+      try folder.state.query("ALTER TABLE briefings RENAME COLUMN hidden TO since")
+      await rig.run(for: .minutes(1))
+      #expect(editions(rig) == [["Story 10"]])
     }
   }
 

@@ -17,7 +17,12 @@ struct DiffTests {
   }
 
   private func diff(_ stories: [Story], _ memory: Diff.Memory, hasUnstableIDs: Bool = true) -> Diff {
-    Diff(stories.map(Listing.Entry.story), memory: memory, hasUnstableIDs: hasUnstableIDs)
+    var memory = memory
+    if hasUnstableIDs {
+      memory.twins = Recognition(stories, known: []) { _ in nil }.twins(
+        of: Set(memory.listed.values.compactMap { $0 }))
+    }
+    return Diff(stories.map(Listing.Entry.story), memory: memory, keepsLikenesses: hasUnstableIDs)
   }
 
   @Test func anUnknownIDIsFresh() {

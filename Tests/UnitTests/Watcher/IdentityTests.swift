@@ -237,12 +237,13 @@ struct EntryIdentityTests {
   }
 
   @Test(arguments: [true, false])
-  func aFileWithNoMarksRepeatsNothingWhenTheSiteMoves(keepsHistory: Bool) async throws {
+  func aFileWithNoSignaturesRepeatsNothingWhenTheSiteMoves(keepsHistory: Bool) async throws {
     try await simulate { rig in
       rig.internet["/blog"] = RSSFeed.reply((2...10).map { post($0) })
       try await rig.start(noLists + unpaced + blog)
       try rig.store.database.execute(
-        script: "DELETE FROM entry_marks;" + (keepsHistory ? "" : "DELETE FROM stories"))
+        script: "UPDATE seen SET signature_link = NULL, signature_title = NULL;"
+          + (keepsHistory ? "" : "DELETE FROM stories"))
       await rig.serveBlog(RSSFeed.reply(([0] + (2...10)).map { post($0, guid: "h", site: "b.example/") }))
       #expect(rig.desktop.titles == ["Post 0"])
     }

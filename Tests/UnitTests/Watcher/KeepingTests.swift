@@ -98,17 +98,6 @@ struct KeepingTests {
     }
   }
 
-  @Test func onlySavedStoriesOutlastTheHistory() async throws {
-    try await simulate { rig in
-      try await rig.start(onlyTop + "[state]\nhistory = '1d'")
-      rig.internet.post(Item(1, "Saved"), Item(2, "Not"), to: ["top"])
-      await rig.poll()
-      try rig.store.mark([.hackerNews(1)], as: .save, now: rig.clock.now)
-      await rig.run(for: .days(2))
-      #expect(try inbox(rig, .all) == ["Saved"])
-    }
-  }
-
   @Test func aKeywordThatIsASiteIsNamed() async throws {
     try await simulate { rig in
       try await rig.start("keywords = ['Example.org', 'zig', 'rust*']\n" + onlyNew)
@@ -131,13 +120,13 @@ struct KeepingTests {
         now += 3_600
         let (story, other) = (random.pick(stories), random.pick(stories))
         switch random.pick(Array(1...10)) {
-        case 1: try store.prune(history: .hours(12), feeds: [], outputs: [], now: now)
+        case 1: try store.prune(Retention(history: .hours(12), feeds: [], outputs: []), now: now)
         case 2: try store.readAll(through: store.inboxEntry(story.id)?.place ?? 0)
-        case 3: try store.group(story.id, under: other.id, at: "desktop", in: Round(start: now))
+        case 3: try store.stand(story.id, under: other.id, at: now)
         case 4...6: try store.mark([story.id], as: random.pick(Mark.allCases), now: now)
         default:
           try store.record(story, feed: "new", rank: nil, now: now)
-          try store.recordMatch(MatchInfo(rules: ["rule"]), of: story.id, from: "new", in: Round(start: now))
+          try store.recordMatch(MatchInfo(rules: ["rule"]), of: story, from: "new", in: Round(start: now))
         }
         try #require(try store.count(.unread) == inbox(rig).count)
       }

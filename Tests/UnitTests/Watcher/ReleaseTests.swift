@@ -8,11 +8,8 @@ import Simulation
 import StandIn
 import Store
 import Testing
-
-@testable import Watcher
-
-private let fixtures = URL(fileURLWithPath: #filePath).appendingPathComponent("../../../Fixtures")
-  .standardized.path
+import Timing
+import Watcher
 
 private let releases = ["0.1.0", "0.2.0"]
 

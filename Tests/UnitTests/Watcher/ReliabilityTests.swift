@@ -21,6 +21,8 @@ struct ReliabilityTests {
     (.noBudget, .reshuffle, "over its budget"), (.unheardRefusal, .hostLimit, "during its rest"),
     (.unnoticedPortal, .portal, "within a minute"), (.unnoticedOutage, .slowWake, "within a minute"),
     (.unmarkedMove, .move, "the blog gave"), (.believedClock, .wrongClock, "erased the history"),
+    (.swallowedBriefing, .reshuffle, "by its deadline"), (.strayMarks, .marks, "the marks of"),
+    (.noSalvage, .damage, "has left the inbox"),
   ])
   func theOracleObjectsExactlyWhenAFaultIsPlanted(
     sabotage: Month.Options.Sabotage, fault: Month.Fault, objection: String
@@ -64,7 +66,7 @@ struct ReliabilityTests {
     let database = try Database(path: ":memory:")
     try Migrations.apply(to: database)
     #expect(throws: StoreError.self) {
-      try Migrations.apply(Migrations.steps + ["DROP TABLE seen; nonsense"], to: database)
+      try Migrations.apply(Migrations.steps + [.script("DROP TABLE seen; nonsense")], to: database)
     }
     #expect(try Migrations.version(of: database) == Migrations.steps.count)
     #expect(try !database.hasRows("SELECT 1 FROM seen"))

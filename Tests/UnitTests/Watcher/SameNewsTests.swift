@@ -1,3 +1,4 @@
+import Delivery
 import Foundation
 import Model
 import Runtime
@@ -5,6 +6,7 @@ import Simulation
 import StandIn
 import Store
 import Testing
+import Text
 
 struct SameNewsTests {
   private let first = "Acme buys Widgetco for $4B"
@@ -138,9 +140,88 @@ struct SameNewsTests {
     }
   }
 
+  @Test func withNoDigestItComesQuietlyAfterTwelveHours() async throws {
+    try await simulate { rig in
+      try await rig.start(watching)
+      await post(first, second, in: rig)
+      await rig.run(for: .hours(11) + .minutes(55))
+      #expect(rig.desktop.titles == [first])
+      await rig.run(for: .minutes(6))
+      let message = try #require(rig.desktop.deliveries.last?.message)
+      #expect(message.announcements.map(\.story.title) == [second])
+      #expect(JSON.encode(message).contains(#""quiet":true"#))
+      #expect(message.urgency == .low)
+    }
+  }
+
+  @Test func theQuietDigestWaitsForHolds() async throws {
+    try await simulate { rig in
+      try await rig.start(watching + "[desktop]\nquiet = '22:00-08:00'")
+      await post(first, second, in: rig)
+      await rig.run(for: .days(1))
+      #expect(rig.desktop.deliveries.last?.time == SimulatedClock.start + .hours(20))
+    }
+  }
+
+  @Test(arguments: [(1, 24), (12, 12)])
+  func theQuietDigestCountsAgainstTheDailyBudget(perDay: Int, hours: Int) async throws {
+    try await simulate { rig in
+      try await rig.start(watching + "[desktop]\nper_day = \(perDay)")
+      await post(first, second, in: rig)
+      await rig.run(for: .hours(hours - 4))
+      #expect(rig.desktop.titles == [first])
+      await rig.run(for: .hours(4))
+      #expect(try rig.store.interruptions(of: "desktop").daily.count == 2)
+    }
+  }
+
+  @Test func openingTheFirstDoesNotSilenceWhatWasGroupedUnderIt() async throws {
+    try await simulate { rig in
+      try await rig.start(watching)
+      await post(first, second, in: rig)
+      try rig.store.mark([.hackerNews(1)], as: .open, now: rig.clock.now)
+      await rig.run(for: .hours(12))
+      #expect(rig.desktop.titles == [first, second])
+    }
+  }
+
+  @Test(arguments: [0, 1])
+  func aStoryGoesByItselfIfTheFirstIsParked(minutesApart: Int) async throws {
+    try await simulate { rig in
+      try await rig.start(watching)
+      rig.desktop.rejection = {
+        $0.announcements.first?.story.title == first ? DeliveryError("400", kind: .refused) : nil
+      }
+      rig.internet.post(Item(1, first))
+      await rig.run(for: .minutes(minutesApart))
+      await post(second, in: rig)
+      #expect(rig.desktop.titles == [second])
+    }
+  }
+
+  @Test(arguments: [("releases.atom", "", 2), ("feed", "updates = true", 2), ("feed", "", 1)])
+  func entriesOfTwoFeedsOfReleasesOrIncidentsAreNeverGrouped(name: String, setting: String, count: Int)
+    async throws
+  {
+    try await simulate { rig in
+      let paths = ["/a/" + name, "/b/" + name]
+      for path in paths { rig.internet[path] = RSSFeed.reply(titles: ["Old"]) }
+      try await rig.start(
+        noLists + unpaced
+          + paths.enumerated().map { "[feeds.f\($0)]\nurl = 'BASE\($1)'\n\(setting)\n" }.joined())
+      for (index, path) in paths.enumerated() {
+        rig.internet[path] = RSSFeed.reply([
+          RSSFeed.Entry("Kubernetes Frobnix support", link: "https://s\(index).example/")
+        ])
+      }
+      await rig.poll()
+      #expect(rig.desktop.titles.count == count)
+    }
+  }
+
   @Test func aCrowdedIndexOffersOnlyAFewToCompare() throws {
     let (store, key, now) = (try Store.inMemory(), Fingerprint("word"), SimulatedClock.start)
     for id in 1...5_000 { try store.index(.hackerNews(id), by: [key], at: now - .seconds(id)) }
-    #expect(try store.headlines(with: [key], at: now) == (1...24).map(StoryID.hackerNews))
+    #expect(try store.headlines(with: key, at: now) == (1...24).map(StoryID.hackerNews))
   }
 }

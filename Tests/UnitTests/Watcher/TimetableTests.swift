@@ -7,7 +7,7 @@ import StandIn
 import Store
 import Testing
 
-@testable import Watcher
+@testable import Timing
 
 struct TimetableTests {
   private let now = SimulatedClock.start

@@ -5,7 +5,7 @@ import Settings
 import Text
 
 /// Posts to a Discord channel through a webhook, whose address is its secret.
-struct DiscordOutput: Destination {
+struct DiscordOutput: OpenableDestination {
   static let kind: OutputKind = OutputKind(
     name: "discord",
     section: Section(title: "a discord output", keys: [Key("url", "The webhook's address; required.")]),
@@ -37,8 +37,6 @@ private final class Channel: Output {
 
   private let url: Template
   private let context: OutputContext
-  /// Once the webhook is gone it is not asked again, as Discord restricts a sender that keeps asking.
-  private var removal: DeliveryError?
   private var pause: (start: Date, length: Duration)?
 
   init(url: Template, context: OutputContext) {
@@ -47,7 +45,6 @@ private final class Channel: Output {
   }
 
   func deliver(_ message: Message) async throws(DeliveryError) {
-    if let removal { throw removal }
     let clock: any WallClock = context.machine.clock
     if let (start, length) = pause.take(), case let wait = min(length, start + length - clock.now),
       wait > .zero
@@ -59,14 +56,8 @@ private final class Channel: Output {
     }
     // Without `wait`, a message that was not saved is answered as a success.
     let request = HTTPRequest(url: try context.expand(url)).adding("wait", "true")
-    let reply: HTTPResponse
-    do {
-      reply = try await context.send(
-        DiscordPost(message, at: clock.now), with: request, explaining: Self.explain)
-    } catch {
-      if error.isForAll { removal = error }
-      throw error
-    }
+    let reply: HTTPResponse = try await context.send(
+      DiscordPost(message, at: clock.now), with: request, explaining: Self.explain)
     guard reply.headers["x-ratelimit-remaining"] == "0" else { return }
     pause = reply.headers["x-ratelimit-reset-after"].flatMap { Duration(seconds: $0) }.map { (clock.now, $0) }
   }
@@ -77,6 +68,7 @@ private final class Channel: Output {
         advice: "check that `url` is a webhook's; in a forum channel it needs ?thread_id=",
         wait: reply.object?.string("retry_after").flatMap { Duration(seconds: $0) })
     }
+    // Discord restricts a sender that keeps asking for a webhook that is gone.
     return Refusal(advice: "the webhook was removed, so make a new one and put it in `url`", isForAll: true)
   }
 }

@@ -49,7 +49,7 @@ enum BodyTemplate: Equatable, Sendable {
   }
 
   func filled(from message: Message, secrets: Secrets, at now: Date) throws(Failure) -> some Encodable {
-    let json: JSONObject? = try JSON.node(from: Array(JSON.encode(message.content).utf8)).object
+    let json: JSONObject? = try JSON.node(from: Array(JSON.encode(message).utf8)).object
     return try filled { piece throws(Failure) in
       switch piece {
       case .text(let text): try secrets.expand(text)

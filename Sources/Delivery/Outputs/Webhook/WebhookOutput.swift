@@ -40,7 +40,7 @@ struct WebhookOutput: Sender {
     var request: HTTPRequest = try context.request(to: endpoint)
     request.headers["Idempotency-Key"] = "\"\(message.id)\""
     let json: any Encodable = try context.withSecrets { secrets throws(Failure) -> any Encodable in
-      guard let body else { return message.content }
+      guard let body else { return message }
       return try body.filled(from: message, secrets: secrets, at: context.machine.clock.now)
     }
     try await context.send(json, with: request) { _ in

@@ -51,12 +51,16 @@ enum HackerNewsList: String, CaseIterable, Source {
       case .top, .jobs: .hours(1)
       case .best: .hours(6)
       }
+    let order: SourceTraits.Order =
+      switch self {
+      case .new, .jobs: .byDate
+      case .best, .ask, .show: .byScore
+      case .top: .byRank
+      }
     return SourceTraits(
       interval: interval, limit: self == .top ? 30 : nil, again: self == .top || self == .best,
-      isFirehose: true,
-      review: self == .new ? .tapering : .eachPoll, catchesUp: self == .new, givesRank: self == .top,
-      isRanked: self != .new && self != .jobs,
-      sharesIDs: true)
+      review: self == .new ? .tapering : .eachPoll, ids: .shared, order: order, interest: .firehose,
+      catchesUp: self == .new)
   }
 
   var scope: [String] { [rawValue] }

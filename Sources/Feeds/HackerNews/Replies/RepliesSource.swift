@@ -54,7 +54,7 @@ struct RepliesSource: Source {
 
   var traits: SourceTraits {
     SourceTraits(
-      interval: .minutes(10), requestsPerPoll: 2, sharesIDs: true, isPersonal: true, keepsPace: true)
+      interval: .minutes(10), requestsPerPoll: 2, ids: .shared, interest: .personal)
   }
   var scope: [String] { [user] }
 

@@ -47,8 +47,7 @@ struct SearchSource: Source {
   }
 
   private init?(_ table: Table) {
-    // 0.1.0 ran with such a table if it had `every`, and a config that ran must go on running.
-    table.require("query", example: "\"a phrase\"", isFatal: !table.has("every"))
+    table.require("query", example: "\"a phrase\"")
     if table.isEmptyList("query") { table.report("`query` lists no phrase; add one", at: "query") }
     range = table.choice("in") ?? .both
     guard let query = table.phrases("query") else { return nil }
@@ -57,8 +56,8 @@ struct SearchSource: Source {
 
   var traits: SourceTraits {
     SourceTraits(
-      interval: .minutes(5), requestsPerPoll: phrases.count, review: .eachPoll, sharesIDs: true,
-      keepsPace: true)
+      interval: .minutes(5), requestsPerPoll: phrases.count, review: .eachPoll, ids: .shared,
+      interest: .sought)
   }
 
   var scope: [String] { [range.rawValue] + phrases.sorted() }

@@ -52,7 +52,7 @@ enum ThreadSource: Source {
 
   var traits: SourceTraits {
     let requests: Int = if case .newest = self { 2 } else { 1 }
-    return SourceTraits(interval: .minutes(15), requestsPerPoll: requests, sharesIDs: true, keepsPace: true)
+    return SourceTraits(interval: .minutes(15), requestsPerPoll: requests, ids: .shared, interest: .sought)
   }
 
   var scope: [String] {

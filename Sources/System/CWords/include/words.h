@@ -9,3 +9,4 @@ typedef struct {
 
 word_file topic_words(void);
 word_file word_rarities(void);
+word_file ordinary_words(void);

@@ -7,6 +7,7 @@ import StandIn
 struct Conduct {
   /// Low enough that most days press against it.
   static let perHour = 2
+  static let perDay = 20
 
   private var noted: [String] = []
   private var restEnds: [String: Date] = [:]
@@ -31,9 +32,19 @@ struct Conduct {
 
   @EventLoop
   func faults(on desktop: RecordingOutput) -> [String] {
-    let popups = desktop.deliveries.filter { $0.message.announcements.contains { !$0.match.rules.isEmpty } }
-      .map(\.time)
-    let floods = zip(popups, popups.dropFirst(Self.perHour)).filter { $1 - $0 < .seconds(3_599) }
-    return noted + floods.prefix(3).map { "the hour from \($0.0) was over its budget" }
+    let budgeted = desktop.deliveries.filter {
+      if case .digest(_, let briefing) = $0.message.content, briefing != nil { return false }
+      return !$0.message.announcements.isEmpty
+    }
+    let matched = budgeted.filter {
+      !$0.message.isQuiet && $0.message.announcements.contains { !$0.match.rules.isEmpty }
+    }
+    func floods(_ times: [Date], over limit: Int, in span: Duration, named name: String) -> [String] {
+      zip(times, times.dropFirst(limit)).filter { $1 - $0 < span - .seconds(1) }.prefix(3).map {
+        "the \(name) from \($0.0) was over its budget"
+      }
+    }
+    return noted + floods(matched.map(\.time), over: Self.perHour, in: .hours(1), named: "hour")
+      + floods(budgeted.map(\.time), over: Self.perDay, in: .days(1), named: "day")
   }
 }

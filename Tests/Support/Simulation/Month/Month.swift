@@ -14,7 +14,7 @@ public final class Month {
       case amnesia
       /// An output reports a failure for messages that it took.
       case falseFailure
-      /// The desktop has no hourly budget.
+      /// The desktop has no budget.
       case noBudget
       /// A refusal reaches the watcher as a plain server error.
       case unheardRefusal
@@ -24,6 +24,12 @@ public final class Month {
       case unmarkedMove
       /// The state is pruned by a wrong clock.
       case believedClock
+      /// The desktop says that it has shown its briefings, and has not.
+      case swallowedBriefing
+      /// The inbox is cleared behind the reader's back.
+      case strayMarks
+      /// A damaged state file is thrown away.
+      case noSalvage
     }
 
     public var seed: Int
@@ -36,7 +42,7 @@ public final class Month {
     public var hasClockJumps = true
     public var faults = Fault.allCases
     public var sabotage: Sabotage?
-    /// Nil keeps the state in memory.
+    /// Nil keeps the state in a folder that goes with the month.
     public var statePath: String?
 
     public init(seed: Int) {
@@ -46,7 +52,7 @@ public final class Month {
 
   public enum Fault: CaseIterable, Sendable {
     case offline, rateLimited, flaky, desktopAway, phoneDown, sleep, clockJump, restart, configEdit, pause
-    case portal, slowWake, hostLimit, move, reshuffle, archive, wrongClock
+    case portal, slowWake, hostLimit, move, reshuffle, archive, wrongClock, marks, damage
   }
 
   public let rig: Rig
@@ -58,12 +64,20 @@ public final class Month {
   private var blog = Blog()
   private var oracle: Oracle
   private var conduct = Conduct()
+  private var ledger = Ledger()
+  private let scratch: ScratchFolder
+  private let stateFile: StateFile
+  /// When the desktop could last take a message, and the longest that it could not.
+  private var desktopShut: (since: Date, longest: Duration) = (SimulatedClock.start, .zero)
   private let end: Int
   private var serverFault: Fault?
+  private var hasHadWrongClock = false
 
   public init(_ options: Options) throws {
     self.options = options
-    rig = try Rig(store: options.statePath.map { try Store(path: $0) })
+    scratch = try ScratchFolder()
+    stateFile = options.statePath.map(StateFile.init) ?? scratch.state
+    rig = try Rig(store: Store(path: stateFile.path))
     random = SeededRandom(seed: options.seed)
     end = rig.unixTime + options.days * 86_400
     world = World(from: rig.unixTime, to: end, random: &random)
@@ -73,6 +87,9 @@ public final class Month {
       let reply = serve(request, stored)
       conduct.saw(request, answeredWith: reply, at: rig.clock.trueNow)
       return options.sabotage == .unheardRefusal && reply.status == 429 ? Reply(status: 500) : reply
+    }
+    if options.sabotage == .swallowedBriefing {
+      rig.desktop.swallows = { $0.announcements.contains { $0.match.rules.contains("Briefing") } }
     }
     rig.internet["/shelf"] = RSSFeed.reply([RSSFeed.Entry("Old")], headers: ["ETag": "1"])
   }
@@ -84,17 +101,25 @@ public final class Month {
     var day = 0
     while rig.unixTime < end {
       await pass(minutes: random.number(in: 30...600))
+      try audit()
       try await stage(random.pick(options.faults))
       while day < (rig.unixTime - oracle.start) / 86_400 {
         day += 1
         eachDay(day)
       }
     }
-    await pass(minutes: 1_440)
-    await rig.watcher?.stop()
-    let faults = ["desktop", "phone"].flatMap {
-      oracle.faults(in: rig.output($0), named: $0, world: world, end: end)
+    for _ in 0..<4 {
+      try audit()
+      await pass(minutes: 720)
     }
+    await rig.watcher?.stop()
+    try audit()
+    try ledger.auditInbox(rig.store)
+    var faults = ledger.faults
+    faults += oracle.faults(in: rig.desktop, named: "desktop", world: world, end: end, excused: ledger.read)
+    faults += oracle.faults(in: rig.output("phone"), named: "phone", world: world, end: end, excused: [])
+    faults += world.posts.filter { $0.topic == .knitting && !$0.isDead && oracle.isOwed($0) }
+      .filter { !ledger.hasAnnounced(.hackerNews($0.id)) }.map { "\($0.id) was not kept" }
     // The state file's own account of the story is where to start looking.
     return try conduct.faults(on: rig.desktop)
       + faults.map { fault in
@@ -110,6 +135,20 @@ public final class Month {
     [[rule]]
     name = "big"
     when = "score>=\(Oracle.threshold)\(options.watchesAllOfNew ? "" : " (rust OR zig OR -feed:new)")"
+    [[rule]]
+    name = "kept"
+    when = "knitting"
+    action = "inbox"
+    [[briefing]]
+    at = "06:00"
+    when = "birds"
+    to = "desktop"
+    [[briefing]]
+    at = "07:00"
+    when = "chess"
+    to = "desktop"
+    [state]
+    history = "7d"
     [feeds.new]
     every = "\(options.newEvery)"
     [feeds.blog]
@@ -117,6 +156,7 @@ public final class Month {
     \((1...3).map { "[feeds.shelf\($0)]\nurl = 'http://blog.test/shelf?\($0)'" }.joined(separator: "\n"))
     [desktop]
     per_hour = \(options.sabotage == .noBudget ? 0 : Conduct.perHour)
+    per_day = \(options.sabotage == .noBudget ? 0 : Conduct.perDay)
     quiet = ["22:00-08:00"]
     [outputs.phone]
     type = "webhook"
@@ -154,7 +194,43 @@ public final class Month {
     for _ in 0..<max(1, minutes / 10) {
       await rig.run(for: .minutes(10))
       publish()
+      let open = ["desktop", "phone"].filter(isOpen)
+      ledger.pass(minutes: 10, openAt: open)
+      desktopShut.longest = max(desktopShut.longest, rig.clock.trueNow - desktopShut.since)
+      if open.contains("desktop") { desktopShut.since = rig.clock.trueNow }
     }
+  }
+
+  /// Whether the output could have taken a message in the last ten minutes.
+  private func isOpen(_ output: String) -> Bool {
+    let isPaused = pauses.last.map { $0.upperBound + .minutes(10) > rig.clock.trueNow } ?? false
+    let isQuiet = !(8..<22).contains(rig.clock.now.unixTime % 86_400 / 3_600)
+    return rig.output(output).failure == nil && !isPaused && !(output == "desktop" && isQuiet)
+  }
+
+  private func audit() throws {
+    // A clock that is set wrong can bring a briefing's time around sooner.
+    let mayBeOvertaken = desktopShut.longest > .hours(options.hasClockJumps ? 16 : 22) || hasHadWrongClock
+    try ledger.audit(rig, mayBeOvertaken: mayBeOvertaken)
+  }
+
+  /// Goes through the unread stories, and gives each of `marks` to a share of them.
+  private func browse(_ marks: [Mark], share: Double) throws {
+    var unread: [InboxEntry] = []
+    try rig.store.scanInbox(.unread) { entry in
+      unread.append(entry)
+      return true
+    }
+    for entry in unread where random.chance(share) { try ledger.mark(entry, as: random.pick(marks), in: rig) }
+  }
+
+  private func damageState() async throws {
+    await rig.watcher?.stop()
+    rig.store.close()
+    try stateFile.zero(page: random.pick(stateFile.pagesWithoutRows()))
+    if options.sabotage == .noSalvage { try FileManager.default.removeItem(atPath: stateFile.path) }
+    rig.store = try Store(salvaging: stateFile.path, now: rig.clock.now)
+    try await rig.start()
   }
 
   private func stage(_ fault: Fault) async throws {
@@ -180,6 +256,11 @@ public final class Month {
       }
       await expectReturn()
       rig.network.latency = { _ in .zero }
+    case .marks:
+      try browse([.read, .read, .open, .save], share: 0.3)
+      if options.sabotage == .strayMarks { try rig.store.readAll() }
+    case .damage:
+      try await damageState()
     case .move:
       blog.site += 1
       blog.isDated = options.sabotage != .unmarkedMove
@@ -192,12 +273,15 @@ public final class Month {
       await pass(minutes: minutes)
       blog.length = Blog.usualLength
     case .wrongClock:
+      // Only what has been read could be pruned.
+      if options.sabotage == .believedClock { try browse([.read], share: 1) }
+      hasHadWrongClock = true
       let before = try recordedStories()
       let usual = rig.clock.error
       setClock(off: .days(random.pick([365, 365, -365, -9_000])))
       await rig.run(for: .minutes(random.number(in: 1...9)))
       if options.sabotage == .believedClock {
-        try rig.store.prune(history: .days(30), feeds: [], outputs: [], now: rig.clock.now)
+        try rig.store.prune(Retention(history: .days(30), feeds: [], outputs: []), now: rig.clock.now)
       }
       setClock(off: usual)
       if try recordedStories() < before / 2 { conduct.note("a wrong clock erased the history") }

@@ -17,9 +17,12 @@ struct Oracle {
   /// For each item that was not served when asked for, the first and last such time.
   var refusals: [Int: ClosedRange<Int>] = [:]
 
-  /// `end` is when the last story was posted; the run has had a calm day since.
+  /// `end` is when the last story was posted; the run has had two calm days since. The output may have been spared
+  /// the `excused` stories, and the ledger has checked its reasons.
   @EventLoop
-  func faults(in output: RecordingOutput, named name: String, world: World, end: Int) -> [String] {
+  func faults(in output: RecordingOutput, named name: String, world: World, end: Int, excused: Set<StoryID>)
+    -> [String]
+  {
     var faults: [String] = []
     var rulesByStory: [Int: [String]] = [:]
     var blogTitles: [String] = []
@@ -38,7 +41,11 @@ struct Oracle {
         }
       }
     }
-    for post in world.posts { faults += self.faults(of: post, announcedFor: rulesByStory[post.id] ?? []) }
+    for post in world.posts {
+      let rules = rulesByStory[post.id] ?? []
+      faults += wrongs(of: post, announcedFor: rules)
+      if !excused.contains(.hackerNews(post.id)) { faults += losses(of: post, announcedFor: rules) }
+    }
 
     for group in Dictionary(grouping: world.posts.filter { $0.topic == .rust && !$0.isDead }, by: \.original)
       .values
@@ -46,33 +53,37 @@ struct Oracle {
       if group.count(where: { rulesByStory[$0.id]?.contains("keywords") == true }) > 1 {
         faults.append("the link of \(group[0].id) came twice")
       }
-      if group.contains(where: isOwed), group.allSatisfy({ rulesByStory[$0.id] == nil }) {
+      let isTold = group.contains { rulesByStory[$0.id] != nil || excused.contains(.hackerNews($0.id)) }
+      if group.contains(where: isOwed), !isTold {
         faults.append("\(group[0].id) was lost")
       }
     }
     let entries = (start / Blog.interval + 1...end / Blog.interval).map { "Entry \($0)" }
-    if blogTitles.sorted() != entries.sorted() {
+    let spared = Set(excused.filter { $0.hackerNewsNumber == nil })
+      .subtracting(output.announcements.map(\.story.id))
+    if !Set(blogTitles).isSubset(of: entries) || Set(blogTitles).count < blogTitles.count
+      || blogTitles.count + spared.count != entries.count
+    {
       faults.append("the blog gave \(blogTitles.count) announcements for \(entries.count) entries")
     }
     return faults.map { "\(name): \($0)" }
   }
 
-  private func faults(of post: World.Post, announcedFor rules: [String]) -> [String] {
+  private func wrongs(of post: World.Post, announcedFor rules: [String]) -> [String] {
     var faults: [String] = []
     if Set(rules).count < rules.count { faults.append("\(post.id) came twice") }
     if post.isDead || post.topic == .mutedRust {
       return rules.isEmpty ? [] : ["\(post.id) is dead or muted, and was announced"]
     }
     if rules.contains("keywords"),
-      post.topic == .other || post.topic == .zig && zigState(around: post) == false
+      ![.rust, .zig, .deal, .echo].contains(post.topic)
+        || post.topic == .zig && zigState(around: post) == false
     {
       faults.append("\(post.id) matches no keyword, and was announced")
     }
-    if post.topic == .zig, zigState(around: post) == true, isOwed(post), rules.isEmpty {
-      faults.append("\(post.id) was lost")
-    }
-    if crossedOnTop.contains(post.id), post.score(at: start) < Self.threshold, !rules.contains("big") {
-      faults.append("the crossing of \(post.id) was lost")
+    if rules.contains("kept") { faults.append("\(post.id) was only to be kept, and was sent") }
+    if rules.contains("Briefing"), post.topic != .birds, post.topic != .chess {
+      faults.append("\(post.id) matches no briefing, and was in one")
     }
     if post.score(at: start) >= Self.threshold, post.time + post.nullFor <= start, rules.contains("big") {
       faults.append("\(post.id) was over the line at the baseline, and was announced")
@@ -80,8 +91,20 @@ struct Oracle {
     return faults
   }
 
+  private func losses(of post: World.Post, announcedFor rules: [String]) -> [String] {
+    guard !post.isDead, post.topic != .mutedRust else { return [] }
+    var faults: [String] = []
+    let isWanted =
+      [.deal, .echo].contains(post.topic) || post.topic == .zig && zigState(around: post) == true
+    if isWanted, isOwed(post), rules.isEmpty { faults.append("\(post.id) was lost") }
+    if crossedOnTop.contains(post.id), post.score(at: start) < Self.threshold, !rules.contains("big") {
+      faults.append("the crossing of \(post.id) was lost")
+    }
+    return faults
+  }
+
   /// A story is owed if it came after the baseline, unless it would not load for most of a day.
-  private func isOwed(_ post: World.Post) -> Bool {
+  func isOwed(_ post: World.Post) -> Bool {
     post.time > start && refusals[post.id].map { $0.upperBound - $0.lowerBound < 20 * 3_600 } ?? true
   }
 

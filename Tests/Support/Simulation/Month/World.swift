@@ -5,6 +5,10 @@ import StandIn
 struct World {
   enum Topic: CaseIterable {
     case other, rust, zig, mutedRust
+    /// For the inbox rule, and one for each briefing.
+    case knitting, birds, chess
+    /// A piece of news about Rust, and the same from another link.
+    case deal, echo
   }
 
   struct Post {
@@ -13,6 +17,8 @@ struct World {
     let topic: Topic
     /// The post whose link it shares; its own id if it is the first with that link.
     let original: Int
+    /// The post that first told its news.
+    let event: Int
     let peak: Int
     /// How long it takes to reach its peak.
     let climb: Int
@@ -25,19 +31,33 @@ struct World {
       let subject =
         [
           Topic.other: "Trust and gardening", .rust: "Rust at work", .zig: "Zig, again",
-          .mutedRust: "Rust for crypto",
+          .mutedRust: "Rust for crypto", .knitting: "Knitting socks", .birds: "Birds of the coast",
+          .chess: "Chess openings",
         ][topic] ?? ""
+      let (buyer, seller) = (Self.name(event, "Zo"), Self.name(event, "Qu"))
+      let news = [
+        Topic.deal: "Rust shop \(buyer) buys \(seller)", .echo: "\(buyer) to buy \(seller), a Rust shop",
+      ]
       // A third of the stories are retitled after an hour.
-      let title = "\(subject) \(id)" + (id % 3 == 0 && now - time > 3_600 ? " (2019)" : "")
+      let title = (news[topic] ?? "\(subject) \(id)") + (id % 3 == 0 && now - time > 3_600 ? " (2019)" : "")
       let url =
         original == id ? "https://example.org/\(id)" : "http://www.example.org/\(original)/?utm_source=repost"
       var item = Item(id, title, url: url, score: score(at: now), time: time)
       item.isDead = isDead
       return item
     }
+
+    /// A made-up firm's, in letters alone, since titles with different numbers are never the same news.
+    private static func name(_ number: Int, _ start: String) -> String {
+      start + [1, 26, 676, 17_576].map { String(UnicodeScalar(UInt8(97 + number / $0 % 26))) }.joined()
+    }
   }
 
   static let storiesPerDay = 1_100
+  private static let shares: [(upTo: Double, topic: Topic)] = [
+    (0.02, .rust), (0.03, .zig), (0.035, .mutedRust), (0.04, .knitting), (0.045, .birds), (0.05, .chess),
+    (0.053, .deal), (0.057, .echo),
+  ]
 
   let posts: [Post]
   private var posted = 0
@@ -50,6 +70,7 @@ struct World {
   init(from start: Int, to end: Int, random: inout SeededRandom) {
     var posts: [Post] = []
     var time = start - 12 * 3_600
+    var lastDeal: Int?
     while time < end {
       let id = posts.count + 1
       let earlier = posts.dropLast(random.number(in: 0...2_000)).last
@@ -58,12 +79,12 @@ struct World {
       }
       let roll = random.fraction()
       let isDead = random.chance(0.02)
+      var topic = repost == nil ? Self.shares.first { roll < $0.upTo }?.topic ?? .other : .rust
+      if topic == .echo, lastDeal == nil { topic = .deal }
+      if topic == .deal { lastDeal = id }
       posts.append(
         Post(
-          id: id, time: time,
-          topic: repost != nil || roll < 0.02
-            ? .rust : roll < 0.03 ? .zig : roll < 0.035 ? .mutedRust : .other,
-          original: repost?.id ?? id,
+          id: id, time: time, topic: topic, original: repost?.id ?? id, event: lastDeal ?? id,
           peak: !isDead && random.chance(0.09)
             ? 20 + random.number(in: 0...250) * random.number(in: 0...250) / 130 : 2,
           climb: random.number(in: 3_600...40_000),

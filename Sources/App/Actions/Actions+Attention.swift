@@ -1,0 +1,56 @@
+import Config
+import Delivery
+import Model
+import Rules
+import Text
+
+/// Budgets and briefings.
+extension Actions {
+  /// 0 is no limit.
+  public func setDailyBudget(_ popups: Int, of output: String) throws -> Outcome {
+    try edit { editor in
+      try editor.setDailyBudget(popups, of: output)
+      let message: String =
+        popups == 0 ? "There is no daily limit now." : "At most \(popups) a day from now on."
+      return Outcome([Change(subject: .budget, name: output, message: message)])
+    }
+  }
+
+  public func addBriefing(named name: String, at times: [WeeklyTime]) throws -> Outcome {
+    try edit { editor in
+      try editor.addBriefing(named: name, at: times)
+      return Outcome([Change(subject: .briefing, name: name, message: "Added the briefing.")])
+    }
+  }
+
+  /// `schedule` is the briefing's as the user last saw it. With no `times`, the briefing is removed.
+  public func changeBriefing(_ key: String, from schedule: String?, to times: [WeeklyTime]?) throws -> Outcome
+  {
+    try edit { editor in
+      // A key goes by the briefing's place among its namesakes, so it may have come to mean another.
+      if let schedule, editor.configuration.briefings.first(where: { $0.key == key })?.schedule != schedule {
+        throw Failure("that briefing has been changed or removed meanwhile; look at it again")
+      }
+      if let times { try editor.setTimes(times, ofBriefing: key) } else { try editor.removeBriefing(key) }
+      let message: String = times == nil ? "Removed the briefing." : "The briefing has its new times."
+      return Outcome([Change(subject: .briefing, name: Briefing.name(inKey: key), message: message)])
+    }
+  }
+
+  /// All that a first config needs, as one edit.
+  public func setUp(
+    watching drafts: [RuleDraft], topics: [Topic], briefingAt times: [WeeklyTime], budget: Int
+  ) throws
+    -> Outcome
+  {
+    try edit { editor in
+      var outcome: Outcome = try editor.add(drafts, action: .notify)
+      outcome.add(try editor.follow(topics, unfollowing: []))
+      if !times.isEmpty { try editor.addBriefing(named: Briefing.standardName, at: times) }
+      try editor.setDailyBudget(budget, of: DesktopSettings.kind.name)
+      let message = "You are set up. Stories will gather here; Rules changes any of it."
+      outcome.changes = [Change(subject: .budget, name: DesktopSettings.kind.name, message: message)]
+      return outcome
+    }
+  }
+}

@@ -1,0 +1,109 @@
+import Config
+import Model
+import Store
+import Text
+
+/// One of a story's links, ready for a browser.
+public struct OpenableLink: Sendable {
+  public let story: StoryID
+  /// As it may be printed.
+  public let shown: String
+  /// With any secrets filled in.
+  public let address: String
+}
+
+public struct NotInInbox: Error, CustomStringConvertible {
+  public let description: String
+
+  init(_ name: String) {
+    description =
+      "\(name) is not in the inbox, so nothing was changed; `newsbell why \(name)` tells what became of it"
+  }
+}
+
+extension Actions {
+  /// If one story is not in the inbox, none is marked.
+  public func mark(_ marks: [(story: StoryID, mark: Mark)]) throws -> Outcome {
+    let store: Store = try workspace.store()
+    let changes: [Change] = try marks.map { id, mark in
+      guard try store.isRead(id) != nil, let story = try store.story(id)?.story else {
+        throw NotInInbox(id.rawValue)
+      }
+      return Change(subject: .story, name: id.rawValue, message: "\(mark.done): \(story.headline)")
+    }
+    try store.transaction { () throws(StoreError) in
+      for (id, mark) in marks { try store.mark([id], as: mark, now: workspace.now) }
+    }
+    return Outcome(changes)
+  }
+
+  /// `place` spares what came after the user last looked. Returns how many were unread.
+  @discardableResult
+  public func readAll(through place: Int = .max) throws(StoreError) -> Int {
+    try workspace.store().readAll(through: place)
+  }
+
+  /// Reads those of the digest's stories that are still in the inbox.
+  public func readDigest(_ id: String) throws(StoreError) {
+    let store: Store = try workspace.store()
+    try store.mark(store.digest(id)?.stories ?? [], as: .read, now: workspace.now)
+  }
+
+  /// The stories in the inbox that a typed id, link or address of a discussion means.
+  public func inboxStories(named typed: String) throws -> [StoryID] {
+    let store: Store = try workspace.store()
+    let ids: [StoryID] = try store.stories(named: typed).filter { try store.isRead($0) != nil }
+    guard !ids.isEmpty else { throw NotInInbox(typed) }
+    return ids
+  }
+
+  /// Of the `candidates`, one in the inbox comes first. `name` is what the user called it.
+  public func link(toOpen candidates: [StoryID], named name: String, wantsComments: Bool) throws
+    -> OpenableLink
+  {
+    let store: Store = try workspace.store()
+    let inInbox: [StoryID] = try candidates.filter { try store.isRead($0) != nil }
+    guard let record = try (inInbox + candidates).compactMap(store.story).first else {
+      throw Failure("no story \(name) is known; `newsbell inbox --all` lists them")
+    }
+    let story: Story = record.story
+    guard let shown = wantsComments ? story.discussion : story.url else {
+      throw Failure(
+        "\(story.id) has no \(wantsComments ? "discussion; leave out --comments" : "link to open")")
+    }
+    // Only a link with a secret needs the config, which may have an error.
+    guard story.secretLinks?.contains(shown) == true else {
+      return OpenableLink(story: story.id, shown: shown, address: shown)
+    }
+    let address: String = try workspace.configFile.optional.load().reveal(shown, of: story, from: record.feed)
+    return OpenableLink(story: story.id, shown: shown, address: address)
+  }
+
+  /// For once the browser has the link. A story that was never announced has no marks.
+  public func noteOpened(_ link: OpenableLink) throws(StoreError) {
+    try workspace.store().mark([link.story], as: .open, now: workspace.now)
+  }
+}
+
+extension Store {
+  /// The stories that a typed id, link or address of a discussion can mean.
+  public func stories(named typed: String) throws -> [StoryID] {
+    guard let ids = try stories(meantBy: typed.trimmed) else {
+      throw UsageError(
+        "`\(typed)` is neither a story's id nor a link; give one such as 8863 or https://example.org/post")
+    }
+    return ids
+  }
+}
+
+extension Mark {
+  fileprivate var done: String {
+    switch self {
+    case .read: "Read"
+    case .unread: "Unread"
+    case .save: "Saved"
+    case .unsave: "No longer saved"
+    case .open: "Opened"
+    }
+  }
+}

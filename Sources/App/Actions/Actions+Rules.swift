@@ -1,0 +1,144 @@
+import Config
+import Model
+import Rules
+import Store
+import Text
+
+/// What is followed, and what is muted.
+extension Actions {
+  /// Adds keywords, muted phrases or rules.
+  public func add(_ drafts: [RuleDraft], action: Rule.Action) throws -> Outcome {
+    try edit { try $0.add(drafts, action: action) }
+  }
+
+  /// Takes out what `add` would have put in for each text. A phrase that the config has just as it is typed goes too.
+  public func remove(_ texts: [String], action: Rule.Action) throws -> Outcome {
+    try edit { editor in
+      var outcome = Outcome()
+      for text in texts { outcome.add(try editor.remove(text, action: action)) }
+      return outcome
+    }
+  }
+
+  public func removeRule(_ key: Fingerprint, action: Rule.Action) throws -> Outcome {
+    try edit { try $0.removeWrittenRule(key, action: action) }
+  }
+
+  /// `asOfEarlier` says that the user saw the topics a while ago, so that one which has gone since is no mistake.
+  public func follow(_ topics: [Topic], unfollowing others: [Topic] = [], asOfEarlier: Bool = false) throws
+    -> Outcome
+  {
+    try edit { editor in
+      let followed: [String] = editor.configuration.topics
+      return try editor.follow(
+        topics, unfollowing: others.filter { !asOfEarlier || followed.contains($0.name) })
+    }
+  }
+
+  public func setMuted(_ isMuted: Bool, sites: [String]) throws -> Outcome {
+    let store: Store = try workspace.store(creating: isMuted)
+    let muted: [String] = try store.mutedSites()
+    if !isMuted, let site = sites.first(where: { !muted.contains($0) }) {
+      throw Failure("\(site) is not muted; `newsbell mute` lists the sites that are")
+    }
+    let changes: [Change] = try sites.map { site in
+      let isNew: Bool = try store.setMuted(isMuted, site: site)
+      let message: String =
+        isMuted
+        ? "\(isNew ? "Muted" : "Already muted:") \(site). To undo: newsbell unmute site:\(site)"
+        : "Unmuted \(site)."
+      return Change(subject: .mutedSite, name: site, isNew: isNew, message: message)
+    }
+    return Outcome(changes)
+  }
+}
+
+extension ConfigEditor {
+  mutating func add(_ drafts: [RuleDraft], action: Rule.Action) throws -> Outcome {
+    var outcome = Outcome()
+    // No list holds what is only kept, so that takes a rule.
+    let (ofLists, ofRules) = (
+      drafts.filter { !$0.keywords.isEmpty && action != .inbox },
+      drafts.filter { $0.keywords.isEmpty || action == .inbox }
+    )
+    let phrases: [Phrase] = ofLists.flatMap(\.keywords)
+    let added = Set(try add(phrases.map(\.text), to: action == .mute ? .mute : .keywords))
+    for phrase in phrases {
+      let (text, isNew) = (phrase.text, added.contains(phrase.text))
+      outcome.changes.append(
+        action == .mute
+          ? Change(
+            subject: .mutedWord, name: text, isNew: isNew,
+            message: "\(isNew ? "Muted" : "Already muted:") \"\(text)\".")
+          : Change(
+            subject: .keyword, name: text, isNew: isNew,
+            message: "\(isNew ? "Watching" : "Already watching") \"\(text)\"."))
+      guard phrase.looksPlural else { continue }
+      outcome.notes.append(
+        "If \"\(text)\" is a plural, give its singular instead: that finds both, and a plural finds only itself."
+      )
+    }
+    for query in ofRules.map(\.query) {
+      let isNew: Bool = try addRule(when: query, action: action)
+      let message = "\(isNew ? "Added the rule" : "There is a rule already for") \(query)"
+      outcome.changes.append(Change(subject: .rule, name: query, isNew: isNew, message: message))
+    }
+    return outcome
+  }
+
+  mutating func follow(_ topics: [Topic], unfollowing others: [Topic]) throws -> Outcome {
+    var outcome = Outcome()
+    for name in others.map(\.name) {
+      guard try remove(name, from: .topics) else {
+        throw Failure(
+          "you do not follow `\(name)`, so nothing was changed; `newsbell topics` shows those that you do")
+      }
+      outcome.changes.append(Change(subject: .topic, name: name, message: "No longer following \(name)."))
+    }
+    let added: [String] = try add(topics.map(\.name), to: .topics)
+    for topic in topics {
+      let isNew = added.contains(topic.name)
+      let message =
+        "\(isNew ? "Following" : "Already following") \(topic.name): usually \(topic.perDay.figure) a day."
+      outcome.changes.append(Change(subject: .topic, name: topic.name, isNew: isNew, message: message))
+    }
+    if !topics.isEmpty, configuration.topicScore > 0 {
+      outcome.notes.append(
+        "On Hacker News a story must also reach \(configuration.topicScore.counting("point")), as `topic_score` sets."
+      )
+    }
+    return outcome
+  }
+
+  fileprivate mutating func removeWrittenRule(_ key: Fingerprint, action: Rule.Action) throws -> Outcome {
+    let name: String = try removeRule(key, action: action)
+    return Outcome([Change(subject: .rule, name: name, message: "Removed the rule \(name)")])
+  }
+
+  fileprivate mutating func remove(_ text: String, action: Rule.Action) throws -> Outcome {
+    let list: List = action == .mute ? .mute : .keywords
+    if try remove(text, from: list) {
+      let change =
+        action == .mute
+        ? Change(subject: .mutedWord, name: text, message: "Unmuted \"\(text)\".")
+        : Change(subject: .keyword, name: text, message: "No longer watching \"\(text)\".")
+      return Outcome([change])
+    }
+    if text.looksLikeQuery { return try removeWrittenRule(Rule(when: text).key, action: action) }
+    var outcome = Outcome()
+    if text.listedPhrases.isEmpty || text.listedPhrases == [text] {
+      outcome.failures = [absence(of: text, from: list)]
+    } else {
+      for phrase in text.listedPhrases { outcome.add(try remove(phrase, action: action)) }
+    }
+    return outcome
+  }
+
+  private func absence(of phrase: String, from list: List) -> String {
+    guard list == .keywords else { return "`\(phrase)` is not muted; `newsbell mute` lists what is" }
+    let advice: String =
+      phrase.nearest(among: configuration.keywords).map { "did you mean `\($0)`?" }
+      ?? "`newsbell check` lists them, and a rule is removed with the --min-score or --query that added it"
+    return "`\(phrase)` is not one of the keywords; \(advice)"
+  }
+}

@@ -1,0 +1,28 @@
+import Config
+import Runtime
+import Text
+
+/// Each thing that a user can do. The shell and the page only parse what was asked and show the outcome, so they act
+/// alike and say the same. If an action throws, it has changed nothing.
+@EventLoop
+public struct Actions {
+  let workspace: any Workspace
+
+  public init(in workspace: any Workspace) {
+    self.workspace = workspace
+  }
+
+  /// Edits the config, and adds to the outcome whatever the edit has made doubtful.
+  func edit(_ change: (inout ConfigEditor) throws -> Outcome) throws -> Outcome {
+    try workspace.configFile.edit { editor in
+      let before: Configuration = editor.configuration
+      var outcome: Outcome = try change(&editor)
+      let known = Set(before.warningsOfText)
+      outcome.warnings += editor.configuration.warningsOfText.filter { !known.contains($0) }
+      if before.isSelective, !editor.configuration.isSelective {
+        outcome.warnings.append("with no keywords or rules left, every Hacker News story is announced again")
+      }
+      return outcome
+    }
+  }
+}

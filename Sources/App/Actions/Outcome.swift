@@ -1,0 +1,33 @@
+/// What an action came to, in the words that the shell prints and the page shows.
+public struct Outcome: Equatable, Sendable {
+  public var changes: [Change] = []
+  /// What was asked for and could not be done, while the rest was.
+  public var failures: [String] = []
+  /// What now stands in the config, and will not do what its writer hopes.
+  public var warnings: [String] = []
+  /// What is merely good to know.
+  public var notes: [String] = []
+
+  init(_ changes: [Change] = []) {
+    self.changes = changes
+  }
+
+  mutating func add(_ other: Outcome) {
+    changes += other.changes
+    failures += other.failures
+    warnings += other.warnings
+    notes += other.notes
+  }
+}
+
+/// One thing that an action did, or found done already.
+public struct Change: Equatable, Sendable {
+  public enum Subject: Sendable {
+    case keyword, rule, topic, mutedWord, mutedSite, feed, briefing, budget, story
+  }
+
+  public let subject: Subject
+  public let name: String
+  public var isNew: Bool = true
+  public let message: String
+}

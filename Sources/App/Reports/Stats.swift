@@ -1,0 +1,121 @@
+import Config
+import FoundationEssentials
+import Model
+import Rules
+import Store
+import Text
+
+/// How many stories each rule, keyword, topic and feed brings, and how many of those get opened.
+public struct Stats {
+  public enum Kind: String, Encodable, Sendable {
+    case rule, keyword, topic, briefing, feed
+    /// A mute rule, whose stories are those that it matches.
+    case mute
+  }
+
+  public struct Row: Encodable, Equatable {
+    public let type: Kind
+    public let name: String
+    public let stories: Int
+    public let perDay: Double
+    public let opened: Int?
+    /// From 0 to 1; nil where there is no story to tell by.
+    public let shareOpened: Double?
+
+    private enum CodingKeys: String, CodingKey {
+      case type, name, stories, opened
+      case perDay = "per_day"
+      case shareOpened = "share_opened"
+    }
+
+    /// Whether it brings many stories, of which few are opened.
+    public var isNoisy: Bool { stories >= 10 && perDay >= 3 && shareOpened ?? 1 < 0.1 }
+
+    public var percentOpened: String? { shareOpened.map { "\(Int(($0 * 100).rounded()))%" } }
+  }
+
+  private struct Tally {
+    var stories: Int = 0
+    /// Those of which it is known whether they were opened.
+    var tracked: Int = 0
+    var opened: Int = 0
+    var first: Date = .distantFuture
+
+    mutating func add(_ reception: Reception) {
+      stories += 1
+      if reception.isOpened != nil { tracked += 1 }
+      if reception.isOpened == true { opened += 1 }
+      first = min(first, reception.time)
+    }
+  }
+
+  /// With this many stories, the first of them tells when a rule was added better than the history's length does.
+  private static let enough: Int = 5
+
+  /// In the order of the config.
+  public private(set) var rows: [Row] = []
+  private var rowsByCause: [Cause: Row] = [:]
+
+  public init(_ configuration: Configuration, store: Store, now: Date, countingMutes: Bool = true)
+    throws(StoreError)
+  {
+    var tallies: [Cause: Tally] = [:]
+    try store.scanReceptions(since: now - configuration.history) { reception in
+      for cause in Set(reception.causes.map(Self.normalised)) {
+        tallies[cause, default: Tally()].add(reception)
+      }
+    }
+    let start: Date = max(now - configuration.history, try store.firstSighting() ?? now)
+    let foundTopics: [String] = tallies.keys.filter { $0.kind == .topic }.map(\.name).sorted()
+    let subjects: [(Kind, [Cause])] = [
+      (.rule, configuration.rules.wantRules.map(\.rule.cause)),
+      (.keyword, configuration.keywords.map { Cause(.keyword, $0) }),
+      (.topic, (configuration.topics + foundTopics).map { Cause(.topic, $0) }),
+      (.briefing, configuration.briefings.map(\.rule.cause)),
+      (.feed, configuration.feeds.map { Cause(.feed, $0.name) }),
+    ]
+    for (kind, causes) in subjects {
+      for cause in causes.uniqued {
+        let tally: Tally = tallies[Self.normalised(cause)] ?? Tally()
+        let span: Duration = max(.days(1), now - (tally.stories >= Self.enough ? tally.first : start))
+        let row = Row(
+          type: kind, name: cause.name, stories: tally.stories,
+          perDay: Self.rounded(Double(tally.stories) * (.days(1) / span)), opened: tally.opened,
+          shareOpened: tally.tracked == 0 ? nil : Self.rounded(Double(tally.opened) / Double(tally.tracked)))
+        rows.append(row)
+        rowsByCause[cause] = row
+      }
+    }
+    if countingMutes { rows += try Self.mutes(of: configuration, store: store, now: now) }
+  }
+
+  public func row(for cause: Cause) -> Row? { rowsByCause[cause] }
+
+  public func row(forMute name: String) -> Row? { rows.last { $0.type == .mute && $0.name == name } }
+
+  /// A domain among the keywords is recorded as its site.
+  private static func normalised(_ cause: Cause) -> Cause {
+    cause.kind == .keyword ? Cause(.keyword, String(cause.name.lowercased().trimmingPrefix("www."))) : cause
+  }
+
+  /// What is muted leaves no announcement, so the last week's stories are judged again.
+  private static func mutes(of configuration: Configuration, store: Store, now: Date) throws(StoreError)
+    -> [Row]
+  {
+    let rules: [Rule] = configuration.rules.muteRules.map(\.rule)
+    let trials: [Trial] = rules.map { rule in
+      var catching = rule
+      catching.action = .notify
+      return Trial(Sieve(RuleBook([catching]), configuration: configuration), now: now)
+    }
+    try Trial.replay(store, since: now - .days(7), in: trials)
+    return zip(rules, trials).map { rule, trial in
+      Row(
+        type: .mute, name: rule.name, stories: trial.matches,
+        perDay: rounded(trial.perDay ?? Double(trial.matches)),
+        opened: nil, shareOpened: nil)
+    }
+  }
+
+  private static func rounded(_ value: Double) -> Double { (value * 100).rounded() / 100 }
+}

@@ -1,0 +1,93 @@
+import Delivery
+import Model
+import Runtime
+import Text
+
+/// The desktop's notification server.
+@EventLoop
+public protocol NotificationServer: AnyObject, Sendable {
+  /// Told what becomes of the popups on the server that was last probed, other programs' too.
+  var didReport: @EventLoop (PopupID, PopupEvent) -> Void { get set }
+
+  /// Whether this process stays to hear clicks.
+  var isAttended: Bool { get }
+
+  /// Throws if no server answers promptly. `starting` lets the bus start one.
+  func probe(starting: Bool) async throws(DeliveryError) -> ServerInfo
+
+  /// Whether the screen is locked or do-not-disturb is on, as far as the desktop tells.
+  func hold() async throws(DeliveryError) -> Hold?
+
+  /// Shows a popup on the server that was last probed. Nil if it shows, but under an id that is not known.
+  func show(_ popup: Popup) async throws(DeliveryError) -> PopupID?
+
+  /// Returns false if the popup is known to have been gone already.
+  @discardableResult
+  func close(_ id: PopupID) async throws(DeliveryError) -> Bool
+
+  func watch(_ action: @escaping @EventLoop () -> Void) -> Registration?
+}
+
+@EventLoop
+public protocol Browser: AnyObject, Sendable {
+  /// Runs `command` with `url` as its last argument. The token lets the new window take the focus.
+  func open(_ url: String, with command: [String], activationToken: String?) async throws(Failure)
+}
+
+public struct ServerInfo: Equatable, Sendable {
+  /// Differs for each run of a server, and for each login.
+  public var identity: String = ""
+  public let name: String
+  public let version: String
+  public let hasMarkup: Bool
+  public let hasLinks: Bool
+  public let hasActions: Bool
+  public let hasSound: Bool
+  public let quirks: Quirks
+
+  public init(name: String, version: String, capabilities: [String]) {
+    self.name = name
+    self.version = version
+    hasMarkup = capabilities.contains("body-markup")
+    hasLinks = hasMarkup && capabilities.contains("body-hyperlinks")
+    hasActions = capabilities.contains("actions")
+    hasSound = capabilities.contains("sound")
+    quirks = Quirks.table[name] ?? Quirks()
+  }
+
+  public func has(_ trait: Quirks.Trait) -> Bool { quirks.traits.contains(trait) }
+
+  /// GNOME after 43 takes a program's popups away when it exits.
+  var dropsWithSender: Bool { has(.keepsFew) && Int(version.prefix(while: \.isNumber)) ?? 0 > 43 }
+}
+
+public enum PopupEvent: Sendable {
+  case clicked(Popup.Action, activationToken: String?)
+  /// It timed out, or was pushed out.
+  case expired
+  /// The user or the sender closed it.
+  case closed
+}
+
+public struct Popup: Sendable {
+  public enum Action: String, Sendable {
+    case open = "default"
+    case comments, mute, save, undo
+  }
+
+  /// Always plain text.
+  public var summary: String
+  /// Escaped, if the server has markup.
+  public let body: String
+  /// A file's path, or a name in the icon theme.
+  public let icon: String
+  public var urgency: Urgency
+  /// Nil leaves it to the server; zero is never.
+  public let timeout: Duration?
+  public var hasSound: Bool = false
+  public var imagePath: String?
+  public var actions: [(action: Action, label: String)] = []
+  public var isResident: Bool = false
+  /// Makes it pass for a program of its own, so that newsbell's other popups cannot push it out.
+  public var alias: Fingerprint?
+}

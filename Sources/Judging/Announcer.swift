@@ -1,0 +1,86 @@
+import Config
+import Delivery
+import Feeds
+import Model
+import Store
+import Text
+
+/// Announces stories, for polls and briefings alike: it passes over the outputs that have had one, groups the same
+/// news, and records the match, the inbox entry and the deliveries. One lasts for one transaction.
+public final class Announcer {
+  public struct Outcome {
+    /// False if the story is a repeat everywhere.
+    public fileprivate(set) var isAnnounced: Bool = false
+    /// What was decided, in plain words.
+    public fileprivate(set) var account: [String] = []
+  }
+
+  private let store: Store
+  private let configuration: Configuration
+  private let round: Round
+  private let sameNews: SameNews
+
+  public init(store: Store, configuration: Configuration, round: Round) {
+    self.store = store
+    self.configuration = configuration
+    self.round = round
+    sameNews = SameNews(store: store, configuration: configuration, now: round.start)
+  }
+
+  /// The story must be recorded. `isRecurring` says that it is none of its feed's earlier entries, even those with its
+  /// link and title. `briefing` is the key of the one that chose it.
+  public func announce(
+    _ story: Story, from feed: FeedSettings, triggers: [Trigger], isRecurring: Bool = false,
+    briefing: String? = nil
+  ) throws(StoreError) -> Outcome {
+    let isOnlyKept = triggers.allSatisfy(\.isSilent)
+    if isOnlyKept, !triggers.contains(where: \.match.isUpdate), try store.isRead(story.id) != nil {
+      return Outcome(account: ["it is in the inbox already"])
+    }
+    let precedents: [Precedent] = try store.precedents(
+      for: story, from: feed.name, sharesLinks: feed.source.traits.sharesLinks,
+      linksSince: Routing.linkHorizon(of: round))
+    let routing = Routing(
+      story, from: feed, triggers: triggers,
+      precedents: precedents.filter { !isRecurring || $0.feed != feed.name },
+      round: round, destinations: configuration.destinations)
+    var outcome = Outcome(account: routing.repeats.map { Self.account(ofRepeat: $0, of: story) })
+    guard let match = routing.match else { return outcome }
+    outcome.isAnnounced = true
+    try store.recordMatch(match, of: story, from: feed.name, in: round)
+    if isOnlyKept {
+      outcome.account.append("kept in the inbox, with no interruption")
+      try store.standUnderTwin(story, from: feed.name, since: Routing.linkHorizon(of: round))
+    } else {
+      outcome.account += try queue(story, from: feed, by: routing, briefing: briefing)
+    }
+    return outcome
+  }
+
+  private func queue(_ story: Story, from feed: FeedSettings, by routing: Routing, briefing: String?)
+    throws(StoreError) -> [String]
+  {
+    var account: [String] = []
+    let firsts: [String: Story] = try sameNews.admit(story, from: feed, deliveries: routing.deliveries)
+    for route in routing.deliveries {
+      var delivery = NewDelivery(output: route.output, match: route.match)
+      delivery.briefing = briefing
+      delivery.isDiverted = configuration.standIn != nil
+      if let output = route.output, let first = firsts[output] {
+        delivery.first = first.id
+        try store.stand(story.id, under: first.id, at: round.start)
+        account.append(
+          "grouped for \(output): the same news as \(first.id), \"\(first.headline.shortened(toBytes: 120))\""
+        )
+      }
+      if route.output == nil { account.append("kept in the inbox; no enabled output is set to get it") }
+      try store.enqueue(delivery, of: story, from: feed.name, in: round)
+    }
+    return account
+  }
+
+  private static func account(ofRepeat precedent: Precedent, of story: Story) -> String {
+    let what: String = precedent.story == story.id ? "it" : "its link, as \(precedent.story),"
+    return "duplicate: \(precedent.output ?? "the inbox") already had \(what) from \(precedent.feed)"
+  }
+}

@@ -1,0 +1,126 @@
+import Config
+import Delivery
+import Feeds
+import FoundationEssentials
+import Model
+import Rules
+import Store
+import Text
+
+/// One briefing on one occasion: chooses its stories for each output, and has them announced.
+public struct Edition {
+  /// A blog lists its old posts for years, and they would come out a few a day.
+  private static let shelfLife: Duration = .days(7)
+  /// How young an entry of a baseline has to be. Feeds that date by the day alone can be a day ahead.
+  private static let baselineAges: ClosedRange<Duration> = .days(-1) ... .days(2)
+
+  private let briefing: Briefing
+  private let since: Date
+  private let configuration: Configuration
+  private let round: Round
+  private let store: Store
+  private let announcer: Announcer
+
+  /// `since` is when the last edition went.
+  public init(of briefing: Briefing, since: Date, configuration: Configuration, round: Round, store: Store) {
+    self.briefing = briefing
+    self.since = since
+    self.configuration = configuration
+    self.round = round
+    self.store = store
+    announcer = Announcer(store: store, configuration: configuration, round: round)
+  }
+
+  /// An earlier edition that still waits for an output is folded into this one, unless it `isSending`.
+  public func queue(isSending: (_ output: String) -> Bool) throws(StoreError) {
+    let overtaken: [OutboxEntry] = try store.outbox(.all).filter {
+      $0.briefing == briefing.key && !isSending($0.output)
+    }
+    for entry in overtaken { try store.drop(entry, because: .replaced) }
+    let sources: [[Lineup.Contender]] = Lineup.sources(of: try contenders(besides: overtaken))
+    let outputs: [String] = configuration.destinations(briefing.outputs)
+    var chosen: [String?: [StoryID]] = [:]
+    let targets: [String?] = outputs.isEmpty ? [nil] : outputs
+    for output in targets {
+      chosen[output] = try Lineup.takingTurns(sources, limit: briefing.limit) {
+        contender throws(StoreError) in
+        try offer(contender, to: output)
+      }.map(\.story)
+    }
+    // Worst first, so that the best ends at the top of the inbox.
+    for story in targets.flatMap({ chosen[$0] ?? [] }).uniqued.reversed() {
+      try store.moveToTop(story, at: round.start)
+      try note(
+        "chosen for the briefing \"\(briefing.name)\"", about: story, subject: "briefing \(briefing.key)")
+    }
+    for entry in overtaken {
+      if chosen[entry.output]?.contains(entry.story) == true {
+        try store.withdraw(entry)
+      } else {
+        let reason = "the next edition of its briefing came due first, and had better stories"
+        try note("not sent to \(entry.output): \(reason)", about: entry.story)
+      }
+    }
+  }
+
+  private func contenders(besides overtaken: [OutboxEntry]) throws(StoreError) -> [Lineup.Contender] {
+    let book = RuleBook([briefing.rule] + configuration.rules.muteRules.map(\.rule))
+    let mutedSites = Set(try store.mutedSites())
+    let judges: [String: (judge: Judge, traits: SourceTraits)] = configuration.feeds.reduce(into: [:]) {
+      $0[$1.name] = (Judge(rules: book, feed: $1, mutedSites: mutedSites), $1.source.traits)
+    }
+    var contenders: [Lineup.Contender] = []
+    func consider(_ record: RecordedStory, from feed: String, arrival: Arrival?) {
+      guard let (judge, traits) = judges[feed] else { return }
+      if let arrival, !isNews(record, arrival: arrival, isOnRankedList: traits.isRanked) { return }
+      let matcher = judge.examine(
+        record.story, rank: record.rank, firstSeen: record.firstSeen, now: round.start)
+      guard let entry = judge.firing(matcher).first else { return }
+      contenders.append(
+        Lineup.Contender(
+          story: record.story.id, feed: feed, match: matcher.matchInfo(for: entry), score: record.story.score,
+          time: record.story.time ?? record.firstSeen, isPooled: traits.ids == .shared))
+    }
+    try store.scanListed(after: since, consider)
+    for entry in overtaken {
+      if let record = try store.story(entry.story) { consider(record, from: entry.feed, arrival: nil) }
+    }
+    return contenders
+  }
+
+  private func isNews(_ record: RecordedStory, arrival: Arrival, isOnRankedList: Bool) -> Bool {
+    switch arrival {
+    case .archive, .twin, .gone:
+      return false
+    case .baseline:
+      let age: Duration? = record.story.credibleTime.map { round.start - $0 }
+      return isOnRankedList || age.map(Self.baselineAges.contains) == true
+    case .news:
+      let hasJustCome = record.firstSeen >= since - .seconds(1)
+      return isOnRankedList || hasJustCome
+        || round.start - (record.story.time ?? record.firstSeen) < Self.shelfLife
+    }
+  }
+
+  /// Announces it, unless the output has had it or is not meant to. With no output, it goes to the inbox alone.
+  private func offer(_ contender: Lineup.Contender, to output: String?) throws(StoreError) -> Bool {
+    let feed: FeedSettings = configuration.feed(onceNamed: contender.feed)
+    if let output {
+      guard briefing.outputs != nil || configuration.destinations(feed.outputs).contains(output) else {
+        return false
+      }
+      let hasOneReader = configuration.outputs.contains { $0.name == output && $0.kind.hasOneReader }
+      if hasOneReader, try store.isRead(contender.story) == true { return false }
+    }
+    guard let story = try store.story(contender.story)?.story else { return false }
+    let trigger = Trigger(match: contender.match, again: false, outputs: [output].compactMap { $0 })
+    let outcome: Announcer.Outcome = try announcer.announce(
+      story, from: feed, triggers: [trigger], briefing: briefing.key)
+    if outcome.isAnnounced { for line in outcome.account { try note(line, about: story.id) } }
+    return outcome.isAnnounced
+  }
+
+  private func note(_ text: String, about story: StoryID, subject: String? = nil) throws(StoreError) {
+    try store.note(text, about: story, subject: subject, now: round.start)
+  }
+}

@@ -1,0 +1,64 @@
+import Feeds
+import FoundationEssentials
+import Model
+import Store
+import Text
+
+/// Which outputs get a story, given what fired and what each has had.
+struct Routing {
+  struct Delivery {
+    /// Nil for a match that is bound for none, and is only recorded.
+    let output: String?
+    let match: MatchInfo
+    /// Those of its triggers that announce a story whatever came before.
+    let milestones: [MatchInfo]
+  }
+
+  private static let linkMemory: Duration = .days(7)
+
+  private(set) var deliveries: [Delivery] = []
+  /// For each output that is passed over, the earlier announcement that is the reason.
+  private(set) var repeats: [Precedent] = []
+
+  /// `destinations` gives the outputs that a `to` list comes to.
+  init(
+    _ story: Story, from feed: FeedSettings, triggers: [Trigger], precedents: [Precedent], round: Round,
+    destinations: ([String]?) -> [String]
+  ) {
+    let obstacles: [Precedent] = precedents.filter { precedent in
+      // All that fires for a story in one round is one announcement, not a repeat.
+      guard precedent.story != story.id else { return precedent.round != round.id }
+      let isSibling =
+        feed.source.traits.sharesLinks && precedent.feed == feed.name && precedent.likeness != story.likeness
+      return !isSibling && precedent.time > Self.linkHorizon(of: round)
+    }
+    let routes: [(trigger: Trigger, output: String?)] = triggers.flatMap { trigger in
+      let outputs: [String] = trigger.isSilent ? [] : destinations(trigger.outputs)
+      return outputs.isEmpty ? [(trigger, String?.none)] : outputs.map { (trigger, $0) }
+    }
+
+    for output in routes.map(\.output).uniqued {
+      let obstacle: Precedent? = obstacles.first { $0.output == output || output == nil }
+      let effective: [Trigger] = routes.filter {
+        $0.output == output && ($0.trigger.again || obstacle == nil)
+      }
+      .map(\.trigger)
+      if let match = effective.map(\.match).merged {
+        deliveries.append(
+          Delivery(output: output, match: match, milestones: effective.filter(\.again).map(\.match)))
+      } else if let obstacle {
+        repeats.append(obstacle)
+      }
+    }
+  }
+
+  /// A link that was announced before this time is news again.
+  static func linkHorizon(of round: Round) -> Date {
+    // A week away is more likely than a wrong clock, and half a year is not.
+    let isBelievable = round.start - round.trustedStart < .days(180)
+    return (isBelievable ? round.start : round.trustedStart) - linkMemory
+  }
+
+  /// What to record; nil if the story is a repeat everywhere.
+  var match: MatchInfo? { deliveries.map(\.match).merged }
+}

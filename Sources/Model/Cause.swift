@@ -1,0 +1,24 @@
+/// One reason for announcing a story. A rule, a keyword and a briefing may share a name, so each has its kind.
+public struct Cause: Hashable, Sendable {
+  public enum Kind: String, Sendable {
+    /// A `[[rule]]` table.
+    case rule
+    /// The `keywords` or the `topics` list as a whole.
+    case list
+    case keyword, topic, briefing, feed
+  }
+
+  public static let keywordList: Cause = Cause(.list, "keywords")
+  public static let topicList: Cause = Cause(.list, "topics")
+
+  public let kind: Kind
+  public let name: String
+
+  public init(_ kind: Kind, _ name: String) {
+    self.kind = kind
+    self.name = name
+  }
+
+  /// Whether it is something that fires, and so stands in the JSON's `rules`.
+  public var isRule: Bool { kind == .rule || kind == .list || kind == .briefing }
+}

@@ -1,0 +1,217 @@
+import Config
+import Feeds
+import FoundationEssentials
+import Model
+import Store
+
+/// When each feed is due, and what its failures do to that. Time and chance come from outside.
+public struct Timetable {
+  private struct Feed {
+    let settings: FeedSettings
+    let setup: Fingerprint
+    let host: String
+    let hasQuota: Bool
+  }
+
+  /// For how long a feed that is out of reach is tried again quickly.
+  private static let quickRetryPeriod: Duration = .minutes(10)
+  /// For how long a feed has to answer 410 to be given up.
+  private static let goneGracePeriod: Duration = .days(3)
+
+  public private(set) var records: [String: FeedRecord]
+  private var feeds: [String: Feed] = [:]
+  private var order: [String] = []
+  /// When a feed has to poll whatever its schedule, as a live one for a story that has not loaded.
+  private var retries: [String: Date] = [:]
+  /// When the backoff of a feed's host ends.
+  private var postponements: [String: Date] = [:]
+  private let zone: LocalZone
+
+  public init(_ configuration: Configuration, records: [String: FeedRecord], zone: LocalZone) {
+    self.records = records
+    self.zone = zone
+    configure(configuration)
+  }
+
+  public mutating func configure(_ configuration: Configuration) {
+    order = configuration.feeds.map(\.name)
+    feeds = configuration.feeds.reduce(into: [:]) { feeds, feed in
+      feeds[feed.name] = Feed(
+        settings: feed, setup: configuration.setup(of: feed),
+        host: configuration.link(of: feed)?.authority ?? "",
+        hasQuota: feed.source.quota(in: configuration.services) != nil)
+    }
+  }
+
+  /// Drops the records of feeds that are no longer polled, unless they are among `stored`.
+  public mutating func forgetRetired(keeping stored: Set<String>) {
+    records = records.filter { feeds[$0.key] != nil || stored.contains($0.key) }
+  }
+
+  public func host(of name: String) -> String { feeds[name]?.host ?? "" }
+
+  public func backoffKey(of name: String) -> Fingerprint { Backoff.key(ofHost: host(of: name)) }
+
+  public var shortestIntervals: [String: Duration] {
+    Dictionary(feeds.values.map { ($0.host, $0.settings.schedule.interval) }, uniquingKeysWith: min)
+  }
+
+  /// Nil for a feed that is not being polled. It is in the past for one that is overdue.
+  public func due(_ name: String, at now: Date) -> Date? {
+    guard let feed = feeds[name] else { return nil }
+    let postponed: Date = postponements[name] ?? .distantPast
+    // A poll in the future means that the clock was set back.
+    guard let record = records[name], record.setup == feed.setup, let last = record.lastPoll,
+      last < now + .seconds(1)
+    else { return max(now, postponed) }
+    guard record.trouble == nil else { return isGone(name) ? nil : max(record.notBefore ?? now, postponed) }
+    let scheduled: Date = min(
+      feed.settings.schedule.next(after: last, in: zone), retries[name] ?? .distantFuture)
+    return max(scheduled, record.notBefore ?? scheduled, postponed)
+  }
+
+  /// Whether it has answered 410 for days. A change to its settings gives it another chance.
+  public func isGone(_ name: String) -> Bool {
+    guard let record = records[name], let since = record.trouble?.goneSince, let last = record.lastPoll else {
+      return false
+    }
+    return record.setup == feeds[name]?.setup && last - since >= Self.goneGracePeriod
+      && record.trouble?.failures ?? 0 >= 3
+  }
+
+  public static func advice(forGoneFeed name: String) -> String {
+    "it has answered HTTP 410 (gone) for days, and is no longer polled; remove it, or try again with `newsbell poll \(name)`"
+  }
+
+  /// The feeds that have failed for so long while others worked.
+  public func failing(for span: Duration = .days(1)) -> [String] {
+    let lastWorked: Date = lastWorked
+    return order.filter { name in
+      guard let record = records[name], let since = record.trouble?.since, let last = record.lastPoll else {
+        return false
+      }
+      let patience: Duration = feeds[name]?.settings.source.traits.patience ?? .zero
+      return last - since >= span + patience && lastWorked > since || isGone(name)
+    }
+  }
+
+  /// How early a feed may go, so as to share a round and a wake-up with another.
+  public func slack(of name: String) -> Duration {
+    guard case .every(let interval) = feeds[name]?.settings.schedule, records[name]?.notBefore == nil,
+      postponements[name] == nil
+    else { return .zero }
+    return min(interval / 50, .seconds(2))
+  }
+
+  /// Whether a stream's event should lead to a poll, which it should not while the feed is backing off.
+  public func acceptsCue(for name: String, at now: Date) -> Bool {
+    records[name]?.trouble?.blamesNetwork == true || records[name]?.notBefore ?? now <= now
+  }
+
+  /// The feeds that can be polled to find out whether the network works.
+  public func probes(at now: Date) -> [ProbeCandidate] {
+    order.compactMap { name in
+      guard let feed = feeds[name], let due = due(name, at: now), postponements[name] ?? now <= now else {
+        return nil
+      }
+      let record: FeedRecord? = records[name]
+      let isAtClockTimes: Bool = if case .at = feed.settings.schedule { true } else { false }
+      let mayGoEarly = record?.trouble?.blamesNetwork ?? (!feed.hasQuota && !isAtClockTimes)
+      guard due <= now + slack(of: name) || mayGoEarly else { return nil }
+      return ProbeCandidate(
+        feed: name, host: feed.host, isDue: due <= now + slack(of: name), lastSuccess: record?.lastSuccess,
+        troubleSince: record?.trouble?.since)
+    }
+  }
+
+  /// Whether another failure that may be the network's is worth checking the network for.
+  public func needsWitness(_ name: String) -> Bool {
+    records[name]?.trouble.map { $0.failures < 2 || lastWorked <= $0.since } ?? true
+  }
+
+  public mutating func postpone(_ name: String, until end: Date) { postponements[name] = end }
+
+  public mutating func forgetPostponements() { postponements = [:] }
+
+  public mutating func succeeded(_ name: String, record: FeedRecord, nextRetry: Date?, now: Date) {
+    records[name] = record
+    postponements[name] = nil
+    retries[name] = nextRetry.map { max($0, now + .seconds(1)) }
+  }
+
+  /// Returns the feed's new record.
+  public mutating func failed(
+    _ feed: FeedSettings, setup: Fingerprint, error: FeedError, startedAt start: Date, now: Date,
+    chance: Double
+  ) -> FeedRecord {
+    var record = records[feed.name] ?? FeedRecord()
+    if record.setup != setup { record.trouble = nil }
+    var trouble = record.trouble ?? FeedRecord.Trouble(message: error.description, since: now)
+    trouble.message = error.description
+    trouble.since = min(trouble.since, now)
+    // A spell out of reach is no reason to back off further from a server that answers again.
+    trouble.failures = trouble.blamesNetwork && error.isFromServer ? 1 : trouble.failures + 1
+    trouble.blamesNetwork = error.blamesNetwork
+    trouble.goneSince = error.kind == .gone ? min(trouble.goneSince ?? now, now) : nil
+    record.trouble = trouble
+    record.setup = setup
+    record.lastPoll = start
+    var next: Date =
+      now
+      + Backoff.honouring(
+        error.retryAfter, atLeast: delay(after: error, of: feed, trouble, now: now, chance: chance))
+    if error.kind == .refused || error.kind == .gone {
+      next = max(next, feed.schedule.next(after: start, in: zone))
+    }
+    record.notBefore = next
+    records[feed.name] = record
+    postponements[feed.name] = nil
+    return record
+  }
+
+  /// The network is back: all that may have failed for want of it is due, and the outage counts against none.
+  public mutating func forgive(outageFrom start: Date, now: Date) {
+    for (name, record) in records {
+      guard var trouble = record.trouble, trouble.blamesNetwork else { continue }
+      if trouble.since >= start { (trouble.since, trouble.failures) = (now, 0) }
+      records[name]?.trouble = trouble
+      records[name]?.notBefore = now
+    }
+  }
+
+  public mutating func markReported(_ name: String, as fate: FeedRecord.Fate) {
+    records[name]?.trouble?.reported = fate
+  }
+
+  /// The feed did its part, but the state file could not take the result.
+  public mutating func couldNotStore(
+    _ feed: FeedSettings, setup: Fingerprint, because fault: String, now: Date
+  ) {
+    var record = records[feed.name] ?? FeedRecord()
+    record.trouble = FeedRecord.Trouble(message: fault, since: now)
+    record.setup = setup
+    record.lastPoll = now
+    record.notBefore = now + min(feed.schedule.interval, .seconds(30))
+    records[feed.name] = record
+  }
+
+  private var lastWorked: Date {
+    records.values.lazy.filter { $0.trouble == nil }.compactMap(\.lastSuccess).max() ?? .distantPast
+  }
+
+  private func delay(
+    after error: FeedError, of feed: FeedSettings, _ trouble: FeedRecord.Trouble, now: Date, chance: Double
+  ) -> Duration {
+    let interval: Duration = feed.schedule.interval
+    if error.kind == .unreachable, now - trouble.since < Self.quickRetryPeriod {
+      return Backoff.delay(
+        after: 1, first: max(.seconds(5), (now - trouble.since) / 2), cap: min(interval, .seconds(30)),
+        chance: chance)
+    }
+    let first: Duration = error.kind == .misconfigured ? interval : min(interval, .minutes(1))
+    let ceiling: Duration = min(first * 32, .minutes(15))
+    return Backoff.delay(
+      after: trouble.failures, first: first,
+      cap: error.kind == .unreachable ? ceiling : max(interval, ceiling), chance: chance)
+  }
+}

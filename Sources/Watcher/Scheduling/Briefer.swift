@@ -1,0 +1,118 @@
+import Config
+import FoundationEssentials
+import Judging
+import Model
+import Runtime
+import Store
+
+/// Has each briefing made at its time, or once at the first chance after it.
+@EventLoop
+final class Briefer {
+  private struct Appointment {
+    let briefing: Briefing
+    let record: BriefingRecord
+    let due: Date
+  }
+
+  /// How soon it looks again while the network or the state file fails.
+  private static let retry: Duration = .seconds(15)
+
+  var configuration: Configuration
+  private let scheduler: Scheduler
+  private let dispatcher: Dispatcher
+  private let housekeeper: Housekeeper
+  private let shared: Shared
+  private var alarm: Registration?
+  private var isRunning: Bool = false
+  private var isBusy: Bool = false
+
+  init(
+    _ configuration: Configuration, scheduler: Scheduler, dispatcher: Dispatcher, housekeeper: Housekeeper,
+    shared: Shared
+  ) {
+    self.configuration = configuration
+    self.scheduler = scheduler
+    self.dispatcher = dispatcher
+    self.housekeeper = housekeeper
+    self.shared = shared
+  }
+
+  private var clock: any WallClock { shared.environment.clock }
+  private var owed: [Appointment] { agenda()?.filter { $0.due <= clock.now } ?? [] }
+
+  /// Whether one is owed that only a run from a timer can send.
+  var isOwedByHand: Bool { !isRunning && !owed.isEmpty }
+
+  func start() {
+    isRunning = true
+    refresh()
+  }
+
+  func stop() {
+    isRunning = false
+    alarm = nil
+  }
+
+  func refresh(notBefore pause: Duration = .zero) {
+    guard isRunning, !isBusy else { return }
+    guard let agenda = agenda() else { return wake(after: Self.retry) }
+    alarm = nil
+    if let due = agenda.map(\.due).min() { wake(after: max(pause, due - clock.now)) }
+  }
+
+  /// Queues those that are due, from the scores as they are known now.
+  func queueDue() {
+    for appointment in owed {
+      let (briefing, record, round) = (appointment.briefing, appointment.record, housekeeper.nextRound())
+      shared.state.attempt { store throws(StoreError) in
+        try store.transaction { () throws(StoreError) in
+          let edition = Edition(
+            of: briefing, since: record.since, configuration: configuration, round: round, store: store)
+          try edition.queue(isSending: dispatcher.isSending)
+          let next = BriefingRecord(schedule: record.schedule, since: round.start, checked: round.start)
+          try store.save(next, ofBriefing: briefing.key)
+        }
+      }
+    }
+  }
+
+  private func wake(after delay: Duration) {
+    alarm = clock.alarm(after: delay) { [self] in wake() }
+  }
+
+  private func wake() {
+    guard !owed.isEmpty else { return refresh(notBefore: .milliseconds(10)) }
+    isBusy = true
+    EventLoop.spawn { [self] in
+      if await scheduler.pollForBriefing(), isRunning {
+        queueDue()
+        dispatcher.wake()
+      }
+      isBusy = false
+      refresh(notBefore: owed.isEmpty ? .zero : Self.retry)
+    }
+  }
+
+  /// Each briefing and when it is next due; nil if the state file cannot tell. A briefing that is new, or has new
+  /// times, owes none from before now.
+  private func agenda() -> [Appointment]? {
+    let now = clock.now
+    return shared.state.read { store throws(StoreError) in
+      var stored: [String: BriefingRecord] = try store.briefingRecords()
+      var agenda: [Appointment] = []
+      for briefing in configuration.briefings {
+        let known: BriefingRecord? = stored.removeValue(forKey: briefing.key)
+        var record = known ?? BriefingRecord(schedule: briefing.schedule, since: now, checked: now)
+        // After the clock is set back by some hours, the last briefing is not owed again. After days, none would come.
+        if record.schedule != briefing.schedule || record.checked > now + .days(1) {
+          record = BriefingRecord(schedule: briefing.schedule, since: min(record.since, now), checked: now)
+        }
+        if record != known { try store.save(record, ofBriefing: briefing.key) }
+        let due: Date = briefing.next(after: record.checked, in: clock.zone)
+        agenda.append(Appointment(briefing: briefing, record: record, due: due))
+      }
+      for key in stored.keys { try store.save(nil, ofBriefing: key) }
+      return agenda
+    }
+  }
+}
