@@ -8,7 +8,7 @@ public struct Briefing: Equatable, Sendable {
   public static let standardName: String = "Briefing"
 
   public let name: String
-  /// Its number among those of its name, and that name. State files hold it.
+  /// What tells it from the others of its name, wherever they stand in the file, and that name. State files hold it.
   public let key: String
   public let times: [WeeklyTime]
   /// Its `when`, under its own name.

@@ -62,7 +62,7 @@ struct TextFile {
       guard hasStrayBytes(in: shown) else { return line }
       guard let original = originals[shown]?.popLast() else {
         throw Failure(
-          "nothing was changed, as the edit touches a line of \(path) with a comment in which \(mend)")
+          "nothing was changed, as the edit would rewrite a comment in \(path), where \(mend)")
       }
       return original
     }
@@ -75,9 +75,11 @@ struct TextFile {
     bytes.split(separator: 0x0A, omittingEmptySubsequences: false)
   }
 
+  /// Told to write over its input, iconv cuts the file short at the first byte that it cannot convert.
   private func mend(from encoding: String) -> String {
-    let name: String = File.name(of: path)
+    let real: String = File.resolvingLinks(path)
+    let (old, new) = (real.shellQuoted, (real + ".new").shellQuoted)
     return "the text is not UTF-8; convert the file, naming its real encoding if that is not \(encoding): "
-      + "iconv -f \(encoding) -t UTF-8 -o \(name) \(name)"
+      + "(umask 077; iconv -f \(encoding) -t UTF-8 \(old) >\(new)) && mv \(new) \(old)"
   }
 }

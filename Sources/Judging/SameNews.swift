@@ -36,6 +36,8 @@ final class SameNews {
 
   /// So many resembling titles are compared word by word, which bounds the cost of a feed whose titles are all alike.
   private static let mostCompared: Int = 12
+  /// A poll that announces more is a flood, which makes one digest however it is grouped.
+  private static let mostAdmitted: Int = 10_000
 
   private let store: Store
   private let configuration: Configuration
@@ -44,6 +46,7 @@ final class SameNews {
   private var stories: [StoryID: Recent?] = [:]
   /// The latest first.
   private var storiesByKey: [Fingerprint: [Recent]] = [:]
+  private var admitted: Int = 0
   private var logFeeds: [String: Bool] = [:]
 
   init(store: Store, configuration: Configuration, now: Date) {
@@ -58,7 +61,9 @@ final class SameNews {
   func admit(_ story: Story, from feed: FeedSettings, deliveries: [Routing.Delivery]) throws(StoreError)
     -> [String: Story]
   {
-    guard deliveries.contains(where: { $0.output.map(groupingOutputs.contains) == true }),
+    admitted += 1
+    guard admitted <= Self.mostAdmitted,
+      deliveries.contains(where: { $0.output.map(groupingOutputs.contains) == true }),
       let new = Recent(story, from: feed.name, isLog: isLog(feed.name))
     else { return [:] }
     let alike: [Recent] = try storiesAlike(to: new)

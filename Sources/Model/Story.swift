@@ -20,9 +20,9 @@ public struct Story: Equatable, Sendable {
   public internal(set) var discussion: String?
   /// The first of `authors`.
   public var author: String? { authors.first }
-  public let authors: [String]
+  public internal(set) var authors: [String]
   /// An entry's categories, or its source's own tags.
-  public let tags: [String]
+  public internal(set) var tags: [String]
   public let time: Date?
   public let score: Int?
   public let comments: Int?

@@ -27,6 +27,9 @@ public struct FeedRecord: Equatable, Sendable {
     }
   }
 
+  /// Stands for a scope that was on a lost page, while the ids that the feed listed were not.
+  public static let lostScope: Fingerprint = Fingerprint(value: 0)
+
   /// The feed's scope when its baseline was taken.
   public var baseline: Fingerprint?
   /// The threshold rules that its listed stories have been held against.

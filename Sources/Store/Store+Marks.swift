@@ -49,9 +49,11 @@ extension Store {
   /// `sparingDeliveries` leaves it to the group's waiting stories to be sent all the same.
   func setRead(_ isRead: Bool, groupOf id: StoryID, sparingDeliveries: Bool = false) throws(StoreError) {
     let first: SQL = "(SELECT coalesce(first, story) FROM inbox WHERE story = \(story: id))"
+    // A bound value that a partial index could depend on makes SQLite plan the statement anew at each run.
+    let isOtherwise: SQL = isRead ? "is_read = 0" : "is_read = 1"
     let changing: SQL = """
-      SELECT story FROM inbox WHERE story = \(first) AND is_read = \(!isRead)
-      UNION ALL SELECT story FROM inbox WHERE first = \(first) AND is_read = \(!isRead)
+      SELECT story FROM inbox WHERE story = \(first) AND \(isOtherwise)
+      UNION ALL SELECT story FROM inbox WHERE first = \(first) AND \(isOtherwise)
       """
     if !sparingDeliveries { try setWasRead(isRead, for: changing) }
     try database.run("UPDATE inbox SET is_read = \(isRead) WHERE story IN (\(changing))")

@@ -6,6 +6,7 @@ extension Sequence {
   }
 
   /// The first element with each key, in order.
+  @inlinable
   public func uniqued<Key: Hashable>(by key: (Element) -> Key) -> [Element] {
     var known: Set<Key> = []
     return filter { known.insert(key($0)).inserted }

@@ -1,6 +1,9 @@
 import CGLib
 
 extension String {
+  /// As one word of a shell command.
+  public var shellQuoted: String { "'" + replacing("'", with: "'\\''") + "'" }
+
   /// The text with line breaks and tabs as spaces and no other control characters.
   public var oneLine: String { removingControls(keepingLines: false) }
 

@@ -78,9 +78,10 @@ extension ConfigEditor {
         "If \"\(text)\" is a plural, give its singular instead: that finds both, and a plural finds only itself."
       )
     }
+    let noun: String = action == .mute ? "mute rule" : "rule"
     for query in ofRules.map(\.query) {
       let isNew: Bool = try addRule(when: query, action: action)
-      let message = "\(isNew ? "Added the rule" : "There is a rule already for") \(query)"
+      let message = isNew ? "Added the \(noun) \(query)" : "There is a \(noun) already for \(query)"
       outcome.changes.append(Change(subject: .rule, name: query, isNew: isNew, message: message))
     }
     return outcome

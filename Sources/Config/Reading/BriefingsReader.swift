@@ -7,7 +7,7 @@ struct BriefingsReader {
   private(set) var briefings: [Briefing] = []
 
   init(_ root: Table, outputs: OutputsReader) {
-    var namesakes: [String: Int] = [:]
+    var twins: [Fingerprint: Int] = [:]
     for table in root.tables("briefing", section: .briefing) {
       let name: String = table.string("name") ?? Briefing.standardName
       table.require("at", example: "\"08:00\"")
@@ -15,12 +15,14 @@ struct BriefingsReader {
       var rule: Rule = table.rule("when") ?? Rule(list: name, query: .all([]))
       rule.name = name
       rule.kind = .briefing
-      namesakes[name, default: 0] += 1
+      let destinations: [String]? = outputs.names(in: table)
+      let nature = Fingerprint([name, table.has("when") ? rule.text : ""] + (destinations ?? []))
+      twins[nature, default: 0] += 1
       briefings.append(
         Briefing(
-          name: name, key: "\(namesakes[name, default: 0]) \(name)",
+          name: name, key: "\(nature)-\(twins[nature, default: 0]) \(name)",
           times: table.list("at", WeeklyTime.init(parsing:)) ?? [], rule: rule,
-          limit: table.integer("limit", atLeast: 1) ?? 10, outputs: outputs.names(in: table)))
+          limit: table.integer("limit", atLeast: 1) ?? 10, outputs: destinations))
     }
   }
 }

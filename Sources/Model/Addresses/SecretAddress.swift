@@ -29,7 +29,8 @@ public struct SecretAddress: Sendable {
     guard story.secretLinks == nil else { return story }
     var links = SecretLinks(origin: origin)
     func hidden(link: String) -> String {
-      let pieces: [SecretLinks.Piece] = pieces(of: expanded(link, asFarAsShared: base), isProse: false)
+      let whole: String = expanded(link, asFarAsShared: base)
+      let pieces: [SecretLinks.Piece] = pieces(of: whole, hiding: parts(toHideIn: whole), isProse: false)
       let shown: String = pieces.map(\.shown).joined()
       if pieces.count > 1 { links.pieces[shown] = pieces }
       return shown
@@ -41,12 +42,16 @@ public struct SecretAddress: Sendable {
     safe.publisher = story.publisher.map(hidden)
     safe.title = story.title.map(hide(inProse:))
     safe.text = story.text.map(hide(inProse:))
+    safe.authors = story.authors.map(hide(inProse:))
+    safe.tags = story.tags.map(hide(inProse:))
     safe.givenURL = safe.url == story.url ? nil : story.url
     safe.secretLinks = links.pieces.isEmpty ? nil : links
     return safe
   }
 
-  public func hide(inProse text: String) -> String { pieces(of: text, isProse: true).map(\.shown).joined() }
+  public func hide(inProse text: String) -> String {
+    pieces(of: text, hiding: parts, isProse: true).map(\.shown).joined()
+  }
 
   /// One of the story's links as a browser needs it. A secret goes to no origin but the feed's own.
   public func reveal(_ link: String, of story: Story) -> String {
@@ -60,7 +65,7 @@ public struct SecretAddress: Sendable {
 
   /// The address that the feed has moved to, as it is stored. `${NAME.2}` is the second secret part of NAME.
   public func template(forMove address: String) -> Template {
-    let texts: [String] = pieces(of: address, isProse: false).map { piece in
+    let texts: [String] = pieces(of: address, hiding: parts, isProse: false).map { piece in
       switch piece {
       case .text(let text): Template(literalAddress: text).text
       case .secret(let name, let number): Self.reference(to: name, part: number)
@@ -107,8 +112,15 @@ public struct SecretAddress: Sendable {
     return Template(start).substituting { secrets[$0] ?? "" } + link.dropFirst(start.count)
   }
 
+  /// A link to another origin is never filled in again. Where the address has a token, a word such as "releases"
+  /// beside it is not the secret, and hiding it would only break such a link.
+  private func parts(toHideIn link: String) -> [SecretPart] {
+    let tokens: [SecretPart] = parts.filter { !$0.isPlainWord }
+    return tokens.isEmpty || Link(link)?.origin == origin ? parts : tokens
+  }
+
   /// Of two parts that overlap, the earlier wins, and then the longer.
-  private func pieces(of text: String, isProse: Bool) -> [SecretLinks.Piece] {
+  private func pieces(of text: String, hiding parts: [SecretPart], isProse: Bool) -> [SecretLinks.Piece] {
     let decoded = DecodedText(text)
     let found: [(range: Range<Int>, part: SecretPart)] = parts.flatMap { part in
       part.ranges(in: decoded, isProse: isProse).map { ($0, part) }

@@ -12,9 +12,12 @@ struct SecretPart: Sendable {
   let number: Int
   /// As `env` spells it.
   let value: String
+  /// Whether it is a path segment or query value of a few small letters.
+  let isPlainWord: Bool
   private let decoded: [UInt8]
 
-  private init(name: String, number: Int, value: String) {
+  private init(name: String, number: Int, value: String, isCredential: Bool) {
+    isPlainWord = !isCredential && value.count < Self.shortestToken && value.allSatisfy(\.isLowercase)
     self.name = name
     self.number = number
     self.value = value
@@ -31,7 +34,10 @@ struct SecretPart: Sendable {
       let others: [Range<Int>] = layout.values.map { $0.clamped(to: range) }.filter { $0.count >= shortest }
       for (index, stretch) in (logins + others).enumerated() {
         let value = String(decoding: address[stretch], as: UTF8.self)
-        parts.append(SecretPart(name: name, number: stretch == range ? 0 : index + 1, value: value))
+        let number: Int = stretch == range ? 0 : index + 1
+        parts.append(
+          SecretPart(
+            name: name, number: number, value: value, isCredential: number == 0 || index < logins.count))
       }
     }
     return parts
@@ -41,7 +47,7 @@ struct SecretPart: Sendable {
   static func parts(ofCredential template: Template, secrets: Secrets) -> [SecretPart] {
     template.names.compactMap { name in
       guard let value = secrets[name], value.utf8.count >= shortest else { return nil }
-      return SecretPart(name: name, number: 0, value: value)
+      return SecretPart(name: name, number: 0, value: value, isCredential: true)
     }
   }
 

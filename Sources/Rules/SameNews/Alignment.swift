@@ -37,6 +37,13 @@ struct Alignment {
   /// With no name in common, it takes so many words to tell one event. An acronym counts as two.
   private static let leastUnnamed: Int = 5
 
+  /// The stems of what any project's notices say.
+  private static let boilerplate: Set<Substring> = Set(
+    """
+    advis annou avail bug chang criti custo fix fixe impor impro incid issue lates maint major minor month newsl note
+    notic patch perfo relea sched secur servi updat upgra urgen user versi vulne weekl
+    """.split(whereSeparator: \.isWhitespace))
+
   private let first: Side
   private let second: Side
   private let isPassive: Bool
@@ -85,6 +92,6 @@ struct Alignment {
   }
 
   private static func substance(of words: [HeadlineWord]) -> Int {
-    words.reduce(0) { $0 + ($1.isAcronym ? 2 : 1) }
+    words.filter { !boilerplate.contains($0.stem[...]) }.reduce(0) { $0 + ($1.isAcronym ? 2 : 1) }
   }
 }

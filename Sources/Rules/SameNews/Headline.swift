@@ -5,8 +5,8 @@ import Text
 ///
 /// Two are the same news when they share enough of their weight, where a word weighs more the rarer it is, and nothing
 /// in them tells two things apart. In doubt they are not, which costs only a popup.
-public struct Headline: Sendable {
-  private static let threshold: Double = 0.36
+public final class Headline: Sendable {
+  private static let threshold: Double = 0.32
   /// Added to the titles' own weight, so that short ones need more in common.
   private static let damping: Double = 10
   private static let newNameBonus: Double = 5
@@ -34,10 +34,14 @@ public struct Headline: Sendable {
     guard let title = story.title, [.story, .show, .article].contains(story.kind) else { return nil }
     let text: String = title.lowercased().trimmed
     // A web feed of Hacker News tells its kinds only by their titles.
-    guard !text.hasPrefix("launch hn"), !text.hasPrefix("ask hn"),
-      text.utf8.firstRange(of: " is hiring".utf8) == nil
-    else { return nil }
-    (words, instalment) = Self.read(title)
+    guard !text.hasPrefix("launch hn"), !text.hasPrefix("ask hn") else { return nil }
+    let (words, instalment) = Self.read(title)
+    guard !zip(words, words.dropFirst()).contains(where: { $0.spelling == "is" && $1.spelling == "hiring" })
+    else {
+      return nil
+    }
+    self.words = words
+    self.instalment = instalment
     stance = Stance(words)
     let distinct: [HeadlineWord] = words.uniqued(by: \.key)
     stems = distinct.sorted { $0.key.value < $1.key.value }.map {

@@ -12,7 +12,7 @@ struct Stance: Sendable {
       "fall fell drop cut cutting plunge sink sank shrink decline decrease lower low reduce slump slower"
     ),
     (
-      "launch start begin resume restore return reopen revive reinstate unban add hire join",
+      "launch open start begin resume restore return reopen revive reinstate unban add hire join",
       "end ended stop halt shut close cancel suspend pause kill terminate remove discontinue fire fired quit leave"
     ),
     ("succeed success resolve fixed", "fail faile crash unfixed unpatched"),

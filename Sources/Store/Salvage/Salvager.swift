@@ -12,6 +12,8 @@ struct Salvager {
   private var roots: [String: Int] = [:]
   private var reached: Set<Int> = []
   private var broken: [Tree] = []
+  /// How many unread or saved stories are known to have been on the lost pages.
+  private(set) var lost: Int = 0
 
   init(path: String) throws(StoreError) {
     file = try RawFile(path: path)
@@ -36,6 +38,10 @@ struct Salvager {
       }
     }
     try Migrations.apply(to: database)
+    lost =
+      try database.value(
+        "SELECT count(*) FROM inbox WHERE (is_saved OR NOT is_read) AND story NOT IN (SELECT id FROM stories)"
+      ) ?? 0
     try database.transaction { () throws(StoreError) in
       try mend(database, knowsListedIDs: knowsListedIDs(in: format))
     }
@@ -127,6 +133,12 @@ struct Salvager {
     try database.run(
       """
       UPDATE inbox SET (at, feed) = (SELECT last_at, feed FROM stories WHERE id = story) WHERE at = 0
+      """)
+    try database.run(
+      """
+      UPDATE feeds SET baseline = \(FeedRecord.lostScope), last_poll = listed.at, last_success = listed.at
+      FROM (SELECT feed, max(first_at) AS at FROM seen GROUP BY feed) AS listed
+      WHERE feeds.id = listed.feed AND last_poll IS NULL
       """)
     // An old story whose id is lost would pass for news.
     if !knowsListedIDs { try database.run("UPDATE feeds SET baseline = NULL, setup = NULL") }

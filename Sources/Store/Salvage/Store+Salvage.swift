@@ -14,12 +14,16 @@ public struct Salvage: Codable, Equatable, Sendable {
   public let queued: Int
   public let mutes: Int
   public let ids: Int
+  /// Unread or saved stories, as far as they are known of.
+  public let lost: Int
 
   public var summary: String {
     let counts: [String] = [
       "\(saved.grouped) saved", "\(unread.grouped) unread", queued.counting("queued story", "queued stories"),
     ]
     return "\(counts.listed()), \(mutes.counting("muted site")) and \(ids.counting("id")) were salvaged; "
+      + (lost > 0
+        ? "\(lost.counting("unread or saved story", "unread or saved stories")) could not be read; " : "")
       + "the damaged file is kept as \(path)"
   }
 }
@@ -56,7 +60,7 @@ extension Store {
       path: aside, time: now.unixTime, saved: count("inbox WHERE is_saved"),
       unread: count("inbox WHERE NOT is_read"),
       queued: count("(SELECT DISTINCT story FROM deliveries WHERE \(sql: isWaiting))"),
-      mutes: count("muted_sites"), ids: count("ids"))
+      mutes: count("muted_sites"), ids: count("ids"), lost: salvager.lost)
     try database.run(
       "INSERT OR REPLACE INTO facts (name, value) VALUES (\(salvageFact), \(JSON.encode(salvage)))")
     database.close()

@@ -71,7 +71,7 @@ struct Poll {
     setup = configuration.setup(of: feed)
     // A feed that has been read and has no baseline was empty, and `Backlog` tells its first post from its past.
     let wasEmpty = record.baseline == nil && record.lastSuccess != nil && record.setup == setup
-    isBaseline = record.baseline != feed.scope && !wasEmpty
+    isBaseline = ![feed.scope, FeedRecord.lostScope].contains(record.baseline) && !wasEmpty
     thresholds = configuration.thresholdsKey(for: feed)
   }
 

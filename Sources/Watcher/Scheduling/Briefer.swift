@@ -98,11 +98,15 @@ final class Briefer {
   private func agenda() -> [Appointment]? {
     let now = clock.now
     return shared.state.read { store throws(StoreError) in
-      var stored: [String: BriefingRecord] = try store.briefingRecords()
+      let stored: [String: BriefingRecord] = try store.briefingRecords()
+      let keys = Set(configuration.briefings.map(\.key))
+      let orphans: [String: BriefingRecord] = stored.filter { !keys.contains($0.key) }
       var agenda: [Appointment] = []
       for briefing in configuration.briefings {
-        let known: BriefingRecord? = stored.removeValue(forKey: briefing.key)
-        var record = known ?? BriefingRecord(schedule: briefing.schedule, since: now, checked: now)
+        let known: BriefingRecord? = stored[briefing.key]
+        var record: BriefingRecord =
+          known ?? briefing.predecessor(among: orphans)
+          ?? BriefingRecord(schedule: briefing.schedule, since: now, checked: now)
         // After the clock is set back by some hours, the last briefing is not owed again. After days, none would come.
         if record.schedule != briefing.schedule || record.checked > now + .days(1) {
           record = BriefingRecord(schedule: briefing.schedule, since: min(record.since, now), checked: now)
@@ -111,8 +115,16 @@ final class Briefer {
         let due: Date = briefing.next(after: record.checked, in: clock.zone)
         agenda.append(Appointment(briefing: briefing, record: record, due: due))
       }
-      for key in stored.keys { try store.save(nil, ofBriefing: key) }
+      for key in orphans.keys { try store.save(nil, ofBriefing: key) }
       return agenda
     }
+  }
+}
+
+extension Briefing {
+  /// An edit to its `when` or `to` gives it a new key, and it goes on from where it was.
+  fileprivate func predecessor(among records: [String: BriefingRecord]) -> BriefingRecord? {
+    let namesakes: [BriefingRecord] = records.filter { Self.name(inKey: $0.key) == name }.map(\.value)
+    return namesakes.first { $0.schedule == schedule } ?? namesakes.min { $0.since < $1.since }
   }
 }

@@ -51,7 +51,7 @@ struct StatusView {
     }
     if let salvage = report.salvage {
       console.print(
-        "it was damaged at \(stamp(Date(unixTime: salvage.time) ?? now)): \(salvage.summary)",
+        "it was damaged at \(stamp(Date(unixTime: salvage.time) ?? now)); \(salvage.summary)",
         after: StyledText("State: ", .warning))
     }
     if let fault = report.stateFault { console.print(fault, after: StyledText("State: ", .bad)) }

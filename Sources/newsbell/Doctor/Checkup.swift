@@ -87,7 +87,7 @@ final class Checkup {
       if let salvage = status.salvage {
         report(
           .note, "state",
-          "it was damaged at \(stamp(Date(unixTime: salvage.time) ?? context.now)): \(salvage.summary)",
+          "it was damaged at \(stamp(Date(unixTime: salvage.time) ?? context.now)); \(salvage.summary)",
           mend: "check the disk; removing the damaged file ends this note")
       }
       if status.paused {

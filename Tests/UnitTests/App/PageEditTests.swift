@@ -45,6 +45,7 @@ private struct Visitor {
 }
 
 struct PageEditTests {
+  private static let unnamed = Fingerprint("Briefing", "")
   private static let briefings = "[[briefing]]\nat = '07:00'\n[[briefing]]\nat = '08:00'\n"
 
   /// The config is the same as the one that is expected, in all that the page can change.
@@ -62,9 +63,10 @@ struct PageEditTests {
     ("", "do=set-budget&output=desktop&per_day=7", "desktop.per_day = 7"),
     ("", "do=add-briefing&at=sat,sun+10:00", "[[briefing]]\nat = 'sat,sun 10:00'"),
     (
-      briefings, "do=set-briefing&key=2+Briefing&was=08:00&times=9am", briefings.replacing("08:", with: "09:")
+      briefings, "do=set-briefing&key=\(unnamed)-2+Briefing&was=08:00&times=9am",
+      briefings.replacing("08:", with: "09:")
     ),
-    (briefings, "do=remove-briefing&key=1+Briefing&was=07:00", "[[briefing]]\nat = '08:00'"),
+    (briefings, "do=remove-briefing&key=\(unnamed)-1+Briefing&was=07:00", "[[briefing]]\nat = '08:00'"),
     (
       "", "do=add-feed&url=http://blog.test/blog&notify=inbox",
       "[feeds.a-blog]\nurl = 'http://blog.test/blog'\nnotify = 'inbox'"
@@ -78,7 +80,7 @@ struct PageEditTests {
       "topics = ['ai', 'zig', 'rust']"
     ),
     (
-      "[[briefing]]\nat = '08:00'", "do=remove-briefing&key=1+Briefing&was=07:00",
+      "[[briefing]]\nat = '08:00'", "do=remove-briefing&key=\(unnamed)-1+Briefing&was=07:00",
       "[[briefing]]\nat = '08:00'"
     ),
   ])

@@ -79,6 +79,7 @@ struct HeadlineTests {
   @Test(arguments: [
     ("Senate passes TikTok divestment bill", "Senate rejects TikTok divestment bill"),
     ("Senate passes TikTok ban", "TikTok ban rejected in the Senate after a long night"),
+    ("Tesla opens Berlin factory after court ruling", "Tesla closes Berlin factory after court ruling"),
     ("Nvidia shares soar after earnings", "Nvidia shares plunge after earnings"),
     ("Apple will allow sideloading on the iPhone", "Apple won't allow sideloading on the iPhone"),
     ("Bitcoin is legal tender in El Salvador", "Bitcoin is not legal tender in El Salvador"),
@@ -89,7 +90,8 @@ struct HeadlineTests {
 
   @Test(arguments: [
     "Security update", "Production Release", "Scheduled maintenance",
-    "Bug fixes and performance improvements",
+    "Bug fixes and performance improvements", "Important security update available now",
+    "Critical security update released for all users", "New version released with bug fixes and improvements",
     "Important Security Advisory", "Degraded API performance", "Weekly newsletter",
   ])
   func aTitleThatNamesNothingIsNotEvenItsOwnNews(title: String) throws { #expect(try !areSame(title, title)) }

@@ -69,6 +69,36 @@ struct SalvageTests {
     try Store(salvaging: folder.state.path, now: Date()).verify()
   }
 
+  private func zeroRoot(of table: String, in folder: ScratchFolder) throws {
+    let page = try folder.state.query("SELECT rootpage FROM sqlite_master WHERE name = '\(table)'")
+    try folder.state.zero(page: try #require(page.last.flatMap(Int.init)))
+  }
+
+  @Test func aFeedWhoseRecordIsLostStillKnowsWhatIsNew() async throws {
+    let folder = try ScratchFolder()
+    try await onLoop {
+      let rig = try Rig(store: Store(path: folder.state.path))
+      rig.internet.post(Item(1, "Old"))
+      try await rig.start(onlyNew + unpaced)
+      await rig.watcher?.stop()
+      rig.store.close()
+      try zeroRoot(of: "feeds", in: folder)
+      rig.internet.post(Item(2, "Meanwhile"))
+      rig.store = try Store(salvaging: folder.state.path, now: rig.clock.now)
+      try await rig.start()
+      await rig.run(for: .minutes(2))
+      #expect(rig.desktop.titles == ["Meanwhile"])
+    }
+  }
+
+  @Test func storiesThatCouldNotBeReadAreCounted() throws {
+    let folder = try folder(withFixture: "0.2.0")
+    try Store(path: folder.state.path).close()
+    try zeroRoot(of: "stories", in: folder)
+    let store = try Store(salvaging: folder.state.path, now: Date())
+    #expect(try store.ownSalvage?.lost == 16 - store.count(.unread))
+  }
+
   @Test func damageUnderARunningDaemonIsSalvagedAndTold() async throws {
     let folder = try ScratchFolder()
     try await onLoop {

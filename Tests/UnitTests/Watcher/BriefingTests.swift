@@ -38,6 +38,19 @@ struct BriefingTests {
     }
   }
 
+  @Test func oneThatIsWrittenAboveAnotherDoesNotTakeItsPlace() async throws {
+    try await simulate { rig in
+      post(10, 20, in: rig)
+      let first = briefing("when = 'score=10'")
+      try await rig.start(onlyTop + first)
+      try rig.store.setPause(.until(rig.clock.now + .hours(3)))
+      await rig.run(for: .hours(1))
+      try await rig.reload(onlyTop + briefing("when = 'score=20'", at: "'14:00'") + first)
+      await rig.run(for: .hours(3))
+      #expect(editions(rig) == [["Story 10"], ["Story 20"]])
+    }
+  }
+
   @Test func itGoesByTheScoresOfThatMoment() async throws {
     try await simulate { rig in
       post(10, 20, in: rig)

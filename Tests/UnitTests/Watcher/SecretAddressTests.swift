@@ -22,6 +22,13 @@ struct SecretAddressTests {
     Story(id: StoryID(rawValue: "web:1"), kind: .article, title: title, url: url)
   }
 
+  @Test func tagsAndAuthorsAreCleanedToo() throws {
+    let link = "\(origin)/private/\(token)"
+    let story = Story(id: StoryID(rawValue: "web:1"), kind: .article, title: "A", author: link, tags: [link])
+    let safe = try address().hide(in: story, base: nil)
+    #expect(safe.authors + safe.tags == Array(repeating: "\(origin)/${FEED}/${FEED}", count: 2))
+  }
+
   @Test(arguments: [
     ("http://blog.test/private/Tok3n~4_you/1", "http://blog.test/${FEED}/${FEED}/1"),
     ("http://blog.test/1?t=tok3n%7E4%5fYOU", "http://blog.test/1?t=${FEED}"),
@@ -32,6 +39,7 @@ struct SecretAddressTests {
     ("http://blog.test/1?key=k/1234567&lang=en", "http://blog.test/1?key=${FEED}&lang=en"),
     ("http://ann:hunter22@blog.test/ann/rss", "http://${FEED}:${FEED}@blog.test/ann/rss"),
     ("http://private.test/privateer", "http://private.test/privateer"),
+    ("http://news.test/private/Tok3n~4_you", "http://news.test/private/${FEED}"),
   ])
   func eachPartIsHiddenHoweverItIsSpelt(link: String, shown: String) throws {
     #expect(try address().hide(in: story(link), base: nil).url == shown)
