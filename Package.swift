@@ -116,7 +116,11 @@ let package = Package(
     program("real-desktops", ["StandIn", "Harness"], path: "Tests/Desktops", excluding: ["run"]),
     program("soak", ["Harness", "Simulation"], path: "Tests/Soak"),
     program(
-      "bench", ["Model", "Rules", "Runtime", "Store", "Delivery", "StandIn", "Harness", "Simulation"],
+      "bench",
+      [
+        "Text", "Model", "Rules", "Runtime", "Config", "Feeds", "Store", "Delivery", "StandIn", "Harness",
+        "Simulation",
+      ],
       path: "Benchmarks"),
     module(
       "FuzzTargets", ["Text", "Model", "Rules", "Settings", "Config", "Feeds"], path: "Tests/Fuzz/Targets"),

@@ -1,9 +1,10 @@
 // Measures the release binary beside its peers.
 //
-//   bench [NAME…] --first-release BINARY [--stories FILE] [--timeline FILE] [--pairs FILE]
+//   bench [NAME…] --first-release BINARY [--stories FILE] [--timeline FILE] [--weeks FILE] [--pairs FILE]
 //
 // --stories is JSON lines of Hacker News items for the matcher to read; without it, stories are invented.
-// --timeline is JSON lines of captured front pages, for `attention`, and --pairs of labelled titles.
+// --timeline is JSON lines of captured front pages, for `attention`, --weeks of those with ranks and peaks,
+// gzipped, for `priority`, and --pairs of labelled titles.
 
 import Foundation
 
@@ -11,7 +12,7 @@ let benchmarks: KeyValuePairs<String, () async throws -> Void> = [
   "matcher": matcher, "idle": idle, "day": day, "hours": hours, "start": start, "feeds": manyFeeds,
   "list": bigFeed,
   "writes": writes, "inbox": largeInbox, "size": size, "polls": manyPolls, "months": sixMonths,
-  "attention": attention, "pairs": sameNews, "flood": flood,
+  "attention": attention, "priority": priority, "pairs": sameNews, "flood": flood,
 ]
 let chosen = benchmarks.filter { CommandLine.arguments.contains($0.key) }
 for (name, benchmark) in chosen.isEmpty ? Array(benchmarks) : chosen {

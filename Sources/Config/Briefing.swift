@@ -19,6 +19,9 @@ public struct Briefing: Equatable, Sendable {
   /// The name in a `key`, which a queued story still has after its briefing has left the config.
   public static func name(inKey key: String) -> String { key.cut(at: " ")?.after ?? key }
 
+  /// Whether it has no `when`.
+  public var takesAnyStory: Bool { rule.query == .all([]) }
+
   public var schedule: String { times.map(\.description).joined(separator: "; ") }
 
   public func next(after date: Date, in zone: LocalZone) -> Date {

@@ -49,7 +49,7 @@ public struct ConfigFile: Sendable {
   public func create() throws(Failure) {
     guard !File.exists(path) else {
       throw Failure(
-        "\(path) exists already and was left alone; edit it, or move it away to start afresh. To see the example: newsbell generate config"
+        "\(path) exists already and was left alone; `newsbell init --merge` adds what it lacks. To see the example: newsbell generate config"
       )
     }
     try File.replace(path, with: Array(exampleConfig.utf8))
@@ -68,7 +68,7 @@ public struct ConfigFile: Sendable {
 
     for _ in 0..<Self.editAttempts {
       let bytes: [UInt8]? = try readBytes(at: path)
-      let file = try TextFile(bytes ?? [], path: path)
+      let file = try TextFile(bytes ?? Array(Starter.firstConfig.utf8), path: path)
       try file.checkTOML()
       var editor = try ConfigEditor(file.text, path: path)
       let result: Value = try change(&editor)

@@ -13,7 +13,7 @@ extension Configuration {
 
   /// Those that the config's text gives, whatever `env` holds.
   public var warningsOfText: [String] {
-    exceededQuotas + unheardStories + unknownLabels + shortHistory
+    exceededQuotas + unheardStories + unknownLabels + unbudgetedOutputs + idleForecasts + shortHistory
       + keywords.compactMap { Self.doubt(about: $0, isMuted: false) }
       + mutedWords.compactMap { Self.doubt(about: $0, isMuted: true) }
   }
@@ -67,6 +67,24 @@ extension Configuration {
       guard case .feed(let label) = term, !labels.contains(label) else { return nil }
       return "a rule asks for feed:\(label), but no feed has that name or tag; mend the rule or add the tag"
     }
+  }
+
+  private var unbudgetedOutputs: [String] {
+    let read: [OutputSettings] = outputs.filter { $0.kind.audience != .program }
+    let without: [String] = read.filter { $0.attention.perDay == 0 }.map(\.name)
+    guard let limited = read.first(where: { $0.attention.perDay > 0 }), !without.isEmpty else { return [] }
+    return [
+      "\(limited.name) has a daily budget and \(without.listed(limit: 3)) \(without.count == 1 ? "has" : "have") none; per_day under [attention] gives one to each output that a person reads"
+    ]
+  }
+
+  private var idleForecasts: [String] {
+    guard !feeds.contains(where: { $0.source.traits.order == .byRank }),
+      let rule = rules.rules.first(where: { $0.query.measures.contains(.forecast) })
+    else { return [] }
+    return [
+      "the rule \"\(rule.name)\" asks for a forecast, which only stories on `top` have; turn that feed on, or remove the rule"
+    ]
   }
 
   private var shortHistory: [String] {

@@ -1,7 +1,7 @@
 import Delivery
 import Feeds
 
-/// What `newsbell init` writes. It sets a daily budget and a briefing; each `#` setting works when uncommented.
+/// What `newsbell init` writes. It sets the `Starter`, and each `#` setting works when uncommented.
 public var exampleConfig: String {
   let opening = """
     ## newsbell's settings. A running newsbell picks up changes when you save.
@@ -18,27 +18,33 @@ public var exampleConfig: String {
     ## Stories with one of these never reach you.
     mute = []
 
+    ## For the desktop, and for each phone, chat or mail. The best stories come alone, and the rest in digests.
+    [attention]
+    per_day = \(Starter.perDay)                     # interruptions in any 24 hours; 0 for no limit
+    # quiet = ["22:00-08:00", "sat,sun 08:00-11:00"]
+
+    ## A story or two a day on any subject: those heading for 800 points. Delete this table to go without.
+    \(Starter.breakingRule.joined(separator: "\n"))
+
+    [feeds.top]
+    every = \(Starter.topInterval)                    # so that breaking stories are seen early
+    # limit = 30
+
     ## The best stories that you have not had, in one digest. With no briefing, keyword, topic or rule,
     ## every Hacker News story is announced.
-    [[briefing]]
-    name = "Morning"
-    at = ["08:00"]
+    \(Starter.briefing.joined(separator: "\n"))
     # when = "score>=150"
     # limit = 10
-
-    [desktop]
-    per_day = 12                     # popups and digests in any 24 hours; 0 for no limit
-    \(commentedOut(String(DesktopSettings.kind.example.drop { $0 != "\n" }.dropFirst())))
     """
   let rule = """
     # Rules can say more than keywords. See what one would catch: newsbell try 'rust score>=50'
     [[rule]]
     name = "big"
     when = 'score>=300 -site:x.com'
-    urgency = "normal"             # "critical" passes quiet hours and every other hold
+    urgency = "normal"             # "high" is outside per_day, and "critical" passes every hold too
     """
   let tables: [String] =
-    [rule] + SourceKind.all.map(\.example) + OutputKind.all.map(\.example)
+    [DesktopSettings.kind.example, rule] + SourceKind.all.map(\.example) + OutputKind.all.map(\.example)
     + ["[state]\nhistory = \"30d\""]
   return ([opening] + tables.map(commentedOut)).joined(separator: "\n\n") + "\n"
 }

@@ -40,13 +40,17 @@ public struct Message: Equatable, Sendable {
     return announcements.map(\.match.urgency).max() ?? .normal
   }
 
-  public var title: String {
+  public var title: String { heading.lead + heading.rest }
+
+  /// The title in two parts, so that the first can be cut to fit: "Log4j RCE Found" and ", and 6 more".
+  public var heading: (lead: String, rest: String) {
     switch content {
-    case .story(let announcement): announcement.story.headline
-    case .digest(let announcements, let name?): "\(name): \(announcements.count.stories)"
-    case .digest(let announcements, nil) where isQuiet: "More on earlier news: \(announcements.count.stories)"
-    case .digest(let announcements, nil): "\(announcements.count) new stories"
-    case .notice(let notice): notice.title
+    case .story(let announcement): return (announcement.story.headline, "")
+    case .notice(let notice): return (notice.title, "")
+    case .digest(let announcements, let name):
+      let label: String? = name ?? (isQuiet ? "More on earlier news" : nil)
+      let lead: String = [label, announcements.first?.bulletTitle].compactMap { $0 }.joined(separator: ": ")
+      return (lead, announcements.count > 1 ? ", and \((announcements.count - 1).grouped) more" : "")
     }
   }
 

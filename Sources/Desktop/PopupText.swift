@@ -16,15 +16,17 @@ struct PopupText {
   init(_ message: Message, on server: ServerInfo, isAttended: Bool, now: Date) {
     self.server = server
     self.isAttended = isAttended
-    let (head, tail): (String, String?) = message.title.broken(at: server.quirks.titleBreadth ?? .max)
-    summary = head
+    let (lead, rest): (String, String) = message.heading
+    let (head, tail): (String, String?) = lead.broken(at: (server.quirks.titleBreadth ?? .max) - rest.count)
+    summary = head + rest
     let parts: [String?] =
       switch message.content {
-      case .story(let announcement): parts(of: announcement, now: now)
+      case .story(let announcement): [tail.map(escaped)] + parts(of: announcement, now: now)
+      // The list starts with the whole of the heading's story.
       case .digest(let announcements, _): [list(announcements)]
-      case .notice(let notice): [escaped(notice.body)]
+      case .notice(let notice): [tail.map(escaped), escaped(notice.body)]
       }
-    body = ([tail.map(escaped)] + parts).compactMap { $0?.nonEmpty }.joined(
+    body = parts.compactMap { $0?.nonEmpty }.joined(
       separator: server.has(.joinsLines) ? " — " : "\n")
   }
 

@@ -8,6 +8,9 @@ public struct FeedSettings: Equatable, Sendable {
     case inbox
   }
 
+  /// The tag of the searches that `newsbell mentions` adds.
+  public static let mentionsTag: String = "mentions"
+
   public let name: String
   @ComparedByValue public var source: any Source
   /// Nil leaves it to the source.
@@ -17,6 +20,7 @@ public struct FeedSettings: Equatable, Sendable {
   public var notify: Notify = .all
   /// Whether `notify = "all"` announces a story that an output has had.
   public var again: Bool
+  public var urgency: Urgency = .normal
   public var outputs: [String]?
   public var tags: [String] = []
   public var showsImages: Bool = true

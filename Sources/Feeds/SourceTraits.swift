@@ -35,8 +35,20 @@ public struct SourceTraits: Sendable {
     case subscribed
     /// They were asked for by name, and keep their pace when digests are ignored.
     case sought
+    /// They are sought, and have a name that the reader wants to hear of.
+    case mention
     /// They are sought and addressed to the reader, so the `mute` list and muted sites pass them by.
     case personal
+  }
+
+  /// What tells how big a story is.
+  public enum Scale: Sendable {
+    /// Its score, if it has one, beside the usual one of its feed.
+    case ownScores
+    /// The points that it is heading for.
+    case hackerNews
+    /// Its first tag: low, medium, high or critical.
+    case severity
   }
 
   /// The default of `every`.
@@ -52,6 +64,7 @@ public struct SourceTraits: Sendable {
   public var ids: IDs
   public var order: Order = .byDate
   public var interest: Interest = .subscribed
+  public var scale: Scale = .ownScores
   /// Whether the source fills gaps by itself, for which it needs `PollContext.previous`.
   public var catchesUp: Bool = false
   /// How many old entries must turn up at once to count as its archive; nil if old ones are always news.
@@ -66,5 +79,5 @@ public struct SourceTraits: Sendable {
   /// Whether entries with one link and different titles are different stories.
   public var sharesLinks: Bool { ids == .local || ids == .unstable }
   public var isRanked: Bool { order != .byDate }
-  public var keepsPace: Bool { interest == .sought || interest == .personal }
+  public var keepsPace: Bool { interest != .firehose && interest != .subscribed }
 }

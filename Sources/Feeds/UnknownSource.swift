@@ -10,7 +10,9 @@ public struct UnknownSource: Source {
   public init() {}
 
   /// Stories with points and no feed come from Hacker News, as those of `try --input` do.
-  public var traits: SourceTraits { SourceTraits(interval: .hours(1), ids: .shared, interest: .firehose) }
+  public var traits: SourceTraits {
+    SourceTraits(interval: .hours(1), ids: .shared, interest: .firehose, scale: .hackerNews)
+  }
   public var scope: [String] { [] }
 
   @EventLoop

@@ -6,7 +6,7 @@ import Store
 import Text
 
 /// Announces stories, for polls and briefings alike: it passes over the outputs that have had one, groups the same
-/// news, and records the match, the inbox entry and the deliveries. One lasts for one transaction.
+/// news, and records the match, the inbox entry, its priority and the deliveries. One lasts for one transaction.
 public final class Announcer {
   public struct Outcome {
     /// False if the story is a repeat everywhere.
@@ -19,12 +19,14 @@ public final class Announcer {
   private let configuration: Configuration
   private let round: Round
   private let sameNews: SameNews
+  public let ranker: Ranker
 
   public init(store: Store, configuration: Configuration, round: Round) {
     self.store = store
     self.configuration = configuration
     self.round = round
     sameNews = SameNews(store: store, configuration: configuration, now: round.start)
+    ranker = Ranker(store: store, configuration: configuration)
   }
 
   /// The story must be recorded. `isRecurring` says that it is none of its feed's earlier entries, even those with its
@@ -40,28 +42,47 @@ public final class Announcer {
     let precedents: [Precedent] = try store.precedents(
       for: story, from: feed.name, sharesLinks: feed.source.traits.sharesLinks,
       linksSince: Routing.linkHorizon(of: round))
+    let hasMilestone = triggers.contains { $0.again && !$0.match.isUpdate }
+    let isOpened: Bool = if hasMilestone { try store.wasOpened(story.id) } else { false }
     let routing = Routing(
       story, from: feed, triggers: triggers,
-      precedents: precedents.filter { !isRecurring || $0.feed != feed.name },
-      round: round, destinations: configuration.destinations)
+      precedents: precedents.filter { !isRecurring || $0.feed != feed.name }, round: round,
+      openedBy: isOpened ? peopleOutputs : [],
+      destinations: configuration.destinations)
     var outcome = Outcome(account: routing.repeats.map { Self.account(ofRepeat: $0, of: story) })
-    guard let match = routing.match else { return outcome }
+    outcome.account += routing.spared.map { "not sent to \($0) for this milestone: you have opened it" }
+    var tellers: [StoryID] = routing.repeats.map(\.story)
+    guard let match = routing.match else {
+      try ranker.count(story, from: feed, asSourceOf: tellers)
+      return outcome
+    }
     outcome.isAnnounced = true
     try store.recordMatch(match, of: story, from: feed.name, in: round)
     if isOnlyKept {
       outcome.account.append("kept in the inbox, with no interruption")
-      try store.standUnderTwin(story, from: feed.name, since: Routing.linkHorizon(of: round))
+      let twin: StoryID? = try store.standUnderTwin(
+        story, from: feed.name, since: Routing.linkHorizon(of: round))
+      if let twin { tellers.append(twin) }
     } else {
-      outcome.account += try queue(story, from: feed, by: routing, briefing: briefing)
+      let firsts: [String: Story] = try sameNews.admit(story, from: feed, deliveries: routing.deliveries)
+      outcome.account += try queue(story, from: feed, by: routing, under: firsts, briefing: briefing)
+      tellers += firsts.values.map(\.id)
     }
+    try ranker.admit(story, from: feed, urgency: match.urgency, besides: tellers)
     return outcome
   }
 
-  private func queue(_ story: Story, from feed: FeedSettings, by routing: Routing, briefing: String?)
-    throws(StoreError) -> [String]
-  {
+  private var peopleOutputs: Set<String> {
+    Set(
+      configuration.outputs.filter { $0.kind.audience != .program && configuration.standIn == nil }.map(
+        \.name))
+  }
+
+  private func queue(
+    _ story: Story, from feed: FeedSettings, by routing: Routing, under firsts: [String: Story],
+    briefing: String?
+  ) throws(StoreError) -> [String] {
     var account: [String] = []
-    let firsts: [String: Story] = try sameNews.admit(story, from: feed, deliveries: routing.deliveries)
     for route in routing.deliveries {
       var delivery = NewDelivery(output: route.output, match: route.match)
       delivery.briefing = briefing

@@ -2,6 +2,7 @@ import Feeds
 import FoundationEssentials
 import Model
 import Rules
+import Store
 import Text
 
 /// Holds one feed's stories against the rules, for the daemon and for every command that shows what would
@@ -32,10 +33,16 @@ public struct Judge {
 
   public var hasThresholds: Bool { isReviewed && !rules.thresholds.isEmpty }
 
-  public func examine(_ story: Story, rank: Int?, firstSeen: Date? = nil, now: Date) -> RuleMatcher {
+  public func examine(_ story: Story, rank: Int?, firstSeen: Date? = nil, forecast: Int? = nil, now: Date)
+    -> RuleMatcher
+  {
     RuleMatcher(
       story, against: rules, feedLabels: labels, isFirehose: isFirehose, rank: rank, firstSeen: firstSeen,
-      now: now)
+      forecast: forecast, now: now)
+  }
+
+  public func examine(_ record: RecordedStory, now: Date) -> RuleMatcher {
+    examine(record.story, rank: record.rank, firstSeen: record.firstSeen, forecast: record.forecast, now: now)
   }
 
   /// The rules that would fire if the story arrived like this: `verdict` without its account.
@@ -52,7 +59,7 @@ public struct Judge {
     -> Bool
   {
     guard !mutes.hold(known, whatever: .anything) else { return false }
-    let changes = PossibleChanges(changing: [.score, .comments], growth: growth)
+    let changes = PossibleChanges(changing: PossibleChanges.byFetching.changing, growth: growth)
     if rules.thresholds.contains(where: { !spent.contains($0.rule.key) && known.mayMatch($0, given: changes) }
     ) {
       return true
@@ -60,7 +67,7 @@ public struct Judge {
     let isOnlyMuted =
       occasion.letsFire(Self.wholeFeed)
       || rules.wantRules.contains { !$0.rule.isThreshold && occasion.letsFire($0.rule.key) }
-    return isOnlyMuted && !mutes.hold(known, whatever: PossibleChanges(changing: [.score, .comments]))
+    return isOnlyMuted && !mutes.hold(known, whatever: .byFetching)
   }
 
   /// `watchedElsewhere` are the rules that another feed is watching the story for, which a baseline leaves be.
@@ -119,14 +126,18 @@ public struct Judge {
       return
     }
     var triggers: [Trigger] = fired.map { entry in
-      Trigger(
-        match: matcher.matchInfo(for: entry), again: entry.rule.again,
+      var match: MatchInfo = matcher.matchInfo(for: entry)
+      if feed.urgency > .normal { match.urgency = max(match.urgency, feed.urgency) }
+      return Trigger(
+        match: match, again: entry.rule.again,
         outputs: entry.rule.outputs ?? feed.outputs,
         isSilent: entry.rule.action == .inbox)
     }
     if isWantedByFeed {
       triggers.append(
-        Trigger(match: MatchInfo(), again: feed.again, outputs: feed.outputs, isSilent: isFeedSilent))
+        Trigger(
+          match: MatchInfo(urgency: feed.urgency), again: feed.again, outputs: feed.outputs,
+          isSilent: isFeedSilent))
     }
     verdict.triggers = triggers.allSatisfy(\.isSilent) ? triggers : triggers.filter { !$0.isSilent }
     verdict.spent += fired.map(\.rule).filter { $0.again || $0.isThreshold }.map(\.key)

@@ -10,7 +10,7 @@ struct Routing {
     /// Nil for a match that is bound for none, and is only recorded.
     let output: String?
     let match: MatchInfo
-    /// Those of its triggers that announce a story whatever came before.
+    /// Those of its triggers that announce a story whatever came before, or urgently.
     let milestones: [MatchInfo]
   }
 
@@ -19,11 +19,14 @@ struct Routing {
   private(set) var deliveries: [Delivery] = []
   /// For each output that is passed over, the earlier announcement that is the reason.
   private(set) var repeats: [Precedent] = []
+  /// The outputs that a milestone passes over, since the story has been opened.
+  private(set) var spared: [String] = []
 
-  /// `destinations` gives the outputs that a `to` list comes to.
+  /// `openedBy` are the outputs whose readers have opened the story, and `destinations` gives those that a `to` list
+  /// comes to.
   init(
     _ story: Story, from feed: FeedSettings, triggers: [Trigger], precedents: [Precedent], round: Round,
-    destinations: ([String]?) -> [String]
+    openedBy: Set<String> = [], destinations: ([String]?) -> [String]
   ) {
     let obstacles: [Precedent] = precedents.filter { precedent in
       // All that fires for a story in one round is one announcement, not a repeat.
@@ -39,13 +42,15 @@ struct Routing {
 
     for output in routes.map(\.output).uniqued {
       let obstacle: Precedent? = obstacles.first { $0.output == output || output == nil }
-      let effective: [Trigger] = routes.filter {
-        $0.output == output && ($0.trigger.again || obstacle == nil)
+      let isOpened: Bool = output.map(openedBy.contains) == true
+      let effective: [Trigger] = routes.filter { $0.output == output }.map(\.trigger).filter { trigger in
+        trigger.again ? trigger.match.isUpdate || !isOpened : obstacle == nil
       }
-      .map(\.trigger)
       if let match = effective.map(\.match).merged {
-        deliveries.append(
-          Delivery(output: output, match: match, milestones: effective.filter(\.again).map(\.match)))
+        let milestones: [Trigger] = effective.filter { $0.again || $0.match.urgency == .high }
+        deliveries.append(Delivery(output: output, match: match, milestones: milestones.map(\.match)))
+      } else if let output, isOpened {
+        spared.append(output)
       } else if let obstacle {
         repeats.append(obstacle)
       }

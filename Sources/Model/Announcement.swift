@@ -6,10 +6,17 @@ public struct Announcement: Equatable, Sendable {
   public let story: Story
   public let feed: String?
   public let match: MatchInfo
+  /// How much it matters, from 0 to 100.
+  public let priority: Int
   /// The stories on the same event that were grouped under it.
   public var also: [Announcement] = []
 
-  public init(_ story: Story, feed: String?, match: MatchInfo = MatchInfo()) {
+  /// The priority of a story about which nothing stands out.
+  public static let ordinaryPriority: Int = 40
+
+  public init(_ story: Story, feed: String?, match: MatchInfo = MatchInfo(), priority: Int = ordinaryPriority)
+  {
+    self.priority = priority
     self.story = story
     self.feed = feed
     self.match = match
@@ -51,7 +58,7 @@ public struct Announcement: Equatable, Sendable {
 
   /// The announcement as it may leave this machine.
   public var withoutSecretLinks: Announcement {
-    var safe = Announcement(story.withoutSecretLinks, feed: feed, match: match)
+    var safe = Announcement(story.withoutSecretLinks, feed: feed, match: match, priority: priority)
     safe.also = also.map(\.withoutSecretLinks)
     return safe
   }
@@ -68,7 +75,7 @@ public struct Announcement: Equatable, Sendable {
 extension Announcement: Encodable {
   public enum CodingKeys: CodingKey, CaseIterable {
     case id, feed, rules, type, title, url, discussion, by, time, score, comments, text, image, tags, updated,
-      matched, also
+      matched, also, priority
   }
 
   public func encode(to encoder: any Encoder) throws {
@@ -84,6 +91,7 @@ extension Announcement: Encodable {
     try fields.encodeIfPresent(story.time.map { Int($0.timeIntervalSince1970) }, forKey: .time)
     try fields.encodeIfPresent(story.score, forKey: .score)
     try fields.encodeIfPresent(story.comments, forKey: .comments)
+    try fields.encode(priority, forKey: .priority)
     try fields.encodeIfPresent(story.text, forKey: .text)
     try fields.encodeIfPresent(story.image, forKey: .image)
     if !story.tags.isEmpty { try fields.encode(story.tags, forKey: .tags) }

@@ -27,3 +27,14 @@ public struct Interruptions: Equatable, Sendable {
     self.neglect = neglect
   }
 }
+
+/// A story that has competed for an output's daily budget.
+public struct Rival: Equatable, Sendable {
+  public let time: Date
+  public let priority: Int
+
+  public init(time: Date, priority: Int) {
+    self.time = time
+    self.priority = priority
+  }
+}

@@ -1,10 +1,14 @@
 import Text
 
 public enum Urgency: String, CaseIterable, Comparable, Sendable {
-  case low, normal, critical
+  case low, normal
+  /// Outside `per_day` and the pace of digests.
+  case high
+  /// Outside every limit and hold.
+  case critical
 
   public static func < (first: Urgency, second: Urgency) -> Bool {
-    first != second && (first == .low || second == .critical)
+    first != second && allCases.first { $0 == first || $0 == second } == first
   }
 }
 
@@ -13,7 +17,7 @@ public struct MatchInfo: Equatable, Sendable {
   /// The rules that fired, and the keywords and topics that they found. Empty when only the feed's
   /// `notify = "all"` brought the story.
   public private(set) var causes: [Cause]
-  public private(set) var urgency: Urgency
+  public var urgency: Urgency
   /// Nil leaves it to the output's own setting.
   public private(set) var sound: Bool?
 
@@ -39,13 +43,14 @@ public struct MatchInfo: Equatable, Sendable {
 
   private func names(of kind: Cause.Kind) -> [String] { causes.filter { $0.kind == kind }.map(\.name) }
 
-  /// Both as one. A rule's wishes outweigh a feed's, and among rules the louder wins.
+  /// Both as one. A rule's wishes outweigh a feed's, unless the feed is urgent, and among rules the louder wins.
   public func merging(_ other: MatchInfo) -> MatchInfo {
     var merged = isMatched ? self : other
     merged.isUpdate = isUpdate && other.isUpdate
+    let louder: Urgency = max(urgency, other.urgency)
+    if isMatched == other.isMatched || louder > .normal { merged.urgency = louder }
     guard isMatched, other.isMatched else { return merged }
     merged.causes = (causes + other.causes).uniqued
-    merged.urgency = max(urgency, other.urgency)
     merged.sound = sound == true || other.sound == false ? sound : other.sound
     return merged
   }

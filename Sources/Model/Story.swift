@@ -60,6 +60,9 @@ public struct Story: Equatable, Sendable {
     self.publisher = publisher.flatMap(Link.webAddress)
   }
 
+  /// Nil for a score that no story has.
+  public var credibleScore: Int? { score.flatMap { (0..<100_000).contains($0) ? $0 : nil } }
+
   public var link: Link? { url.flatMap { Link($0) } }
 
   var givenLink: Link? { (givenURL ?? url).flatMap { Link($0) } }

@@ -16,7 +16,7 @@ public struct Rule: Equatable, Sendable {
   public let query: Query
   /// Stands for the rule in the state file. Only an edit to the query changes it.
   public let key: Fingerprint
-  /// Whether it compares score, comments or rank, which can come true later.
+  /// Whether it compares score, comments, rank or forecast, which can come true later.
   public let isThreshold: Bool
   /// Whether it is a `[[rule]]`, one of the lists `keywords`, `topics` and `mute`, or a briefing's `when`.
   public var kind: Cause.Kind
@@ -35,7 +35,7 @@ public struct Rule: Equatable, Sendable {
     self.text = name
     query = try Query(parsing: text)
     key = Fingerprint("rule", name)
-    isThreshold = !query.measures.isDisjoint(with: [.score, .comments, .rank])
+    isThreshold = !query.measures.isDisjoint(with: [.score, .comments, .rank, .forecast])
     kind = .rule
     again = isThreshold
   }

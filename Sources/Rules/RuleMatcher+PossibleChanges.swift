@@ -1,6 +1,8 @@
-/// What may still change about a story. Score, comments and age only grow; rank moves both ways.
+/// What may still change about a story. Score, comments and age only grow; rank and forecast move both ways.
 public struct PossibleChanges: Sendable {
   public static let anything: PossibleChanges = PossibleChanges(changing: Set(Measure.allCases))
+  /// What fetching the story could show. Its rank is in the list.
+  public static let byFetching: PossibleChanges = PossibleChanges(changing: [.score, .comments, .forecast])
 
   public var changing: Set<Measure>
   /// How many times over score and comments may yet multiply; nil for no bound.
@@ -45,6 +47,12 @@ extension RuleMatcher {
     guard changes.changing.contains(measure) else { return nil }
     switch measure {
     case .rank: return value(of: .rank) == nil ? nil : 1...Int.max
+    case .forecast:
+      guard let rank = value(of: .rank) else { return nil }
+      guard !changes.changing.contains(.rank), let forecast, let age = value(of: .age) else {
+        return 0...Int.max
+      }
+      return 0...Forecast.ceiling(of: forecast, age: .seconds(age), rank: rank)
     case .age: return value(of: .age).map { $0...Int.max }
     case .score, .comments:
       // A fresh post may lack a count that it will get; a job ad or an article never gets one.

@@ -17,6 +17,10 @@ public final class RuleMatcher {
   private let rank: Int?
   private let firstSeen: Date?
   private let now: Date
+  private let recordedForecast: Int?
+  /// The points that it is heading for, on `top` or not.
+  public private(set) lazy var forecast: Int? =
+    story.credibleScore == nil ? nil : recordedForecast ?? Forecast.peak(of: story, rank: rank, at: now)
   private lazy var titleHits: [Lexicon.Hit] = story.title.map(lexicon.hits) ?? []
   private lazy var textHits: [Lexicon.Hit] = story.text.map(lexicon.hits) ?? []
   lazy var home: Link? = story.home
@@ -24,12 +28,13 @@ public final class RuleMatcher {
   lazy var titleTopics: [String] = topicSet.fitting(title: story.title, site: home?.site)
 
   /// `feedLabels` are the lower-case name and tags of the story's feed; `rank` is its place in `top`.
-  /// The age of an undated story counts from `firstSeen`.
+  /// The age of an undated story counts from `firstSeen`. A recorded story brings the `forecast` of its last fetch.
   public init(
     _ story: Story, against book: RuleBook, feedLabels: [String] = [], isFirehose: Bool = false,
     rank: Int? = nil,
-    firstSeen: Date? = nil, now: Date
+    firstSeen: Date? = nil, forecast: Int? = nil, now: Date
   ) {
+    recordedForecast = forecast
     self.story = story
     lexicon = book.lexicon
     topicSet = book.topicSet
@@ -84,6 +89,7 @@ public final class RuleMatcher {
     case .score: story.score
     case .comments: story.comments
     case .rank: rank
+    case .forecast: rank == nil ? nil : forecast
     case .age: (story.time ?? firstSeen).map { max(0, now.unixTime - $0.unixTime) }
     }
   }

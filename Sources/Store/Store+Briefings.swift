@@ -34,7 +34,9 @@ extension Store {
   }
 
   /// Visits the stories that were listed after `date`, once for each feed that listed them.
-  public func scanListed(after date: Date, _ visit: (RecordedStory, _ feed: String, Arrival) -> Void)
+  public func scanListed(
+    after date: Date, _ visit: (RecordedStory, _ feed: String, Arrival) throws(StoreError) -> Void
+  )
     throws(StoreError)
   {
     try database.scan(
@@ -43,8 +45,8 @@ extension Store {
       FROM seen JOIN stories ON stories.id = seen.story \(sql: Self.storyJoins) JOIN feeds ON feeds.id = seen.feed
       WHERE left_at IS NULL OR left_at > \(date) ORDER BY seen.story
       """
-    ) { row in
-      visit(row.recordedStory(), row.next(), Arrival(rawValue: row.next()) ?? .baseline)
+    ) { row throws(StoreError) in
+      try visit(row.recordedStory(), row.next(), Arrival(rawValue: row.next()) ?? .baseline)
       return true
     }
   }

@@ -28,6 +28,7 @@ public struct OutboxEntry: Equatable, Sendable {
   public let feed: String
   public let match: MatchInfo
   public let score: Int?
+  public let priority: Int
   public let queuedAt: Date
   /// The key of the briefing that it is part of.
   public let briefing: String?
@@ -105,7 +106,8 @@ extension Store {
     // The + keeps SQLite from reading every delivery ever made, for the sake of their order.
     return try database.rows(
       """
-      SELECT d.id, outputs.name, ids.key, round, feeds.name, \(sql: Self.matchColumns), score, at, briefing,
+      SELECT d.id, outputs.name, ids.key, round, feeds.name, \(sql: Self.matchColumns), score,
+        (SELECT priority FROM inbox WHERE story = d.story), at, briefing,
         (SELECT key FROM deliveries AS head JOIN ids ON ids.id = head.story
           WHERE head.story = d.first AND head.output = d.output AND state != 'parked' AND \(sql: Self.countsAsHad)),
         due, reason, is_over_budget, attempts,
@@ -117,7 +119,9 @@ extension Store {
     ) { row in
       OutboxEntry(
         id: row.next(), output: row.next(), story: row.next(), round: row.next(), feed: row.next(),
-        match: row.queuedMatch(), score: row.optional(), queuedAt: row.next(), briefing: row.optional(),
+        match: row.queuedMatch(), score: row.optional(),
+        priority: row.optional() ?? Announcement.ordinaryPriority, queuedAt: row.next(),
+        briefing: row.optional(),
         first: row.optional(), due: row.optional(), waitingFor: row.optional(),
         isOverBudget: row.next(), attempts: row.next(), isParked: row.next())
     }

@@ -45,6 +45,9 @@ public struct FeedRecord: Equatable, Sendable {
   public var gapAt: Date?
   public var move: Move?
   public var trouble: Trouble?
+  /// Nil until it has listed something.
+  public var posts: PostingLog?
+  public var usualScore: Int?
 
   public init() {}
 }
@@ -53,8 +56,8 @@ extension Store {
   public func feedRecords() throws(StoreError) -> [String: FeedRecord] {
     let records: [(String, FeedRecord)] = try database.rows(
       """
-      SELECT name, baseline, thresholds, setup, memo, last_poll, last_success, not_before, gap_at,
-        moved_to, moved_since, error, failing_since, failures, unreachable, gone_since, reported
+      SELECT name, baseline, thresholds, setup, memo, last_poll, last_success, not_before, gap_at, posted_at,
+        usual_score, moved_to, moved_since, error, failing_since, failures, unreachable, gone_since, reported
       FROM feeds WHERE retired = 0 AND last_poll IS NOT NULL
       """
     ) { row in
@@ -68,6 +71,8 @@ extension Store {
       record.lastSuccess = row.optional()
       record.notBefore = row.optional()
       record.gapAt = row.optional()
+      record.posts = row.optional()
+      record.usualScore = row.optional()
       let (address, since): (String?, Date) = (row.optional(), row.next())
       record.move = address.map { Move(to: Template($0), since: since) }
       if let message = row.optional(String.self) {
@@ -107,7 +112,8 @@ extension Store {
           last_success = \(record.lastSuccess), not_before = \(record.notBefore), gap_at = \(record.gapAt),
           moved_to = \(record.move?.address.text), moved_since = \(record.move?.since), error = \(trouble?.message),
           failing_since = \(trouble?.since), failures = \(trouble?.failures), unreachable = \(trouble?.blamesNetwork),
-          gone_since = \(trouble?.goneSince), reported = \(trouble?.reported?.rawValue)
+          gone_since = \(trouble?.goneSince), reported = \(trouble?.reported?.rawValue),
+          posted_at = \(record.posts), usual_score = \(record.usualScore)
         WHERE id = \(feed: name)
         """)
     }

@@ -10,6 +10,8 @@ public struct RecordedStory: Equatable, Sendable {
   /// Its best place in `top`.
   public let rank: Int?
   public let firstSeen: Date
+  /// The points that it was heading for at that fetch, or else its score.
+  public let forecast: Int?
 }
 
 public struct Sighting: Equatable, Sendable {
@@ -24,7 +26,7 @@ extension Store {
   static var storyColumns: StaticString {
     """
     ids.key, kind, title, url, discussion, authors, tags, time, score, comments, stories.text, image, publisher,
-    secret_links, first_feed.name, rank, stories.first_at
+    secret_links, first_feed.name, stories.rank, stories.first_at, coalesce(forecast, score)
     """
   }
 
@@ -32,15 +34,17 @@ extension Store {
     "JOIN ids ON ids.id = stories.id LEFT JOIN feeds AS first_feed ON first_feed.id = stories.feed"
   }
 
-  public func record(_ story: Story, feed: String, rank: Int?, now: Date) throws(StoreError) {
+  public func record(_ story: Story, feed: String, rank: Int?, forecast: Int? = nil, now: Date)
+    throws(StoreError)
+  {
     try database.addID(story.id)
     try addFeed(feed)
     let content: SQL = Self.content(of: story)
     try database.run(
       """
-      INSERT INTO stories (id, feed, rank, first_at, last_at, \(sql: Self.contentColumns))
-      VALUES (\(story: story.id), \(feed: feed), \(rank), \(now), \(now), \(content))
-      ON CONFLICT DO UPDATE SET (\(sql: Self.contentColumns)) = (\(content)),
+      INSERT INTO stories (id, feed, rank, forecast, first_at, last_at, \(sql: Self.contentColumns))
+      VALUES (\(story: story.id), \(feed: feed), \(rank), \(forecast), \(now), \(now), \(content))
+      ON CONFLICT DO UPDATE SET (\(sql: Self.contentColumns)) = (\(content)), forecast = excluded.forecast,
         last_at = excluded.last_at, rank = coalesce(min(rank, excluded.rank), rank, excluded.rank)
       """)
     try updateSearchWords(of: story)
@@ -144,7 +148,8 @@ extension Row {
     story.secretLinks = optional(String.self).flatMap {
       try? JSON.decode(SecretLinks.self, from: Array($0.utf8))
     }
-    return RecordedStory(story: story, feed: next(), rank: optional(), firstSeen: next())
+    return RecordedStory(
+      story: story, feed: next(), rank: optional(), firstSeen: next(), forecast: optional())
   }
 }
 

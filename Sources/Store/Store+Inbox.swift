@@ -36,29 +36,52 @@ public enum Shelf: String, CaseIterable, Sendable {
   case unread, all, saved
 }
 
+public enum InboxOrder: Sendable {
+  /// From below this place.
+  case newest(before: Int)
+  /// By priority, with the last three days before the rest.
+  case best(at: Date)
+}
+
 /// Reading the inbox, and putting stories in it.
 extension Store {
   /// What `entry(in:)` reads after the story, its feed, its causes, whether it is an update, and its time.
   static var markColumns: StaticString {
     """
-    place, coalesce(is_read, 1), is_saved, nullif(opened_at, 0),
+    priority, place, coalesce(is_read, 1), is_saved, nullif(opened_at, 0),
       EXISTS (SELECT 1 FROM inbox AS follower WHERE follower.first = inbox.story)
     """
   }
 
-  /// Visits the entries below `place`, newest first, for as long as `visit` returns true. With a `search`, it may
-  /// pass over those that cannot match that.
+  /// Visits the entries for as long as `visit` returns true. With a `search`, it may pass over those that cannot
+  /// match that.
   public func scanInbox(
-    _ shelf: Shelf, before place: Int = .max, narrowedTo search: RuleBook? = nil,
+    _ shelf: Shelf, in order: InboxOrder = .newest(before: .max), narrowedTo search: RuleBook? = nil,
     _ visit: (InboxEntry) -> Bool
   ) throws(StoreError) {
-    var conditions: [SQL] = ["\(sql: shelf.condition)", "place < \(place)"]
+    var condition: SQL = "\(sql: shelf.condition)"
     if let search, let places = try places(thatMayMatch: search) {
-      conditions.append("place IN (SELECT value FROM json_each(\(places.description)))")
+      condition = "\(condition) AND place IN (SELECT value FROM json_each(\(places.description)))"
     }
-    try database.scan(Self.entries(where: "\(list: conditions, separator: " AND ") ORDER BY place DESC")) {
-      row throws(StoreError) in
-      visit(try entry(in: &row))
+    func scan(where condition: SQL) throws(StoreError) -> Bool {
+      var wantsMore = true
+      try database.scan(Self.entries(where: condition)) { row throws(StoreError) in
+        wantsMore = visit(try entry(in: &row))
+        return wantsMore
+      }
+      return wantsMore
+    }
+    switch order {
+    case .newest(let place):
+      _ = try scan(where: "\(condition) AND place < \(place) ORDER BY place DESC")
+    case .best(let now):
+      // Sorting whole entries would read every story, however few are wanted.
+      try database.scan(
+        """
+        SELECT place FROM inbox WHERE \(condition)
+        ORDER BY at > \(now - Self.newsLife) DESC, priority DESC, place DESC
+        """
+      ) { row throws(StoreError) in try scan(where: "place = \(row.next(Int.self))") }
     }
   }
 
@@ -74,6 +97,10 @@ extension Store {
   /// Nil if the story is not in the inbox.
   public func isRead(_ id: StoryID) throws(StoreError) -> Bool? {
     try database.value("SELECT is_read FROM inbox WHERE story = \(story: id)")
+  }
+
+  public func wasOpened(_ id: StoryID) throws(StoreError) -> Bool {
+    try database.hasRows("SELECT 1 FROM inbox WHERE story = \(story: id) AND opened_at > 0")
   }
 
   public func count(_ shelf: Shelf) throws(StoreError) -> Int {
@@ -160,8 +187,10 @@ extension Row {
     let record: RecordedStory = recordedStory()
     let feed: String = optional() ?? record.feed
     let match = MatchInfo(causes: next(Causes.self).list, isUpdate: next())
+    let (time, priority): (Date, Int) = (next(), optional() ?? Announcement.ordinaryPriority)
     return InboxEntry(
-      record: record, announcement: Announcement(record.story, feed: feed, match: match), time: next(),
+      record: record, announcement: Announcement(record.story, feed: feed, match: match, priority: priority),
+      time: time,
       place: next(), isRead: next(), isSaved: next(), openedAt: optional())
   }
 }

@@ -47,7 +47,8 @@ extension Store {
   }
 
   /// Puts a story that was only kept under another that has the same link, if the inbox has one from another feed.
-  public func standUnderTwin(_ story: Story, from feed: String, since: Date) throws(StoreError) {
+  /// Returns that one.
+  public func standUnderTwin(_ story: Story, from feed: String, since: Date) throws(StoreError) -> StoryID? {
     // Thousands of one feed's entries may link to one page, so only the latest few are looked at.
     let twin: StoryID? = try database.value(
       """
@@ -55,6 +56,7 @@ extension Store {
       JOIN ids ON id = story WHERE key != \(story.id) AND feed != \(feed: feed) AND at > \(since)
       """)
     if let twin { _ = try join(story.id, toGroupOf: twin) }
+    return twin
   }
 
   /// Returns false if there is no such group, or the story is its first.

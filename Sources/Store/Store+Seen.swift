@@ -70,6 +70,10 @@ public struct SeenIDs {
       """)
   }
 
+  public func setRank(_ rank: Int, of id: StoryID) throws(StoreError) {
+    try database.run("UPDATE seen SET rank = \(rank) WHERE \(entry(id)) AND rank IS NOT \(rank)")
+  }
+
   public func markLeft(_ id: StoryID, now: Date) throws(StoreError) {
     try database.run("UPDATE seen SET left_at = \(now) WHERE \(entry(id))")
   }

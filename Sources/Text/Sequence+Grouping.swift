@@ -16,3 +16,8 @@ extension Sequence {
 extension Sequence where Element: Hashable {
   public var uniqued: [Element] { uniqued { $0 } }
 }
+
+extension Array where Element: Comparable {
+  /// Of two middle elements, the lower.
+  public var median: Element? { isEmpty ? nil : sorted()[(count - 1) / 2] }
+}

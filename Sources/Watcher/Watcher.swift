@@ -2,6 +2,7 @@ import Config
 import Delivery
 import Feeds
 import FoundationEssentials
+import Judging
 import Model
 import Runtime
 import Store
@@ -58,9 +59,10 @@ public final class Watcher {
     dispatcher = Dispatcher(configuration, gathering: scheduler.gatheringRounds, shared: shared)
     briefer = Briefer(
       configuration, scheduler: scheduler, dispatcher: dispatcher, housekeeper: housekeeper, shared: shared)
-    hideStoredSecrets()
+    tidyState()
     reportSalvage()
     events.salvaged.observe { [weak self] in
+      self?.tidyState()
       self?.reportSalvage()
       self?.scheduler.readRecordsAnew()
       self?.refresh()
@@ -99,7 +101,7 @@ public final class Watcher {
     scheduler.configure(fresh)
     dispatcher.configure(fresh)
     briefer.configuration = fresh
-    hideStoredSecrets()
+    tidyState()
     refresh()
   }
 
@@ -126,8 +128,8 @@ public final class Watcher {
     return PollReport(feeds: polled, failedOutputs: failed)
   }
 
-  private func hideStoredSecrets() {
-    state.attempt { store throws(StoreError) in try store.hideSecrets(of: configuration.secretAddresses) }
+  private func tidyState() {
+    state.attempt { store throws(StoreError) in try store.complete(under: configuration) }
   }
 
   private func reportSalvage() {

@@ -3,6 +3,7 @@ import CGLib
 import Config
 import Feeds
 import FoundationEssentials
+import Judging
 import Model
 import Platform
 import Rules
@@ -87,8 +88,9 @@ final class Context: Workspace {
     let store: Store =
       try creating ? Store(path: statePath, isInUse: isInUse) : .reading(path: statePath, isInUse: isInUse)
     // If the config has an error now, the daemon does this when it starts.
-    if store.didMigrate, let configuration = try? configFile.optional.load() {
-      try store.hideSecrets(of: configuration.secretAddresses)
+    let unranked: [StoryID] = if isInUse { [] } else { try store.unrankedStories() }
+    if store.didMigrate || !unranked.isEmpty, let configuration = try? configFile.optional.load() {
+      try store.complete(under: configuration)
     }
     store.didChangeInbox = ringBell
     return store

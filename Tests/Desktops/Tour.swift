@@ -126,9 +126,9 @@ final class Tour {
     let status = try sandbox.run("status").output
     try sandbox.shell(desktop.disturb)
     guard status.contains("do not disturb") else { throw HarnessError("nothing is held: \(status)") }
-    try screen.waitFor("stories", within: 90)
+    try screen.waitFor("more", within: 90)
     try look("digest")
-    try open("stories", expecting: "http://127.0.0.1:")
+    try open("more", expecting: "http://127.0.0.1:")
     try expectPage(toList: titles)
   }
 

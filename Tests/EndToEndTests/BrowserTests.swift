@@ -147,7 +147,7 @@ final class BrowserTests {
     let daemon = try sandbox.startDaemon()
     for id in 11...14 { sandbox.internet.post(Item(id, "News \(id)", score: id)) }
     try sandbox.run("poll")
-    try desktop.click("default", on: "4 new stories")
+    try desktop.click("default", on: "News 14, and 3 more")
     try eventually("the page opens: \(daemon.errors)") { sandbox.read("opened").hasSuffix("\n") }
     try browser.go(to: String(sandbox.read("opened").dropLast()))
     #expect(try browser.texts("article h3") == ["News 14", "News 13", "News 12", "News 11"])

@@ -195,7 +195,7 @@ struct ChatTests {
     try room.announce([Item(1, "News", score: 2), Item(2, "More news")])
     #expect(
       room.last["a"] as? String
-        == "2 new stories\n• News https://example.org/1 (news)\n• More news https://example.org/2 (news)")
+        == "News, and 1 more\n• News https://example.org/1 (news)\n• More news https://example.org/2 (news)")
   }
 
   @Test func anUnknownFieldInABodyIsAConfigError() throws {

@@ -17,7 +17,7 @@ struct DaemonTests {
     #expect(lines.count == 40)
     #expect(
       lines.first
-        == #"{"by":"ada","comments":0,"discussion":"https://news.ycombinator.com/item?id=1","feed":"new","id":"hn:1","rules":[],"score":1,"time":1000,"title":"Story 1","type":"story","url":"https://example.org/1"}"#
+        == #"{"by":"ada","comments":0,"discussion":"https://news.ycombinator.com/item?id=1","feed":"new","id":"hn:1","priority":27,"rules":[],"score":1,"time":1000,"title":"Story 1","type":"story","url":"https://example.org/1"}"#
     )
   }
 

@@ -201,8 +201,8 @@ final class DesktopTests {
     #expect(desktop.summaries.isEmpty)
     try sandbox.shell("rm ~/dnd")
     try desktop.set(hold, false)
-    try eventually("they are released: \(daemon.errors)") { desktop.summaries == ["4 new stories"] }
-    try desktop.click("default", on: "4 new stories")
+    try eventually("they are released: \(daemon.errors)") { desktop.summaries == ["News 1, and 3 more"] }
+    try desktop.click("default", on: "News 1, and 3 more")
     try eventually("the page opens") { sandbox.read("opened").hasPrefix("http://127.0.0.1:") }
     let page = try PageClient(link: String(sandbox.read("opened").prefix { $0 != " " }), in: sandbox)
     #expect(page.landing.ranges(of: "<article>").count == 4)

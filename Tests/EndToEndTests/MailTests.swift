@@ -145,7 +145,7 @@ final class MailTests {
     sandbox.internet.update { $0.lists["new"] = Array(1...5) }
     try sandbox.run("run", "--once")
     #expect(
-      mails.count == 1 && mails[0].contains("Subject: 4 new stories")
+      mails.count == 1 && mails[0].contains(/Subject: .*, and 3 more/)
         && parts(of: mails[0]).allSatisfy { $0.contains("Frobnix") })
   }
 

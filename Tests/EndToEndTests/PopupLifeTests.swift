@@ -196,9 +196,9 @@ final class PopupLifeTests {
     try sandbox.run("read", "2")
     for id in 1...3 { try desktop.close("News \(id)", expiring: true) }
     try eventually("they gather: \(desktop.showing)") {
-      desktop.showing.dropFirst() == ["Earlier: 2 stories"]
+      desktop.showing.dropFirst() == ["Earlier: News 3, and 1 more"]
     }
-    try desktop.click("default", on: "Earlier: 2 stories")
+    try desktop.click("default", on: "Earlier: News 3, and 1 more")
     try eventually("the page opens") { sandbox.read("opened").hasSuffix("\n") }
     let page = try PageClient(link: String(sandbox.read("opened").dropLast()), in: sandbox)
     #expect((1...3).map { page.landing.contains("News \($0)") } == [true, false, true])

@@ -49,7 +49,8 @@ struct SlackTests {
     try announce((1...100).map { Item($0, "News \($0) " + String(repeating: "&", count: 30), score: $0) })
     let lines = try #require(texts.first).split(separator: "\n")
     #expect(
-      texts.count == 1 && texts[0].count < 4_000 && lines[0] == "100 new stories"
+      texts.count == 1 && texts[0].count < 4_000 && lines[0].hasPrefix("News 100")
+        && lines[0].hasSuffix(", and 99 more")
         && lines[1].contains("News 100"))
     #expect(lines.last == "and \(102 - lines.count) more")
   }

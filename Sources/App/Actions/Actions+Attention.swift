@@ -27,13 +27,31 @@ extension Actions {
   public func changeBriefing(_ key: String, from schedule: String?, to times: [WeeklyTime]?) throws -> Outcome
   {
     try edit { editor in
-      // A key goes by the briefing's place among its namesakes, so it may have come to mean another.
+      // Briefings that differ only in their times go by their order, so a key may have come to mean another.
       if let schedule, editor.configuration.briefings.first(where: { $0.key == key })?.schedule != schedule {
         throw Failure("that briefing has been changed or removed meanwhile; look at it again")
       }
       if let times { try editor.setTimes(times, ofBriefing: key) } else { try editor.removeBriefing(key) }
       let message: String = times == nil ? "Removed the briefing." : "The briefing has its new times."
       return Outcome([Change(subject: .briefing, name: Briefing.name(inKey: key), message: message)])
+    }
+  }
+
+  /// Adds to the config what `init` would have written and it lacks.
+  public func mergeStarter() throws -> Outcome {
+    try edit { editor in
+      let wasSelective: Bool = editor.configuration.isSelective
+      let (added, hasAddedRule): ([String], Bool) = try editor.addStarter()
+      let path: String = workspace.configFile.path
+      let message: String =
+        added.isEmpty ? "\(path) has all that `init` writes." : "Added \(added.listed()) to \(path)."
+      var outcome = Outcome([Change(subject: .budget, name: path, isNew: !added.isEmpty, message: message)])
+      if hasAddedRule { outcome.notes.append(Starter.breakingAdvice) }
+      if !wasSelective {
+        outcome.notes.append(
+          "Hacker News now announces only matches; `newsbell watch` and `follow` add some.")
+      }
+      return outcome
     }
   }
 
@@ -47,7 +65,7 @@ extension Actions {
       var outcome: Outcome = try editor.add(drafts, action: .notify)
       outcome.add(try editor.follow(topics, unfollowing: []))
       if !times.isEmpty { try editor.addBriefing(named: Briefing.standardName, at: times) }
-      try editor.setDailyBudget(budget, of: DesktopSettings.kind.name)
+      try editor.setDailyBudget(budget)
       let message = "You are set up. Stories will gather here; Rules changes any of it."
       outcome.changes = [Change(subject: .budget, name: DesktopSettings.kind.name, message: message)]
       return outcome

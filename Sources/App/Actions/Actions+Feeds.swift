@@ -9,6 +9,7 @@ import Timing
 public struct FeedOptions: Sendable {
   public var name: String?
   public var notify: FeedSettings.Notify?
+  public var urgency: Urgency?
   public var tags: [String] = []
   /// Whether to watch the page's own links, and not its feed.
   public var asPage: Bool = false
@@ -48,7 +49,16 @@ extension Actions {
   {
     try edit { editor in
       let (name, isNew) = try editor.add(
-        found.draft, named: options.name, notify: options.notify, tags: options.tags)
+        found.draft, named: options.name, notify: options.notify, urgency: options.urgency, tags: options.tags
+      )
+      if !isNew, let urgency = options.urgency, editor.configuration.feed(named: name)?.urgency != urgency {
+        try editor.setUrgency(urgency, feed: name)
+        return Outcome([
+          Change(
+            subject: .feed, name: name,
+            message: "\(name) was there already, and its urgency is now \(urgency).")
+        ])
+      }
       let address: String = found.draft.source.endpoint?.url.description ?? fallback
       let count: String? = found.entryCount.map {
         " (\($0.counting("entry", "entries")) now; new ones will be announced)"

@@ -14,7 +14,9 @@ public struct Actions {
 
   /// Edits the config, and adds to the outcome whatever the edit has made doubtful.
   func edit(_ change: (inout ConfigEditor) throws -> Outcome) throws -> Outcome {
-    try workspace.configFile.edit { editor in
+    let isFirst = !File.exists(workspace.configFile.path)
+    return try workspace.configFile.edit { editor in
+      let text: String = editor.text
       let before: Configuration = editor.configuration
       var outcome: Outcome = try change(&editor)
       let known = Set(before.warningsOfText)
@@ -22,6 +24,7 @@ public struct Actions {
       if before.isSelective, !editor.configuration.isSelective {
         outcome.warnings.append("with no keywords or rules left, every Hacker News story is announced again")
       }
+      if isFirst, editor.text != text { outcome.notes.append(Starter.firstConfigAdvice) }
       return outcome
     }
   }

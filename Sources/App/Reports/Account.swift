@@ -1,5 +1,7 @@
+import Config
 import Feeds
 import FoundationEssentials
+import Judging
 import Model
 import Store
 import Text
@@ -15,20 +17,28 @@ public struct Account: Encodable {
   public var seen: Bool = false
   public var title: String?
   public var url: String?
+  public var priority: Int?
+  /// The priority in words, and then each of its parts.
+  public var priorityAccount: [String]?
   public var events: [Event] = []
   public private(set) var story: Story?
 
-  private enum CodingKeys: CodingKey {
-    case id, seen, title, url, events
+  private enum CodingKeys: String, CodingKey {
+    case id, seen, title, url, priority, events
+    case priorityAccount = "priority_account"
   }
 
   public init(unseen id: String) {
     self.id = id
   }
 
-  public init(of id: StoryID, in store: Store, under revision: Fingerprint?) throws(StoreError) {
+  /// Without a `configuration`, its priority goes unexplained.
+  public init(of id: StoryID, in store: Store, configuration: Configuration?, under revision: Fingerprint?)
+    throws(StoreError)
+  {
     self.id = id.rawValue
-    story = try store.story(id)?.story
+    let record: RecordedStory? = try store.story(id)
+    story = record?.story
     title = story?.headline
     url = story?.url
     let sightings: [Sighting] = try store.sightings(of: id)
@@ -51,7 +61,14 @@ public struct Account: Encodable {
         text: "\(entry.isParked ? "parked" : "still queued") for \(entry.output)"
           + (entry.waitingFor.map { ": \($0)" } ?? ""))
     }
-    if let entry = try store.inboxEntry(id) {
+    let entry: InboxEntry? = try store.inboxEntry(id)
+    priority = entry?.announcement.priority
+    if let record, let configuration {
+      let own: Priority = try Ranker(store: store, configuration: configuration).priority(
+        of: record, from: record.feed)
+      explain(own, isOfGroup: entry?.followers.isEmpty == false)
+    }
+    if let entry {
       events += entry.followers.map {
         Event(
           time: $0.time,
@@ -65,6 +82,16 @@ public struct Account: Encodable {
           text: "in the inbox, \(entry.isRead ? "read" : "unread")" + (entry.isSaved ? " and saved" : "")))
     }
     seen = !events.isEmpty
+  }
+
+  private mutating func explain(_ own: Priority, isOfGroup: Bool) {
+    let value: Int = priority ?? own.value
+    priority = value
+    let basis: String =
+      isOfGroup && value > own.value
+      ? "as the best story of its group; by itself \(own.value)"
+      : "where \(Announcement.ordinaryPriority) is ordinary"
+    priorityAccount = ["priority \(value) of 100, \(basis)"] + own.account
   }
 }
 

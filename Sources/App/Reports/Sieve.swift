@@ -30,13 +30,16 @@ public final class Sieve {
   }
 
   /// It is caught if it is in any of the `feeds` that listed it.
-  public func sift(_ story: Story, feeds: [String], rank: Int?, firstSeen: Date?, now: Date) -> Catch? {
+  public func sift(_ story: Story, feeds: [String], rank: Int?, firstSeen: Date?, forecast: Int?, now: Date)
+    -> Catch?
+  {
     var caught: Catch?
     for name in feeds.isEmpty ? [""] : feeds {
       let judge =
         judges[name] ?? Judge(rules: book, feed: configuration.feed(onceNamed: name), mutedSites: mutedSites)
       judges[name] = judge
-      let matcher: RuleMatcher = judge.examine(story, rank: rank, firstSeen: firstSeen, now: now)
+      let matcher: RuleMatcher = judge.examine(
+        story, rank: rank, firstSeen: firstSeen, forecast: forecast, now: now)
       let fired: [RuleBook.Entry] = judge.firing(matcher)
       if !matcher.runaways.isEmpty { didRunAway(matcher) }
       guard !fired.isEmpty else { continue }
@@ -53,7 +56,8 @@ public final class Sieve {
     }
     let feeds: [String] = [entry.announcement.feed].compactMap { $0 }
     if let caught = sift(
-      entry.story, feeds: feeds, rank: entry.record.rank, firstSeen: entry.record.firstSeen, now: now)
+      entry.story, feeds: feeds, rank: entry.record.rank, firstSeen: entry.record.firstSeen,
+      forecast: entry.record.forecast, now: now)
     {
       return caught
     }
@@ -64,14 +68,14 @@ public final class Sieve {
 }
 
 extension Store {
-  /// Visits the entries that the search catches, newest first, up to `limit` of them.
+  /// Visits the entries that the search catches, up to `limit` of them.
   public func searchInbox(
-    _ shelf: Shelf, with sieve: Sieve, before place: Int = .max, limit: Int,
+    _ shelf: Shelf, with sieve: Sieve, in order: InboxOrder = .newest(before: .max), limit: Int,
     now: Date,
     _ visit: (InboxEntry, Sieve.Catch) -> Void
   ) throws(StoreError) {
     var room = limit
-    try scanInbox(shelf, before: place, narrowedTo: sieve.book) { entry in
+    try scanInbox(shelf, in: order, narrowedTo: sieve.book) { entry in
       guard let caught = sieve.search(entry, now: now) else { return true }
       visit(entry, caught)
       room -= 1

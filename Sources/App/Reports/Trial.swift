@@ -39,10 +39,11 @@ public final class Trial {
 
   /// A recorded story is judged as of its `arrival`, since that is when `age` would have counted.
   public func judge(
-    _ story: Story, feeds: [String] = [], rank: Int? = nil, arrival: Date? = nil, asOf moment: Date? = nil
+    _ story: Story, feeds: [String] = [], rank: Int? = nil, forecast: Int? = nil, arrival: Date? = nil,
+    asOf moment: Date? = nil
   ) {
     let caught: Sieve.Catch? = sieve.sift(
-      story, feeds: feeds, rank: rank, firstSeen: arrival, now: moment ?? arrival ?? now)
+      story, feeds: feeds, rank: rank, firstSeen: arrival, forecast: forecast, now: moment ?? arrival ?? now)
     total += 1
     byArrival.add(at: arrival, isMatch: caught != nil)
     byPublication.add(at: story.time, isMatch: caught != nil)
@@ -53,10 +54,12 @@ public final class Trial {
 
   /// Whether its rules ask what only the history knows: a story's feeds, or its rank or age when it came.
   public var needsHistory: Bool {
-    sieve.book.rules.contains { rule in
-      !rule.query.measures.isDisjoint(with: [.rank, .age])
-        || rule.query.terms.contains { if case .feed = $0 { true } else { false } }
-    }
+    // A forecast needs a rank too, but a rule for breaking news beside others is no reason to go by stale scores.
+    sieve.book.wantRules.allSatisfy { $0.rule.query.measures.contains(.forecast) }
+      || sieve.book.rules.contains { rule in
+        !rule.query.measures.isDisjoint(with: [.rank, .age])
+          || rule.query.terms.contains { if case .feed = $0 { true } else { false } }
+      }
   }
 
   /// Whether its rules test numbers that have grown since the history took them.
@@ -88,7 +91,7 @@ public final class Trial {
 
   private func judge(_ record: RecordedStory, feeds: [String], isFromBaseline: Bool) {
     judge(
-      record.story, feeds: ([record.feed] + feeds).uniqued, rank: record.rank,
+      record.story, feeds: ([record.feed] + feeds).uniqued, rank: record.rank, forecast: record.forecast,
       arrival: isFromBaseline ? nil : record.firstSeen)
   }
 

@@ -9,7 +9,8 @@ extension ConfigEditor {
 
   /// Adds the feed unless the config has it, and returns its name.
   public mutating func add(
-    _ draft: FeedDraft, named chosen: String? = nil, notify: FeedSettings.Notify?, tags: [String] = []
+    _ draft: FeedDraft, named chosen: String? = nil, notify: FeedSettings.Notify?, urgency: Urgency? = nil,
+    tags: [String] = []
   )
     throws(Failure)
     -> (name: String, isNew: Bool)
@@ -20,7 +21,9 @@ extension ConfigEditor {
     guard configuration.feed(named: name) == nil else {
       throw Failure("there is a feed called `\(name)` already; choose another --name")
     }
-    try add([NewFeed(name: name, keys: draft.keys, notify: notify, tags: tags)])
+    var feed = NewFeed(name: name, keys: draft.keys, notify: notify, tags: tags)
+    feed.urgency = urgency
+    try add([feed])
     return (name, true)
   }
 
@@ -35,6 +38,17 @@ extension ConfigEditor {
   public mutating func setEnabled(_ isEnabled: Bool, feed name: String) throws(Failure) {
     guard configuration.feed(named: name) != nil else { throw noSuchFeed(name) }
     try set("enabled", to: String(isEnabled), at: ["feeds", name])
+  }
+
+  /// For feeds that have a table.
+  public mutating func setNotify(_ notify: FeedSettings.Notify, feeds names: [String]) throws(Failure) {
+    let wanted = Set(names)
+    let tables: [TOML] = (root["feeds"]?.children ?? []).filter { wanted.contains($0.key) }
+    try set("notify", to: notify.rawValue.tomlQuoted, in: tables)
+  }
+
+  public mutating func setUrgency(_ urgency: Urgency, feed name: String) throws(Failure) {
+    try set("urgency", to: urgency.rawValue.tomlQuoted, at: ["feeds", name])
   }
 
   private func noSuchFeed(_ name: String) -> Failure {

@@ -44,6 +44,11 @@ extension ConfigEditor {
     try remove(table, called: briefing.name)
   }
 
+  /// For each output that a person reads.
+  public mutating func setDailyBudget(_ popups: Int) throws(Failure) {
+    try set("per_day", to: String(popups), at: ["attention"])
+  }
+
   public mutating func setDailyBudget(_ popups: Int, of name: String) throws(Failure) {
     guard let output = configuration.outputs.first(where: { $0.name == name }) else {
       throw Failure("there is no enabled output `\(name)` in the config")

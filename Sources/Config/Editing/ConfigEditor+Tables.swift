@@ -42,14 +42,23 @@ extension ConfigEditor {
   }
 
   mutating func set(_ key: String, to value: String, in table: TOML) throws(Failure) {
+    try set(key, to: value, in: [table])
+  }
+
+  /// As one edit, since each is followed by a reading of the whole config.
+  mutating func set(_ key: String, to value: String, in tables: [TOML]) throws(Failure) {
+    guard !tables.isEmpty else { return }
     let source = SourceText(text)
-    if let old = table[key] {
-      return try apply([(source.offset(of: old.start)..<source.offset(of: old.end), value)], to: source)
-    }
+    try apply(tables.map { Self.edit(setting: key, to: value, in: $0, of: source) }, to: source)
+  }
+
+  private static func edit(setting key: String, to value: String, in table: TOML, of source: SourceText)
+    -> (range: Range<Int>, text: String)
+  {
+    if let old = table[key] { return (source.offset(of: old.start)..<source.offset(of: old.end), value) }
     let (start, setting) = (source.offset(of: table.start), "\(key) = \(value)")
     if source[start] == "{" {
-      return try apply(
-        [(start + 1..<start + 1, " \(setting)\(table.children.isEmpty ? " " : ",")")], to: source)
+      return (start + 1..<start + 1, " \(setting)\(table.children.isEmpty ? " " : ",")")
     }
     // Its first key shows the indent, or the dotted prefix of a table that has no header.
     let first: TOML? = table.children.first.flatMap {
@@ -59,7 +68,7 @@ extension ConfigEditor {
       first.map { source[source.start(ofLine: $0.keyStart.line)..<source.offset(of: $0.keyStart)] } ?? ""
     let end: Int = source.endOfLine(
       at: source[start] == "[" ? start : source.offset(of: (first ?? table).end))
-    try apply([(end..<end, source.newline + prefix + setting)], to: source)
+    return (end..<end, source.newline + prefix + setting)
   }
 
   /// The tables of a `[[key]]` array, or the single `[key]`.

@@ -1,4 +1,5 @@
 import Feeds
+import Model
 import Settings
 
 /// A feed to write into the config.
@@ -7,6 +8,7 @@ public struct NewFeed: Sendable {
   /// Its source's keys, each with its value in TOML.
   private let keys: [(name: String, value: String)]
   private let notify: FeedSettings.Notify?
+  public var urgency: Urgency?
   public var tags: [String]
 
   public init(
@@ -26,6 +28,7 @@ public struct NewFeed: Sendable {
   var lines: [String] {
     ["[feeds.\(name.tomlKey)]"] + keys.map { "\($0.name) = \($0.value)" }
       + (notify.map { ["notify = \($0.rawValue.tomlQuoted)"] } ?? [])
+      + (urgency.map { ["urgency = \($0.rawValue.tomlQuoted)"] } ?? [])
       + (tags.isEmpty ? [] : ["tags = \(tags.tomlList)"])
   }
 }

@@ -58,6 +58,7 @@ struct FeedsReader {
     feed.isEnabled = table.boolean("enabled") ?? true
     feed.notify = table.choice("notify") ?? feed.notify
     feed.again = table.boolean("again") ?? feed.again
+    feed.urgency = table.choice("urgency") ?? feed.urgency
     feed.tags = table.strings("tags") ?? []
     feed.showsImages = table.boolean("images") ?? true
   }

@@ -3,14 +3,16 @@ import Model
 import Settings
 import Text
 
-/// Reads `[desktop]` and `[outputs.NAME]`.
+/// Reads `[attention]`, `[desktop]` and `[outputs.NAME]`.
 struct OutputsReader {
   let desktop: DesktopSettings
   private(set) var enabled: [OutputSettings] = []
   /// Disabled ones too.
   private(set) var known: [String] = []
+  private let sharedLimits: Limits
 
   init(_ root: Table) {
+    sharedLimits = Limits(root.table("attention", section: .attention))
     let kind: OutputKind = DesktopSettings.kind
     let desktopTable: Table? = root.table(kind.name, section: kind.section.including([.output]))
     desktop = DesktopSettings(desktopTable)
@@ -39,15 +41,11 @@ struct OutputsReader {
     known.append(name)
     // With a stand-in for a faulty destination, the table's other faults are still found.
     var output = OutputSettings(name: name, destination: destination ?? desktop)
-    output.attention.burst = table?.integer("burst", atLeast: 0) ?? output.attention.burst
-    output.attention.perHour = table?.integer("per_hour", atLeast: 0) ?? output.attention.perHour
-    output.attention.perDay = table?.integer("per_day", atLeast: 0) ?? 0
-    if let pace = table?.duration("digest_every") {
-      output.attention.digestEvery = pace
-      output.attention.slowsWhenIgnored = false
-    }
+    if output.kind.audience != .program { sharedLimits.apply(to: &output.attention) }
+    Limits(table).apply(to: &output.attention)
+    // A budget keeps the peace by itself, and promises a longest wait.
+    if output.attention.perDay > 0 { output.attention.slowsWhenIgnored = false }
     output.attention.groups = table?.boolean("group") ?? output.attention.groups
-    output.attention.quiet = table?.list("quiet", QuietHours.init(parsing:)) ?? []
     output.notices = table?.boolean("notices")
     if table?.boolean("enabled") ?? true, destination != nil { enabled.append(output) }
   }
@@ -60,5 +58,33 @@ struct OutputsReader {
     let checked: Table = table.checked(against: own.including([.outputType, .output]))
     checked.require("type", example: types.map(\.tomlQuoted).listed("or"))
     return kind?.read(checked)
+  }
+}
+
+/// The limits that one table sets.
+private struct Limits {
+  private let burst: Int?
+  private let perHour: Int?
+  private let perDay: Int?
+  private let digestEvery: Duration?
+  private let quiet: [QuietHours]?
+
+  init(_ table: Table?) {
+    burst = table?.integer("burst", atLeast: 0)
+    perHour = table?.integer("per_hour", atLeast: 0)
+    perDay = table?.integer("per_day", atLeast: 0)
+    digestEvery = table?.duration("digest_every")
+    quiet = table?.list("quiet", QuietHours.init(parsing:))
+  }
+
+  func apply(to policy: inout AttentionPolicy) {
+    policy.burst = burst ?? policy.burst
+    policy.perHour = perHour ?? policy.perHour
+    policy.perDay = perDay ?? policy.perDay
+    policy.quiet = quiet ?? policy.quiet
+    if let digestEvery {
+      policy.digestEvery = digestEvery
+      policy.slowsWhenIgnored = false
+    }
   }
 }

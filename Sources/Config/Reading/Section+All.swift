@@ -32,6 +32,7 @@ extension Section {
       ),
       Key("to", "The outputs that its stories go to."),
       Key("again", "As for a rule; it applies to notify = \"all\"."),
+      Key("urgency", "As for a rule. \"high\" and \"critical\" also hold for what a rule matches in it."),
       Key("tags", "Names for feed: in queries."),
       Key("images", "false keeps its pictures out of popups."),
     ])
@@ -45,14 +46,17 @@ extension Section {
         """
         The query; required. Terms side by side must all hold; OR, AND, NOT, - and parentheses combine them. A term is \
         a word, "a phrase", pre*, =ExactCase or /regex/; one of title:, text:, url:, site:, by:, feed:, tag:, topic: and type: with \
-        a value; or score, comments, rank or age with <, <=, =, >= or > and a number or duration. A story that is \
+        a value; or score, comments, rank, forecast or age with <, <=, =, >= or > and a number or duration. A story that is \
         short of a threshold is watched, and announced when it crosses.
         """),
       Key("action", "\"notify\", \"inbox\" to keep its stories there with no interruption, or \"mute\"."),
-      Key("urgency", "\"low\", \"normal\" or \"critical\", which skips every hold and budget."),
+      Key(
+        "urgency",
+        "\"low\", \"normal\", \"high\", which skips per_day and the pace of digests, or \"critical\", which skips every hold and limit."
+      ),
       Key(
         "again",
-        "Announce each story once, even to an output that has had it. It is on for rules about score, comments or rank."
+        "Announce each story once, even to an output that has had it. It is on for rules about score, comments, rank or forecast."
       ),
       Key("to", "The outputs that its stories go to."),
       Key("sound", "Overrides the desktop's setting."),
@@ -68,30 +72,36 @@ extension Section {
       Key("to", "The outputs that get it."),
     ])
 
+  /// They hold for each output that a person reads, unless it has the key itself.
+  public static let attention: Section = Section(
+    title: "[attention]",
+    keys: [
+      Key(
+        "per_day",
+        "Messages in any 24 hours. The best stories come alone and the rest in digests; critical and high stories and briefings are outside it (0)."
+      ),
+      Key("quiet", "When stories are held, such as [\"22:00-08:00\", \"sat,sun 08:00-11:00\"]."),
+      Key("burst", "More stories than this at once become one digest (3)."),
+      Key("per_hour", "Messages for matched and high stories in any hour; the rest wait for a digest (12)."),
+      Key(
+        "digest_every",
+        "How often stories that no rule matched may interrupt (\"15m\"). Unless it or per_day is set, the desktop slows down while they are ignored."
+      ),
+    ])
+
   /// The keys of the desktop and of each `[outputs.NAME]`.
   public static let output: Section = Section(
     title: "an output",
-    keys: [
-      Key("enabled", "false turns the output off."),
-      Key("burst", "More stories than this at once become one digest (3)."),
-      Key("per_hour", "Messages for matched stories in any hour; the rest wait for a digest (12)."),
-      Key(
-        "per_day",
-        "Messages in any 24 hours, spread over the hours that are not quiet; critical stories and briefings are outside it (0)."
-      ),
-      Key(
-        "digest_every",
-        "How often stories that no rule matched may interrupt (\"15m\"). Unless it is set, the desktop slows down while they are ignored."
-      ),
-      Key(
-        "group",
-        "Whether a story on the same event as one of the last 72 hours waits for the next digest (true)."),
-      Key("quiet", "When stories are held, such as [\"22:00-08:00\", \"sat,sun 08:00-11:00\"]."),
-      Key(
-        "notices",
-        "Whether it is told of a dead feed or a parked output. By default the desktop is, or where there is none, each output that a person reads."
-      ),
-    ])
+    keys: [Key("enabled", "false turns the output off.")]
+      + attention.keys.map { Key($0.name, "As in [attention], for this output alone.") } + [
+        Key(
+          "group",
+          "Whether a story on the same event as one of the last 72 hours waits for the next digest (true)."),
+        Key(
+          "notices",
+          "Whether it is told of a dead feed or a parked output. By default the desktop is, or where there is none, each output that a person reads."
+        ),
+      ])
 
   public static let outputType: Section = Section(
     title: "an output", keys: [Key("type", "The kind of output; required.")])
@@ -106,11 +116,13 @@ extension Section {
     Section(
       title: top.title,
       keys: top.keys
-        + ["feeds", "rule", "briefing", "desktop", "outputs", "services", "state"].map { Key($0, "") })
+        + ["feeds", "rule", "briefing", "attention", "desktop", "outputs", "services", "state"].map {
+          Key($0, "")
+        })
   }
 
   public static var all: [Section] {
-    [top, feed, output, outputType, DesktopSettings.kind.section, services, state, rule, briefing]
+    [top, feed, attention, output, outputType, DesktopSettings.kind.section, services, state, rule, briefing]
       + SourceKind.all.map(\.section) + OutputKind.all.map(\.section)
   }
 

@@ -4,83 +4,24 @@ import Text
 
 /// Decides what of an output's queue goes now, alone or together, and what waits.
 public struct Attention {
-  public struct Group: Equatable, Sendable {
-    /// The story that told the news first.
-    public let first: StoryID
-    /// When the wait for a digest has to be over.
-    public let due: Date
-
-    public init(first: StoryID, due: Date) {
-      self.first = first
-      self.due = due
-    }
-  }
-
-  public struct Candidate: Equatable, Sendable {
-    public let story: StoryID
-    public let match: MatchInfo
-    public let queuedAt: Date
-    public var score: Int?
-    /// Whether it has had to wait for a budget.
-    public var isOverBudget: Bool = false
-    /// Whether it is a reply or the like, which ignored digests do not slow.
-    public var keepsPace: Bool = false
-    /// The key of the briefing that it is part of.
-    public var briefing: String?
-    /// Set if it is the same news as another story, and so only rides along in a digest.
-    public var group: Group?
-
-    public init(story: StoryID, match: MatchInfo, queuedAt: Date) {
-      self.story = story
-      self.match = match
-      self.queuedAt = queuedAt
-    }
-
-    var isCritical: Bool { match.urgency == .critical }
-    var isMatched: Bool { match.isMatched }
-    var isRider: Bool { group != nil && briefing == nil }
-    /// Whether budgets apply to it.
-    var isRoutine: Bool { !isCritical && briefing == nil && group == nil }
-    var canSlow: Bool { !isMatched && !keepsPace }
-  }
-
-  /// One popup: a story, or a digest of several.
-  public struct Batch: Equatable, Sendable {
-    public fileprivate(set) var stories: [Candidate]
-    /// The key of the briefing that it is.
-    public var briefing: String?
-    /// Whether it has nothing but the same news as earlier stories.
-    public var isQuiet: Bool = false
-
-    /// A briefing and a quiet digest are digests even with one story.
-    public var isDigest: Bool { briefing != nil || isQuiet || stories.count > 1 }
-  }
-
-  public struct Plan: Equatable, Sendable {
-    public fileprivate(set) var batches: [Batch] = []
-    public fileprivate(set) var waiting: [StoryID: Hold] = [:]
-
-    fileprivate mutating func hold(_ candidates: some Sequence<Candidate>, for hold: Hold) {
-      for candidate in candidates { waiting[candidate.story] = hold }
-    }
-
-    fileprivate mutating func send(_ stories: [Candidate]) {
-      batches.append(Batch(stories: stories))
-      for candidate in stories { waiting[candidate.story] = nil }
-    }
-  }
-
   /// Under `per_day`, the quiet digest starts to look for room at most this long before it is due.
   private static let longestHeadStart: Duration = .hours(6)
 
   private let policy: AttentionPolicy
   private let past: Interruptions
+  private let rivals: [Rival]
   private let now: Date
   private let zone: LocalZone
   /// Popups of the last hour that spent its budget, oldest first.
-  private let spent: [Date]
+  private var spent: [Date]
 
-  public init(policy: AttentionPolicy, past: Interruptions, now: Date, zone: LocalZone) {
+  /// How far back `rivals` should go.
+  public static var memory: Duration { Bar.memory }
+
+  /// `rivals` are the stories that have competed for the daily budget of late, those in the queue too.
+  public init(policy: AttentionPolicy, past: Interruptions, rivals: [Rival] = [], now: Date, zone: LocalZone)
+  {
+    self.rivals = rivals
     self.policy = policy
     self.past = past
     self.now = now
@@ -104,6 +45,7 @@ public struct Attention {
     } else {
       addQuietDigest(of: riders, to: &plan, hold: hold)
     }
+    for index in plan.batches.indices { plan.batches[index].stories.sort { $0.isBetter(than: $1) } }
     return plan
   }
 
@@ -111,7 +53,7 @@ public struct Attention {
   private func addQuietDigest(of riders: [Candidate], to plan: inout Plan, hold: Hold?) {
     guard let due = riders.compactMap(\.group?.due).min() else { return }
     let day: DailyBudget? = dailyBudget
-    let start: Date = due - min(day?.longestDelay ?? .zero, Self.longestHeadStart)
+    let start: Date = due - min(day?.usualWait ?? .zero, Self.longestHeadStart)
     guard start <= now + .milliseconds(1) else { return plan.hold(riders, for: .sameNews(until: start)) }
     if let hold { return plan.hold(riders, for: hold) }
     let quiet = Batch(stories: riders, isQuiet: true)
@@ -127,37 +69,39 @@ public struct Attention {
     } else if let last = budgeted.last {
       plan.batches[last].stories += riders
     } else {
-      plan.hold(riders, for: holdOfOthers ?? .dailyBudget(until: day.nextOpening))
+      plan.hold(riders, for: holdOfOthers ?? .dailyBudget(until: day.opening()))
     }
   }
 
   private func interruptions(for queue: [Candidate], hold: Hold?) -> Plan {
-    let ranked: [Candidate] = queue.sorted(by: Self.isBetter)
+    let ranked: [Candidate] = queue.sorted { $0.isBetter(than: $1) }
     let critical: [Batch] = batches(of: ranked.filter(\.isCritical))
     if let hold {
       var plan = Plan(batches: critical)
       plan.hold(queue.filter { !$0.isCritical }, for: hold)
       return plan
     }
-    let briefings: [Batch] = queue.filter { !$0.isCritical && !$0.isRoutine }.grouped(by: \.briefing).map {
+    let high: Plan = paced(ranked.filter(\.isHigh))
+    let briefed: [Candidate] = queue.filter { $0.match.urgency < .high && !$0.isRoutine }
+    let briefings: [Batch] = briefed.grouped(by: \.briefing).map {
       Batch(stories: $0.members, briefing: $0.key)
     }
-    let routine: [Candidate] = ranked.filter(\.isRoutine)
-    var plan: Plan = paced(routine)
-    if !plan.batches.isEmpty, let day = dailyBudget {
-      plan = fit(plan, of: routine, into: day)
-    }
-    plan.batches = critical + briefings + plan.batches
-    return plan
+    var afterHigh: Attention = self
+    afterHigh.spent += high.batches.map { _ in now }
+    let routine: Plan = afterHigh.budgeted(ranked.filter(\.isRoutine))
+    return Plan(
+      batches: critical + high.batches + briefings + routine.batches,
+      waiting: high.waiting.merging(routine.waiting) { first, _ in first })
   }
 
   /// What sending the batch now adds to the output's past.
   public func cost(of batch: Batch) -> Interruptions {
     let routine: [Candidate] = batch.stories.filter(\.isRoutine)
+    let isHigh = batch.stories.contains { $0.isHigh && !$0.isRider }
     var cost = Interruptions()
-    if policy.perHour > 0, routine.contains(where: \.isMatched) { cost.hourly = [now] }
+    if policy.perHour > 0, isHigh || routine.contains(where: \.isPrompt) { cost.hourly = [now] }
     if policy.perDay > 0, !routine.isEmpty || batch.isQuiet { cost.daily = [now] }
-    if policy.digestEvery > .zero, routine.contains(where: { !$0.isMatched }) { cost.lastUnmatched = now }
+    if policy.digestEvery > .zero, routine.contains(where: { !$0.isPrompt }) { cost.lastUnmatched = now }
     if policy.slowsWhenIgnored, routine.contains(where: \.canSlow) {
       cost.neglect = pace(of: routine).neglect(afterPopupAt: now)
     }
@@ -169,53 +113,69 @@ public struct Attention {
     var plan = Plan()
     let pace: DigestPace = pace(of: stories)
     var unmatched: [Candidate] = []
-    for story in stories where !story.isMatched {
+    for story in stories where !story.isPrompt {
       if let next = pace.next(for: story), next > now {
         plan.hold([story], for: .pace(until: next))
       } else {
         unmatched.append(story)
       }
     }
-    let matched: [Candidate] = stories.filter(\.isMatched)
-    if hourlyBudget > 0, isBurst(matched.count + unmatched.count) || matched.contains(where: \.isOverBudget) {
-      plan.send(matched + unmatched)
+    let prompt: [Candidate] = stories.filter(\.isPrompt)
+    if hourlyBudget > 0, isBurst(prompt.count + unmatched.count) || prompt.contains(where: \.isOverBudget) {
+      plan.send(prompt + unmatched)
       return plan
     }
-    plan.batches = batches(of: Array(matched.prefix(hourlyBudget)))
+    plan.batches = batches(of: Array(prompt.prefix(hourlyBudget)))
     plan.batches +=
       pace.isIgnored && policy.burst > 0 && unmatched.contains(where: \.canSlow)
       ? [Batch(stories: unmatched)] : batches(of: unmatched)
-    plan.hold(matched.dropFirst(hourlyBudget), for: .budget(until: budgetReturn))
+    plan.hold(prompt.dropFirst(hourlyBudget), for: .budget(until: budgetReturn))
     return plan
   }
 
-  /// By `per_day`. Matches go alone if the budget has room for that and for what they would leave waiting.
-  private func fit(_ wanted: Plan, of stories: [Candidate], into day: DailyBudget) -> Plan {
+  /// By `per_day` too. Stories that pass the bar go at once, and the rest gather for a digest. If the budget has no
+  /// room for both, the best heads that digest now.
+  private func budgeted(_ stories: [Candidate]) -> Plan {
+    let wanted: Plan = paced(stories)
+    let ready: [Candidate] = stories.filter { wanted.waiting[$0.story] == nil }
+    guard let day = dailyBudget, let best = ready.first else { return wanted }
+    let bar = Bar(perDay: policy.perDay, rivals: rivals, now: now)
+    let passing: [Candidate] = ready.filter { bar.isPassed(by: $0.priority) }
+    let gathering: [Candidate] = ready.filter { !bar.isPassed(by: $0.priority) }
+    // What waits only for `digest_every` may ride in a digest that goes anyway.
+    let rest: [Candidate] = gathering + stories.filter { !$0.isPrompt && wanted.waiting[$0.story] != nil }
+
     var plan = Plan(waiting: wanted.waiting)
-    let ready: [Candidate] = wanted.batches.flatMap(\.stories)
-    let (pressing, rest) = (ready.filter { !$0.canSlow }, stories.filter(\.canSlow))
-    let since: Date = rest.map(\.queuedAt).min() ?? now
-    let opening: Date = pressing.isEmpty ? day.nextDigest(waitingSince: since) : day.nextOpening
+    var opening: Date = day.digestTime(waitingSince: stories.map(\.queuedAt).min() ?? now)
+    if !passing.isEmpty {
+      opening = min(opening, day.opening(usingReserve: bar.isFarPassed(by: best.priority)))
+    }
     guard opening <= now + .milliseconds(1) else {
       plan.hold(ready, for: .dailyBudget(until: opening))
       return plan
     }
-    guard !pressing.isEmpty, !isBurst(pressing.count), !pressing.contains(where: \.isOverBudget),
-      pressing.count(where: \.isMatched) <= hourlyBudget, let after = day.spending(pressing.count),
-      case let next = after.nextDigest(waitingSince: since),
-      rest.isEmpty || next <= day.deadline(waitingSince: since)
-    else {
-      plan.send(pressing + rest)
+    guard let after = budget(day, afterSendingAlone: passing) else {
+      plan.send(passing + rest)
       return plan
     }
-    plan.batches = batches(of: pressing)
-    let others: [Candidate] = ready.filter(\.canSlow)
-    if next <= now, !others.isEmpty {
-      plan.send(others)
-    } else {
-      plan.hold(others, for: .dailyBudget(until: next))
+    if let since = rest.map(\.queuedAt).min() {
+      let next: Date = after.digestTime(waitingSince: since)
+      // The rest come along if they are due, or would be late for what the lone stories have spent.
+      guard next > now, after.hasRoomForDigest(waitingSince: since) else {
+        plan.send(passing + rest)
+        return plan
+      }
+      plan.hold(gathering, for: .dailyBudget(until: next))
     }
+    plan.batches = batches(of: passing)
     return plan
+  }
+
+  /// Nil if the stories cannot each have a popup.
+  private func budget(_ day: DailyBudget, afterSendingAlone stories: [Candidate]) -> DailyBudget? {
+    let areWorthOneEach = stories.count == 1 || stories.allSatisfy { $0.isPrompt || $0.priority > Bar.lowest }
+    let fit = !isBurst(stories.count) && stories.count(where: \.isPrompt) <= hourlyBudget
+    return !stories.isEmpty && areWorthOneEach && fit ? day.spending(stories.count) : nil
   }
 
   private func pace(of stories: [Candidate]) -> DigestPace {
@@ -237,10 +197,5 @@ public struct Attention {
 
   private func batches(of stories: [Candidate]) -> [Batch] {
     isBurst(stories.count) ? [Batch(stories: stories)] : stories.map { Batch(stories: [$0]) }
-  }
-
-  private static func isBetter(_ first: Candidate, _ second: Candidate) -> Bool {
-    if first.isMatched != second.isMatched { return first.isMatched }
-    return (first.match.urgency, first.score ?? 0) > (second.match.urgency, second.score ?? 0)
   }
 }

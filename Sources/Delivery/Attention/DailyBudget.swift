@@ -3,14 +3,13 @@ import Model
 
 /// When `per_day` lets the next popup through.
 ///
-/// The *fair gap* is a day's waking hours over the limit. Popups come one a fair gap, and a few at once after a
-/// lull. But none goes unless the rest of the budget still lasts, at one each `longestWait`, until it is a day old.
-/// So the limit is never passed, and yet nothing ever waits longer than that.
+/// The *fair gap* is a day's waking hours over the limit. No popup goes unless the rest of the budget still lasts, at
+/// one each two fair gaps, until that popup is a day old. So the limit is never passed, and yet nothing ever waits for
+/// longer than that. One more popup is kept in reserve, for a story far above the usual.
 struct DailyBudget {
-  /// In fair gaps. It is under the two that are promised, to leave room for a late poll or a run from a timer.
-  private static let longestWait: Double = 1.75
-  /// In fair gaps. Stories that no rule matched come this far apart, which leaves some budget for matches.
-  private static let digestGap: Double = 1.2
+  /// In fair gaps: how long stories gather for a digest, and the longest wait that is promised.
+  private static let usualWait: Double = 1.65
+  private static let longestWait: Double = 2
 
   private let limit: Int
   private let now: Date
@@ -33,40 +32,40 @@ struct DailyBudget {
     self.spent = spent.filter { $0 >= now - .days(1) }.sorted()
   }
 
-  /// The longest that the budget can keep a story waiting, quiet hours aside.
-  var longestDelay: Duration { fairGap * Self.longestWait }
+  /// How long stories gather for a digest.
+  var usualWait: Duration { fairGap * Self.usualWait }
+  private var longestWait: Duration { fairGap * Self.longestWait }
 
-  /// When a matched story may next go.
-  var nextOpening: Date {
-    guard let last = spent.last else { return now }
-    let atOnce: Int = min(3, (limit + 1) / 2)
-    let repaid: Date = spent.reduce(.distantPast) { max($0, $1) + fairGap }
-    var opening: Date = min(repaid - fairGap * (atOnce - 1), last + fairGap)
-    for (index, popup) in spent.suffix(limit).reversed().enumerated() {
-      // So many more fit, after the next, before this one has to be a day old.
-      let spare: Int = limit - index - 1
-      let expiry: Date = popup + .days(1) + .seconds(1)
-      let wait: Duration = longestDelay * spare
-      opening = max(opening, spare == 0 ? expiry : waking.date(.zero - wait, after: expiry))
+  /// When the next popup may go.
+  func opening(usingReserve: Bool = false) -> Date {
+    let usable: Int = usingReserve ? limit : max(1, limit - 1)
+    var opening: Date = now
+    for (index, popup) in spent.suffix(usable).reversed().enumerated() {
+      // So many more fit before this one has to be a day old.
+      let spare: Int = usable - index - 1
+      let expiry: Date = popup + .days(1)
+      opening = max(
+        opening, spare == 0 ? expiry + .seconds(1) : waking.date(.zero - longestWait * spare, after: expiry))
     }
     return opening
   }
 
-  /// When stories that no rule matched may next go.
-  func nextDigest(waitingSince since: Date) -> Date {
-    spent.last.map { max(nextOpening, min($0, since) + fairGap * Self.digestGap) } ?? now
+  /// When the digest goes whose first story came at `since`. It takes the reserve rather than come late.
+  func digestTime(waitingSince since: Date) -> Date {
+    let latest: Date = max(waking.date(longestWait, after: since), opening(usingReserve: true))
+    return max(since + usualWait, min(opening(), latest))
   }
 
-  /// By when a story has to have gone.
-  func deadline(waitingSince since: Date) -> Date {
-    max(now, waking.date(longestDelay, after: since))
+  /// Whether a digest whose first story came at `since` will find room after the usual wait.
+  func hasRoomForDigest(waitingSince since: Date) -> Bool {
+    opening() <= waking.date(usualWait, after: since)
   }
 
   /// The budget after so many popups now; nil if they are more than it allows.
   func spending(_ popups: Int) -> DailyBudget? {
     var budget = self
     for _ in 0..<popups {
-      guard budget.nextOpening <= now + .milliseconds(1) else { return nil }
+      guard budget.opening() <= now + .milliseconds(1) else { return nil }
       budget.spent.append(now)
     }
     return budget

@@ -36,7 +36,7 @@ public enum Hold: Hashable, Sendable {
     case .locked: "the screen is locked"
     case .doNotDisturb: "do not disturb is on"
     case .budget: "per_hour is used up"
-    case .dailyBudget: "per_day spreads its popups over the day"
+    case .dailyBudget: "per_day keeps its popups for the best stories, and gathers the rest"
     case .pace: "waiting for the next digest"
     case .sameNews:
       "the same news as an earlier story, so it comes in the next digest, or quietly within 12 hours"

@@ -20,7 +20,6 @@ public struct DesktopSettings: Destination {
       burst = 3                      # more stories than this at once become one digest
       per_hour = 12                  # popups for matched stories; the rest wait for a digest
       digest_every = "15m"           # the pace of stories that no rule matched
-      quiet = ["22:00-08:00", "sat,sun 08:00-11:00"]
       """,
     audience: .local, read: DesktopSettings.init, isOnThisMachine: true, hasOneReader: true)
 

@@ -80,7 +80,7 @@ struct MatrixOutput: Sender {
     }
     // Clients keep quiet about a bot's notices unless they are told otherwise.
     let event = Event(
-      msgtype: message.urgency == .critical ? "m.text" : "m.notice", body: text(in: .plain),
+      msgtype: message.urgency >= .high ? "m.text" : "m.notice", body: text(in: .plain),
       html: text(in: .html()).replacing("\n", with: "<br>"))
     // The server drops a second message with the same transaction id.
     var request = try HTTPRequest(

@@ -37,15 +37,15 @@ public struct Edition {
       $0.briefing == briefing.key && !isSending($0.output)
     }
     for entry in overtaken { try store.drop(entry, because: .replaced) }
-    let sources: [[Lineup.Contender]] = Lineup.sources(of: try contenders(besides: overtaken))
+    let ranked: [Lineup.Contender] = Lineup.ranked(try contenders(besides: overtaken))
     let outputs: [String] = configuration.destinations(briefing.outputs)
     var chosen: [String?: [StoryID]] = [:]
     let targets: [String?] = outputs.isEmpty ? [nil] : outputs
     for output in targets {
-      chosen[output] = try Lineup.takingTurns(sources, limit: briefing.limit) {
+      chosen[output] = try Lineup.choose(from: ranked, limit: briefing.limit) {
         contender throws(StoreError) in
         try offer(contender, to: output)
-      }.map(\.story)
+      }
     }
     // Worst first, so that the best ends at the top of the inbox.
     for story in targets.flatMap({ chosen[$0] ?? [] }).uniqued.reversed() {
@@ -66,26 +66,39 @@ public struct Edition {
   private func contenders(besides overtaken: [OutboxEntry]) throws(StoreError) -> [Lineup.Contender] {
     let book = RuleBook([briefing.rule] + configuration.rules.muteRules.map(\.rule))
     let mutedSites = Set(try store.mutedSites())
-    let judges: [String: (judge: Judge, traits: SourceTraits)] = configuration.feeds.reduce(into: [:]) {
-      $0[$1.name] = (Judge(rules: book, feed: $1, mutedSites: mutedSites), $1.source.traits)
+    let judges: [String: Judge] = configuration.feeds.reduce(into: [:]) {
+      $0[$1.name] = Judge(rules: book, feed: $1, mutedSites: mutedSites)
     }
     var contenders: [Lineup.Contender] = []
-    func consider(_ record: RecordedStory, from feed: String, arrival: Arrival?) {
-      guard let (judge, traits) = judges[feed] else { return }
+    func consider(_ record: RecordedStory, from name: String, arrival: Arrival?) throws(StoreError) {
+      guard let judge = judges[name], let feed = configuration.feed(named: name) else { return }
+      let traits: SourceTraits = feed.source.traits
       if let arrival, !isNews(record, arrival: arrival, isOnRankedList: traits.isRanked) { return }
-      let matcher = judge.examine(
-        record.story, rank: record.rank, firstSeen: record.firstSeen, now: round.start)
-      guard let entry = judge.firing(matcher).first else { return }
+      let matcher: RuleMatcher = judge.examine(record, now: round.start)
+      guard let entry = judge.firing(matcher).first, isWanted(record, in: feed) else { return }
+      let story: Story = record.story
       contenders.append(
         Lineup.Contender(
-          story: record.story.id, feed: feed, match: matcher.matchInfo(for: entry), score: record.story.score,
-          time: record.story.time ?? record.firstSeen, isPooled: traits.ids == .shared))
+          story: story.id, feed: name,
+          source: traits.isRanked || traits.interest == .firehose ? feed.source.kind.name : "feed \(name)",
+          site: story.site, match: matcher.matchInfo(for: entry),
+          priority: try announcer.ranker.priority(of: record, from: name).value, score: story.credibleScore,
+          time: min(story.time ?? record.firstSeen, record.firstSeen)))
     }
     try store.scanListed(after: since, consider)
     for entry in overtaken {
-      if let record = try store.story(entry.story) { consider(record, from: entry.feed, arrival: nil) }
+      if let record = try store.story(entry.story) { try consider(record, from: entry.feed, arrival: nil) }
     }
     return contenders
+  }
+
+  /// Whoever sets a feed to matches has said that the rest is of no interest. Hacker News is set so for its size.
+  private func isWanted(_ record: RecordedStory, in feed: FeedSettings) -> Bool {
+    let traits: SourceTraits = feed.source.traits
+    guard feed.notify == .matches, traits.interest != .firehose, !traits.isRanked, briefing.takesAnyStory
+    else { return true }
+    let judge = Judge(rules: configuration.rules, feed: feed)
+    return !judge.firing(judge.examine(record, now: round.start)).isEmpty
   }
 
   private func isNews(_ record: RecordedStory, arrival: Arrival, isOnRankedList: Bool) -> Bool {

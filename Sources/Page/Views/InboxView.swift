@@ -69,7 +69,7 @@ struct InboxView {
       RuleBook(try query.map { [try Rule(when: $0)] } ?? []), configuration: visit.configuration)
     var entries: [InboxEntry] = []
     try visit.store.searchInbox(
-      shelf, with: sieve, before: visit.request["before"].flatMap { Int($0) } ?? .max,
+      shelf, with: sieve, in: .newest(before: visit.request["before"].flatMap { Int($0) } ?? .max),
       limit: Self.pageSize + 1, now: visit.now
     ) { entry, _ in entries.append(entry) }
     guard let newest = entries.first else { return ("<p class=\"empty\">\(try emptiness())</p>", nil) }

@@ -101,7 +101,7 @@ struct RulesView {
 
   private func row(for rule: Rule, stats: Stats.Row?) -> Row {
     let kind: String =
-      rule.action == .inbox ? "inbox only" : rule.urgency == .critical ? "critical rule" : "rule"
+      rule.action == .inbox ? "inbox only" : rule.urgency > .normal ? "\(rule.urgency) rule" : "rule"
     return Row(
       name: rule.name, note: "\(kind)\(if: rule.text != rule.name, " <code>\(rule.text)</code>")",
       stats: stats,

@@ -60,7 +60,7 @@ public enum Term: Equatable, Sendable {
 }
 
 public enum Measure: String, CaseIterable, Sendable {
-  case score, comments, rank, age
+  case score, comments, rank, forecast, age
 }
 
 public struct Comparison: Equatable, Sendable {

@@ -13,8 +13,8 @@ enum Schema {
       id INTEGER PRIMARY KEY, name TEXT NOT NULL, retired INTEGER NOT NULL DEFAULT 0, configured_at INTEGER STAMP,
       baseline INTEGER, thresholds INTEGER, setup INTEGER, last_poll INTEGER, last_success INTEGER,
       not_before INTEGER, gap_at INTEGER, moved_since INTEGER, failing_since INTEGER, failures INTEGER,
-      unreachable INTEGER, gone_since INTEGER, reported TEXT, error TEXT, moved_to TEXT, memo TEXT,
-      UNIQUE (name, retired)
+      unreachable INTEGER, gone_since INTEGER, usual_score INTEGER, reported TEXT, error TEXT, moved_to TEXT, memo TEXT,
+      posted_at TEXT, UNIQUE (name, retired)
     );
     CREATE TABLE outputs (
       id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, identity INTEGER, configured_at INTEGER STAMP,
@@ -23,11 +23,12 @@ enum Schema {
 
     -- Each story's id, such as hn:8863. It is remembered for longer than the story.
     CREATE TABLE ids (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE);
+    -- rank is its best on a ranked list, and forecast the points that it was heading for when it was last fetched.
     CREATE TABLE stories (
       id INTEGER PRIMARY KEY REFERENCES ids ON DELETE CASCADE, feed INTEGER REFERENCES feeds, rank INTEGER,
       link INTEGER, first_at INTEGER STAMP NOT NULL, last_at INTEGER STAMP NOT NULL, time INTEGER, score INTEGER,
-      comments INTEGER, kind TEXT NOT NULL, title TEXT, url TEXT, discussion TEXT, authors TEXT, tags TEXT,
-      image TEXT, publisher TEXT, secret_links TEXT, text TEXT
+      comments INTEGER, forecast INTEGER, kind TEXT NOT NULL, title TEXT, url TEXT, discussion TEXT, authors TEXT,
+      tags TEXT, image TEXT, publisher TEXT, secret_links TEXT, text TEXT
     );
 
     -- What each feed has listed; left_at is null while it still does. follow_up says why the feed has to come back
@@ -37,7 +38,7 @@ enum Schema {
       first_at INTEGER STAMP NOT NULL DEFAULT 0, left_at INTEGER STAMP, arrival TEXT NOT NULL DEFAULT 'baseline',
       follow_up TEXT, follow_up_since INTEGER STAMP, follow_up_due INTEGER STAMP, armed TEXT,
       likeness INTEGER, alias TEXT, signature_link INTEGER, signature_path INTEGER, signature_title INTEGER,
-      signature_text INTEGER, signature_time INTEGER, versions TEXT,
+      signature_text INTEGER, signature_time INTEGER, versions TEXT, rank INTEGER,
       PRIMARY KEY (story, feed)
     ) WITHOUT ROWID;
     -- The milestones that a story has used up, by firing or by being past them from the start.
@@ -69,12 +70,14 @@ enum Schema {
       UNIQUE (story, round, output)
     );
     -- Each announced story once, the latest at the highest place. opened_at is 0 until it is opened, and null
-    -- where that is not known. A story with a first stands under that one.
+    -- where that is not known. A story with a first stands under that one. priority is null until it is worked
+    -- out, from the four columns after it: the feed's habits and the urgency when it came, and who else told the news.
     CREATE TABLE inbox (
       place INTEGER PRIMARY KEY, story INTEGER NOT NULL UNIQUE REFERENCES stories ON DELETE CASCADE,
       feed INTEGER REFERENCES feeds, at INTEGER STAMP NOT NULL DEFAULT 0, is_read INTEGER NOT NULL DEFAULT 1,
       is_saved INTEGER NOT NULL DEFAULT 0, opened_at INTEGER, link INTEGER,
-      first INTEGER REFERENCES inbox (story) ON DELETE SET NULL, words TEXT NOT NULL DEFAULT ''
+      first INTEGER REFERENCES inbox (story) ON DELETE SET NULL, priority INTEGER, usual_gap INTEGER,
+      usual_score INTEGER, urgency TEXT, sources TEXT, words TEXT NOT NULL DEFAULT ''
     );
     -- The rarest words of each title of the last three days, for finding the same news.
     CREATE TABLE headlines (
@@ -124,11 +127,13 @@ enum Schema {
     CREATE INDEX seen_follow_ups ON seen (feed) WHERE follow_up IS NOT NULL;
     CREATE INDEX events_story ON events (story);
     CREATE INDEX deliveries_waiting ON deliveries (output, state) WHERE state IN ('queued', 'parked');
+    CREATE INDEX deliveries_recent ON deliveries (output, at);
     CREATE INDEX deliveries_link ON deliveries (link, feed, likeness) WHERE link IS NOT NULL;
     CREATE INDEX deliveries_grouped ON deliveries (first) WHERE first IS NOT NULL;
     CREATE INDEX inbox_unread ON inbox (is_read, first) WHERE is_read = 0;
     CREATE INDEX inbox_grouped ON inbox (first, is_read) WHERE first IS NOT NULL;
     CREATE INDEX inbox_saved ON inbox (is_saved) WHERE is_saved = 1;
+    CREATE INDEX inbox_unranked ON inbox (priority) WHERE priority IS NULL;
     CREATE INDEX inbox_link ON inbox (link) WHERE link IS NOT NULL;
     """
 

@@ -103,6 +103,19 @@ extension Date: Column {
   var stored: SQL.Value { .integer(Int64((timeIntervalSince1970 * 1_000).rounded())) }
 }
 
+/// In seconds.
+extension Duration: Column {
+  init(stored: SQL.Value) { self = .seconds(stored.integer) }
+  var stored: SQL.Value { .integer(components.seconds) }
+}
+
+extension PostingLog: Column {
+  init(stored: SQL.Value) {
+    self.init([String](stored: stored).compactMap { Int64($0) }.map { Date(stored: .integer($0)) })
+  }
+  var stored: SQL.Value { times.map { String($0.stored.integer) }.stored }
+}
+
 extension Fingerprint: Column {
   init(stored: SQL.Value) { self.init(value: stored.integer) }
   var stored: SQL.Value { .integer(value) }

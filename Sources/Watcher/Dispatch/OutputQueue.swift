@@ -53,6 +53,7 @@ struct OutputQueue {
       guard let all = entries[entry.story], all.first?.id == entry.id else { return nil }
       var candidate = Attention.Candidate(
         story: entry.story, match: all.map(\.match).merged ?? entry.match, queuedAt: entry.queuedAt)
+      candidate.priority = entry.priority
       candidate.score = entry.score
       candidate.isOverBudget = all.contains(where: \.isOverBudget)
       candidate.keepsPace = all.contains { sought.contains($0.feed) }
@@ -77,12 +78,15 @@ struct OutputQueue {
   }
 
   func plan(for contents: Contents, hold: Hold?, at now: Date) throws(StoreError) -> Attention.Plan {
-    try attention(at: now).plan(for: contents.candidates, hold: hold)
+    let hasBar = assignment.settings.attention.perDay > 0 && hold == nil
+    let rivals: [Rival] = hasBar ? try store.rivals(at: name, since: now - Attention.memory) : []
+    return try attention(at: now, among: rivals).plan(for: contents.candidates, hold: hold)
   }
 
-  private func attention(at now: Date) throws(StoreError) -> Attention {
+  private func attention(at now: Date, among rivals: [Rival] = []) throws(StoreError) -> Attention {
     Attention(
-      policy: assignment.settings.attention, past: try store.interruptions(of: name), now: now, zone: zone)
+      policy: assignment.settings.attention, past: try store.interruptions(of: name), rivals: rivals,
+      now: now, zone: zone)
   }
 
   /// The story as this output is to get it.
@@ -94,7 +98,7 @@ struct OutputQueue {
     let settings: OutputSettings = assignment.settings
     var announcement = Announcement(
       story.withText(shortenedTo: textLimit), feed: contents.entries(of: candidate).first?.feed,
-      match: candidate.match)
+      match: candidate.match, priority: candidate.priority)
     if settings.attention.groups, settings.kind.wantsEveryStory {
       announcement.also = try store.waitingFollowers(of: story.id, at: name).uniqued.map(store.inboxEntry)
         .compactMap(\.?.announcement)
@@ -133,7 +137,9 @@ struct OutputQueue {
     let judge = Judge(rules: assignment.configuration.rules, feed: feed, mutedSites: mutedSites)
     let rank: Int? = feed.source.traits.order == .byRank ? record.rank : nil
     return judge.muteReason(
-      for: judge.examine(record.story, rank: rank, firstSeen: record.firstSeen, now: entry.queuedAt))
+      for: judge.examine(
+        record.story, rank: rank, firstSeen: record.firstSeen, forecast: record.forecast, now: entry.queuedAt)
+    )
   }
 
   func markHeld(_ holds: [StoryID: Hold], in contents: Contents, at now: Date) throws(StoreError) {

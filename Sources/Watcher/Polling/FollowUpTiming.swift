@@ -1,5 +1,6 @@
 import FoundationEssentials
 import Model
+import Store
 
 /// When stories are come back to.
 enum FollowUpTiming {
@@ -18,6 +19,11 @@ enum FollowUpTiming {
     var wait: Duration = .minutes(5)
     while since + wait <= now + slack { wait *= 2 }
     return since + wait
+  }
+
+  /// For a story that waits: once its wait has doubled, and at least every half hour.
+  static func recount(of story: WaitingStory) -> Date {
+    story.fetchedAt + min(.minutes(30), story.fetchedAt - story.queuedAt)
   }
 
   /// A poll that comes a moment early should not put a story off for a whole interval.

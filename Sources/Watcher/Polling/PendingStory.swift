@@ -18,6 +18,8 @@ struct PendingStory: Sendable {
   var isRecalled: Bool = false
   /// Whether it is not to be judged, but only to have its numbers brought up to date.
   var isOnlyRecounted: Bool = false
+  /// Whether it waits for an output, where fresh numbers may bring it on.
+  var isWaiting: Bool = false
   /// Whether it is known to be none of its feed's other entries, even those with its link and title.
   var isRecurring: Bool = false
 }

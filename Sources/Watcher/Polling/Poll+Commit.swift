@@ -53,8 +53,9 @@ extension Poll {
     for pending in stories {
       if pending.occasion == .arrival, pending.followUp == nil { outcome.arrivals += 1 }
       let lookup: Lookup? = pending.story.map(Lookup.found) ?? loaded[pending.id]
+      if pending.isWaiting, !isForced { outcome.isPressing = true }
       guard !pending.isOnlyRecounted else {
-        if case .found(let story) = lookup { try record(story, pending: pending) }
+        if case .found(let story) = lookup { try record(story, pending: pending, with: announcer.ranker) }
         continue
       }
       switch lookup {
@@ -107,6 +108,7 @@ extension Poll {
       let arrival: Arrival = arrival(of: item, backlog: comparison.backlog)
       try seen.markListed(item.entry.id, likeness: item.likeness, arrival: arrival, now: now)
     }
+    if traits.order == .byRank { try storeRanks(diff) }
     for id in diff.departed { try seen.markLeft(id, now: now) }
     // A ranked list's stories come back; a tapering list's never do.
     guard traits.review == .tapering, !diff.departed.isEmpty else { return }
@@ -114,7 +116,17 @@ extension Poll {
     for id in diff.departed where followUps[id]?.isUnloaded == false { try seen.setFollowUp(nil, for: id) }
   }
 
-  private func arrival(of item: Diff.Item, backlog: Backlog?) -> Arrival {
+  /// A story that is flagged off the front page in mid-rise is heading nowhere.
+  private func storeRanks(_ diff: Diff) throws(StoreError) {
+    for item in diff.items { try seen.setRank(item.place, of: item.entry.id) }
+    let ranker = Ranker(store: store, configuration: configuration)
+    for id in diff.departed {
+      try store.dropForecast(of: id)
+      try ranker.rank(id)
+    }
+  }
+
+  func arrival(of item: Diff.Item, backlog: Backlog?) -> Arrival {
     if item.novelty == .twin { return .twin }
     if isBaseline { return .baseline }
     return backlog?.ids.contains(item.entry.id) == true ? .archive : .news
@@ -130,7 +142,7 @@ extension Poll {
       if pending.followUp != nil { try seen.setFollowUp(nil, for: story.id) }
       return try record(
         story.withText(shortenedTo: traits.ids == .shared ? .max : Self.baselineTextBytes),
-        pending: pending)
+        pending: pending, with: announcer.ranker)
     }
     let matcher: RuleMatcher = judge.examine(story, rank: pending.rank, firstSeen: pending.since, now: now)
     var verdict: Verdict = judge.verdict(
@@ -139,7 +151,7 @@ extension Poll {
       growth: growth(since: pending.since))
     outcome.runaways.formUnion(matcher.runaways)
 
-    if !pending.isRecalled { try record(story, pending: pending) }
+    if !pending.isRecalled { try record(story, pending: pending, with: announcer.ranker) }
     for rule in verdict.spent { try store.spend(rule, of: story.id, in: round, isBaseline: isBaseline) }
     try watch(pending, for: verdict.armed)
     if !verdict.triggers.isEmpty {
@@ -148,7 +160,7 @@ extension Poll {
       verdict.account += result.account
       if result.isAnnounced {
         outcome.announced += 1
-        if verdict.triggers.contains(where: { $0.match.urgency == .critical }) { outcome.hasCritical = true }
+        if verdict.triggers.contains(where: { $0.match.urgency == .critical }) { outcome.isPressing = true }
       }
     }
 
@@ -161,8 +173,14 @@ extension Poll {
       now: now)
   }
 
-  private func record(_ story: Story, pending: PendingStory) throws(StoreError) {
-    try store.record(story, feed: feed.name, rank: pending.rank, now: now)
+  private func record(_ story: Story, pending: PendingStory, with ranker: Ranker) throws(StoreError) {
+    var forecast: Int?
+    if traits.scale == .hackerNews {
+      let rank: Int? = if let own = pending.rank { own } else { try store.presentRank(of: story.id) }
+      forecast = Forecast.peak(of: story, rank: rank, at: now)
+    }
+    try store.record(story, feed: feed.name, rank: pending.rank, forecast: forecast, now: now)
+    if story.score != nil { try ranker.rank(story.id) }
   }
 
   private func watch(_ pending: PendingStory, for armed: Set<Fingerprint>) throws(StoreError) {

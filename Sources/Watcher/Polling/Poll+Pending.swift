@@ -1,3 +1,4 @@
+import Delivery
 import Feeds
 import FoundationEssentials
 import Judging
@@ -12,6 +13,7 @@ extension Poll {
     let hasThresholds = judge.hasThresholds
     let reviewsAll = hasThresholds && hasNewThresholds
     var followUps: [StoryID: FollowUp] = try seen.followUps()
+    let waiting: Set<StoryID> = try waitingStoriesToRecount()
     var pendingStories: [PendingStory] = []
 
     for item in comparison.diff.items {
@@ -20,7 +22,7 @@ extension Poll {
         PendingStory(
           id: item.entry.id, occasion: occasion, rank: traits.order == .byRank ? item.place : nil,
           since: followUp?.since ?? now,
-          followUp: followUp, story: item.entry.story,
+          followUp: followUp, story: item.entry.story, isWaiting: waiting.contains(item.entry.id),
           isRecurring: comparison.recognition?.recurring.contains(item.entry.id) == true)
       }
       switch (followUp, item.novelty) {
@@ -39,7 +41,7 @@ extension Poll {
         pendingStories += try review(pending(isBaseline ? .baseline : followUp.occasion), judge: judge)
       case (nil, .returned) where hasThresholds, (nil, .listed) where reviewsAll:
         pendingStories += try review(pending(.review(armed: [])), judge: judge)
-      case (_, .listed) where recounts, (_, .returned) where recounts:
+      case (_, .listed) where recounts || waiting.contains(item.entry.id), (_, .returned) where recounts:
         var story: PendingStory = pending(.review(armed: []))
         story.isOnlyRecounted = true
         pendingStories.append(story)
@@ -56,6 +58,23 @@ extension Poll {
     return traits.order == .byRank ? pendingStories : pendingStories.reversed()
   }
 
+  /// Priority decides when and where in a digest a story goes, unless its output has no limits. A tapering list is too
+  /// long to follow more than its matches, and those less and less often.
+  private func waitingStoriesToRecount() throws(StoreError) -> Set<StoryID> {
+    guard traits.review != .never else { return [] }
+    let limited: [OutputSettings] = configuration.outputs.filter {
+      $0.attention.burst > 0 || $0.attention.perDay > 0
+    }
+    guard !limited.isEmpty else { return [] }
+    let isTapering = traits.review == .tapering
+    let waiting: [WaitingStory] = try store.waitingStories(
+      in: feed.name, for: limited.map(\.name), matchedOnly: isTapering)
+    return Set(
+      waiting.filter {
+        !isTapering || isForced || FollowUpTiming.recount(of: $0) <= now + FollowUpTiming.slack
+      }.map(\.id))
+  }
+
   /// How far a story's numbers are trusted to grow, or nil for without bound.
   func growth(since: Date) -> Int? {
     let isOnProbation = now + FollowUpTiming.slack - since >= FollowUpTiming.probation
@@ -69,7 +88,7 @@ extension Poll {
 
   /// The pending with the stored story filled in, unless a fresh one could make a rule fire.
   private func review(_ wanted: PendingStory, judge: Judge) throws(StoreError) -> [PendingStory] {
-    guard wanted.story == nil else { return [wanted] }
+    guard wanted.story == nil, !wanted.isWaiting else { return [wanted] }
     guard let known = try store.story(wanted.id) else {
       // The baseline of a tapering list is never fetched.
       return traits.review == .tapering && wanted.followUp == nil ? [] : [wanted]

@@ -6,6 +6,7 @@ import Model
 import Rules
 import Runtime
 import Store
+import Text
 import Timing
 
 /// One poll of one feed, in four steps: fetch, diff, load what is missing, then judge and write.
@@ -28,7 +29,8 @@ struct Poll {
     var listed: [StoryID: Fingerprint?]?
     var arrivals: Int = 0
     var announced: Int = 0
-    var hasCritical: Bool = false
+    /// Whether the queues should be looked at before the round ends: for a critical story, or a waiting one's new numbers.
+    var isPressing: Bool = false
     /// When the first story that did not load is worth another try.
     var nextRetry: Date?
     var warnings: [String] = []
@@ -131,6 +133,7 @@ struct Poll {
     if comparison.diff.isDisjoint, !isBaseline { outcome.record.gapAt = now }
     if listing.isGapless { outcome.record.gapAt = nil }
     outcome.isBaseline = isBaseline
+    noteHabits(in: comparison, on: &outcome.record)
 
     let pending: [PendingStory] = try pendingStories(for: comparison, judge: judge()).filter {
       !loading.contains($0.id)
@@ -151,6 +154,20 @@ struct Poll {
 
   func judge() throws(StoreError) -> Judge {
     Judge(rules: configuration.rules, feed: feed, mutedSites: Set(try store.mutedSites()))
+  }
+
+  /// A feed's posts are timed by their dates once, and by when they come ever after.
+  private func noteHabits(in comparison: Comparison, on record: inout FeedRecord) {
+    guard traits.interest != .firehose else { return }
+    let items: [Diff.Item] = comparison.diff.items
+    func isNews(_ item: Diff.Item) -> Bool {
+      item.novelty == .fresh && arrival(of: item, backlog: comparison.backlog) == .news
+    }
+    let known: PostingLog =
+      (isBaseline ? nil : record.posts)
+      ?? PostingLog(items.filter { !isNews($0) }.compactMap(\.entry.story?.credibleTime).filter { $0 <= now })
+    record.posts = known.adding(items.count(where: isNews), at: now)
+    record.usualScore = items.compactMap(\.entry.story?.credibleScore).median ?? record.usualScore
   }
 
   private func recordAfter(_ listing: Listing) -> FeedRecord {

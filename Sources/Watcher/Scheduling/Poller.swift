@@ -63,8 +63,7 @@ final class Poller {
     lists[name] = outcome.listed.map { (poll.now, $0) }
     if !outcome.isUnsaved { state.noteSuccess() }
     reporter.succeeded(name, outcome: outcome)
-    // A critical story does not wait for the rest of its round.
-    if outcome.hasCritical { shared.events.queued.send() }
+    if outcome.isPressing { shared.events.queued.send() }
     if let cause = outcome.upheaval { shared.notices.raise(.newBaseline(of: name, because: cause)) }
     let report = PollReport.Feed(
       feed: name, baseline: outcome.isBaseline, new: outcome.arrivals, announced: outcome.announced)

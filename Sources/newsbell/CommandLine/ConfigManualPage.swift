@@ -28,6 +28,9 @@ enum ConfigManualPage {
           ".SH [[briefing]]",
           "Each such table is one digest of the best stories that an output has not had, at set times.",
           Section.briefing.keys),
+        part(
+          ".SH [attention]", "Limits for each output that a person reads, unless it has the key itself.",
+          Section.attention.keys),
         part(".SH [desktop]", desktop.summary, desktop.section.keys, example: desktop.example),
         part(".SH [outputs.NAME]", outputs, Section.outputType.keys + Section.output.keys),
       ],
@@ -51,8 +54,8 @@ enum ConfigManualPage {
     """
 
   private static let outputs: String = """
-    Every output takes these keys. The limits in brackets are the defaults where a person reads it; a webhook or \
-    command has none, which 0 stands for.
+    Every output takes these keys. [attention] does not hold for a webhook or command, which has no limits but its \
+    own.
     """
 
   private static func part(_ heading: String, _ summary: String, _ keys: [Key], example: String? = nil)

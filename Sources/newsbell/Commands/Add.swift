@@ -11,6 +11,9 @@ extension Option {
     name: "notify", value: "all|matches|inbox",
     completion: .words(FeedSettings.Notify.allCases.map(\.rawValue)),
     summary: "announce every story or only matches, or keep the rest in the inbox")
+  fileprivate static let urgency: Option = Option(
+    name: "urgency", value: "low|normal|high|critical", completion: .words(Urgency.allCases.map(\.rawValue)),
+    summary: "how urgent its stories are; high is outside the daily budget")
   fileprivate static let feedName: Option = Option(name: "name", value: "NAME", summary: "call the feed this")
   fileprivate static let tag: Option = Option(
     name: "tag", value: "TAG", summary: "tag the feed, for feed:TAG in rules; may be repeated", repeats: true)
@@ -23,7 +26,7 @@ extension Option {
 extension Command {
   static let add: Command = Command(
     name: "add", operands: Operands(synopsis: "URL…", count: 1...Int.max),
-    options: [.feedName, .notify, .tag, .page, .noCheck], summary: "watch a site, a feed or a page",
+    options: [.feedName, .notify, .urgency, .tag, .page, .noCheck], summary: "watch a site, a feed or a page",
     details: """
       Takes the address in the browser's bar: a site or its feed, a GitHub repository or search, a YouTube channel \
       or playlist, a Mastodon hashtag, a Bluesky profile, an arXiv list, a forum or a Google News search. For a \
@@ -68,7 +71,7 @@ extension Command {
       throw UsageError("`\(typed)` has nothing to look for; give a word or phrase")
     }
     var options: FeedOptions = try context.arguments.feedOptions()
-    options.tags = ["mentions"]
+    options.tags = [FeedSettings.mentionsTag]
     for found in FeedDraft.mentions(of: phrase.text).map({ FeedFinder.Found(draft: $0) }) {
       let title: String = found.draft.source.kind.section.title
       context.report(try context.actions.add(found, shownAs: title, options: options), of: found, at: title)
@@ -82,6 +85,7 @@ extension Arguments {
     var options = FeedOptions()
     options.name = self[.feedName]?.terminalSafe.trimmed.nonEmpty
     options.notify = try choice(.notify).flatMap(FeedSettings.Notify.init)
+    options.urgency = try choice(.urgency).flatMap(Urgency.init)
     options.asPage = has(.page)
     options.isChecked = !has(.noCheck)
     return options

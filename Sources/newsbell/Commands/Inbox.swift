@@ -7,17 +7,20 @@ import Text
 extension Option {
   fileprivate static let all: Option = Option(name: "all", summary: "show read stories too")
   fileprivate static let saved: Option = Option(name: "saved", summary: "show the saved stories")
+  static let best: Option = Option(name: "best", summary: "list by priority, the best first")
   fileprivate static let lines: Option = Option(
     name: "lines", summary: "one plain line a story, for dmenu, rofi or fuzzel")
 }
 
 extension Command {
   static let inbox: Command = Command(
-    name: "inbox", operands: .query, options: [.all, .saved, .limit, .lines],
+    name: "inbox", operands: .query, options: [.all, .saved, .best, .limit, .lines],
     summary: "show the unread stories",
     details:
-      "Shows the unread stories that match the query, newest first: 30 on a terminal, and otherwise all. A story is unread until it is opened or marked read.",
-    examples: ["inbox", "inbox --saved rust", "inbox --lines | rofi -dmenu -i | newsbell open -"]
+      "Shows the unread stories that match the query, newest first: 30 on a terminal, and otherwise all. With --best they go by priority, the last three days before the rest. A story is unread until it is opened or marked read.",
+    examples: [
+      "inbox", "inbox --best", "inbox --saved rust", "inbox --lines | rofi -dmenu -i | newsbell open -",
+    ]
   ) { context in
     try context.arguments.requireAtMostOne(of: [.all, .saved])
     try context.arguments.requireAtMostOne(of: [.lines, .json])
@@ -29,7 +32,10 @@ extension Command {
     )
     var rows: [(story: Story, title: StyledText, extra: [String?])] = []
     var shown = 0
-    try store.searchInbox(shelf, with: sieve, limit: context.listLimit(isForReading: !wantsLines), now: now) {
+    let order: InboxOrder = context.arguments.has(.best) ? .best(at: now) : .newest(before: .max)
+    try store.searchInbox(
+      shelf, with: sieve, in: order, limit: context.listLimit(isForReading: !wantsLines), now: now
+    ) {
       entry, caught in
       guard !context.wantsJSON else { return context.console.print(JSON.encode(entry)) }
       guard !wantsLines else {

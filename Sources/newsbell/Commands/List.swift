@@ -1,6 +1,7 @@
 import App
 import Config
 import Feeds
+import Judging
 import Model
 import Rules
 import Runtime
@@ -33,8 +34,9 @@ extension Command {
       limit: limit, under: configuration)
 
     if context.wantsJSON {
-      for story in stories.map(\.story) {
-        context.console.print(JSON.encode(Announcement(story, feed: lister.feed.name)))
+      let ranker = Ranker(store: try context.store(), configuration: configuration)
+      for matcher in stories {
+        context.console.print(JSON.encode(try ranker.announcement(of: matcher, from: feed.name)))
       }
     } else if stories.isEmpty {
       context.console.remark(filter == nil ? "The feed lists no stories." : "No story matches.")

@@ -1,5 +1,6 @@
 import App
 import Config
+import Judging
 import Model
 import Rules
 import Text
@@ -80,9 +81,9 @@ extension Context {
     let words: [String] = topic.tellingWords
     guard !wantsJSON else {
       var line = TopicLine(topic, under: configuration)
-      (line.words, line.matches) = (
-        words, recent.map { Announcement($0.matcher.story, feed: nil, match: $0.match) }
-      )
+      let ranker = Ranker(store: try store(), configuration: configuration)
+      line.words = words
+      line.matches = try recent.map { try ranker.announcement(of: $0.matcher, from: nil, match: $0.match) }
       return console.print(JSON.encode(line))
     }
     console.print(

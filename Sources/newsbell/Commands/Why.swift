@@ -12,16 +12,17 @@ extension Command {
     summary: "tell what happened to a story",
     details: """
       Tells where and when a story was seen, which rule matched or failed on what, and whether it was muted, a duplicate, \
-      held or delivered. Name it by its id, its link or its discussion page.
+      held or delivered, and what makes up its priority. Name it by its id, its link or its discussion page.
       """,
     examples: ["why 8863", "why https://example.org/post"]
   ) { context in
     let typed = context.arguments.operands[0].trimmed
     let store: Store = try context.store()
     // A config with an error takes nothing from the account.
-    let revision: Fingerprint? = context.comingRevision(of: try? context.configFile.load())
+    let configuration: Configuration? = try? context.configFile.load()
+    let revision: Fingerprint? = context.comingRevision(of: configuration)
     let accounts: [Account] = try store.stories(named: typed).map {
-      try Account(of: $0, in: store, under: revision)
+      try Account(of: $0, in: store, configuration: configuration, under: revision)
     }
     .filter(\.seen)
     if accounts.isEmpty {
@@ -41,6 +42,9 @@ extension Command {
       for event in account.events {
         context.console.print(
           event.text, after: StyledText("  \(context.clock.zone.stamp(event.time))  ", .faint))
+      }
+      for (index, line) in (account.priorityAccount ?? []).enumerated() {
+        context.console.print(line, after: StyledText(index == 0 ? "  " : "    "))
       }
     }
     return .success

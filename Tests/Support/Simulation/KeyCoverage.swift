@@ -19,6 +19,7 @@ public func keysNotSet(in configs: [String]) throws -> [String] {
     note(root["desktop"], as: DesktopSettings.kind.section, .output)
     note(root["services"], as: .services)
     note(root["state"], as: .state)
+    note(root["attention"], as: .attention)
     for rule in root["rule"]?.children ?? [] { note(rule, as: .rule) }
     for briefing in root["briefing"]?.children ?? [] { note(briefing, as: .briefing) }
     for feed in root["feeds"]?.children ?? [] {

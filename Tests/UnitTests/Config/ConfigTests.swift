@@ -8,13 +8,8 @@ import Settings
 import Testing
 
 struct ConfigTests {
-  @Test func theExampleSetsOnlyABudgetAndABriefing() throws {
+  @Test func theExampleGivesNoWarning() throws {
     let example = try Configuration(parsing: exampleConfig)
-    let plain = try Configuration(
-      parsing: "[desktop]\nper_day = 12\n[[briefing]]\nname = 'Morning'\nat = '8am'")
-    #expect(
-      example.allFeeds == plain.allFeeds && example.outputs == plain.outputs
-        && example.briefings == plain.briefings)
     #expect(example.warnings.isEmpty)
   }
 

@@ -38,8 +38,27 @@ struct AttentionPlanTests {
     #expect(messages(plan(stories(keys))) == expected)
   }
 
-  @Test func aDigestHasMatchesFirst() {
-    #expect(messages(plan(stories("ab", rules: []) + stories("cd"))) == ["cdab"])
+  @Test func aDigestGoesByPriority() {
+    var queue = stories("ab", rules: []) + stories("cd")
+    for (index, priority) in [30, 70, 60, 50].enumerated() { queue[index].priority = priority }
+    #expect(messages(plan(queue)) == ["bcda"])
+  }
+
+  @Test func highStoriesSkipThePaceOfDigests() {
+    #expect(messages(plan(stories("a", rules: [], urgency: .high), lastUnmatched: 1)) == ["a"])
+  }
+
+  @Test func highStoriesShareTheHourWithMatchesAndComeFirst() {
+    let plan = plan(stories("a") + stories("b", rules: [], urgency: .high), popups: [1, 2, 3])
+    #expect(messages(plan) == ["b"] && plan.waiting.count == 1)
+  }
+
+  @Test func moreHighStoriesThanABurstAreOneDigest() {
+    #expect(messages(plan(stories("abcd", urgency: .high))) == ["abcd"])
+  }
+
+  @Test func highStoriesWaitForAHold() {
+    #expect(messages(plan(stories("a", urgency: .high), hold: .doNotDisturb)) == [])
   }
 
   @Test func whatTheBudgetCannotTakeWaitsForItsReturn() {

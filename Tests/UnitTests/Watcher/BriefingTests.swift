@@ -51,6 +51,32 @@ struct BriefingTests {
     }
   }
 
+  @Test func noFeedOrSiteFillsItWhileOthersHaveStories() async throws {
+    try await simulate { rig in
+      for id in 1...20 {
+        rig.internet.post(
+          Item(id, "Big \(id)", url: "https://site\(min(id, 10)).example/\(id)", score: 500 + id * 50),
+          to: ["top"])
+      }
+      rig.publish("wire", every: .hours(1))
+      try await rig.start(onlyTop + briefing() + webFeeds("wire"))
+      await rig.run(for: .hours(1))
+      let expected = [20, 19, 18, 9, 8, 7].map { "Big \($0)" } + (1...3).map { "wire \($0)" }
+      #expect(editions(rig).first?.filter(expected.contains).count == 9)
+    }
+  }
+
+  @Test(arguments: [("", ["Rust"]), ("when = 'zig'", ["Zig"])])
+  func ofAFeedSetToMatchesItTakesOnlyWhatMatches(query: String, expected: [String]) async throws {
+    try await simulate { rig in
+      rig.internet["/blog"] = RSSFeed.reply(
+        ["Rust", "Zig", "Go"].map { RSSFeed.Entry($0, time: rig.unixTime - 60) })
+      try await rig.start("keywords = 'rust'\n" + noLists + briefing(query) + blog + "notify = 'matches'")
+      await rig.run(for: .hours(1))
+      #expect(editions(rig) == [expected])
+    }
+  }
+
   @Test func itGoesByTheScoresOfThatMoment() async throws {
     try await simulate { rig in
       post(10, 20, in: rig)
@@ -98,14 +124,14 @@ struct BriefingTests {
     }
   }
 
-  @Test func sourcesTakeTurns() async throws {
+  @Test func eachSourceHasItsShareAndTheBestComeFirst() async throws {
     try await simulate { rig in
       post(10, 20, 30, in: rig)
       rig.internet["/blog"] = RSSFeed.reply(
         [2, 1, 3].map { RSSFeed.Entry("Post \($0)", time: rig.unixTime - 100 + $0) })
       try await rig.start(onlyTop + blog + briefing("limit = 4"))
       await rig.run(for: .hours(1))
-      #expect(editions(rig) == [["Story 30", "Post 3", "Story 20", "Post 2"]])
+      #expect(editions(rig) == [["Story 30", "Story 20", "Post 3", "Post 2"]])
     }
   }
 

@@ -32,7 +32,7 @@ struct NtfyPublication: Encodable {
     // ntfy would decode a title that looks like a mail header's encoded word.
     title = content.title.shortened(toBytes: 1_000).replacing("=?", with: "=\u{200B}?")
     click = fitting(stories.first?.url) ?? fitting(stories.first?.discussion)
-    priority = [.low: 2, .critical: 5][content.urgency] ?? 3
+    priority = [.low: 2, .high: 4, .critical: 5][content.urgency] ?? 3
     if case .story = content.content, let comments = fitting(stories.first?.discussion), comments != click {
       actions = [Action(label: "Comments", url: comments)]
     }

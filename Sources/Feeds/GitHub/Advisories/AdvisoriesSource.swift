@@ -42,7 +42,11 @@ struct AdvisoriesSource: Source {
   let packages: [String]
   let api: GitHub
 
-  var traits: SourceTraits { GitHub.traits(every: .hours(1)) }
+  var traits: SourceTraits {
+    var traits: SourceTraits = GitHub.traits(every: .hours(1))
+    traits.scale = .severity
+    return traits
+  }
 
   var scope: [String] { [ecosystem ?? "", severity ?? ""] + packages }
 

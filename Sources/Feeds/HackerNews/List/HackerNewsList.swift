@@ -20,10 +20,6 @@ enum HackerNewsList: String, CaseIterable, Source {
       [feeds.new]
       every = "1m"                   # or "live"
 
-      [feeds.top]
-      every = "1h"
-      limit = 30
-
       [feeds.best]
       at = ["08:00", "13:00", "19:00"]
       """,
@@ -60,6 +56,7 @@ enum HackerNewsList: String, CaseIterable, Source {
     return SourceTraits(
       interval: interval, limit: self == .top ? 30 : nil, again: self == .top || self == .best,
       review: self == .new ? .tapering : .eachPoll, ids: .shared, order: order, interest: .firehose,
+      scale: .hackerNews,
       catchesUp: self == .new)
   }
 

@@ -32,11 +32,16 @@ struct Conduct {
 
   @EventLoop
   func faults(on desktop: RecordingOutput) -> [String] {
-    let budgeted = desktop.deliveries.filter {
+    let unscheduled = desktop.deliveries.filter {
       if case .digest(_, let briefing) = $0.message.content, briefing != nil { return false }
       return !$0.message.announcements.isEmpty
     }
-    let matched = budgeted.filter {
+    let budgeted = unscheduled.filter { _, message in
+      // The same news as an earlier story rides along in any digest.
+      let stories = message.announcements.filter { !$0.story.headline.contains("Rust shop") }
+      return stories.isEmpty || !stories.allSatisfy { $0.match.rules.contains("alarm") }
+    }
+    let matched = unscheduled.filter {
       !$0.message.isQuiet && $0.message.announcements.contains { !$0.match.rules.isEmpty }
     }
     func floods(_ times: [Date], over limit: Int, in span: Duration, named name: String) -> [String] {

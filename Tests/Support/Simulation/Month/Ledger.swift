@@ -15,9 +15,6 @@ struct Ledger {
     let cause: String
   }
 
-  /// In minutes for which the output could take messages. The same news may wait twelve hours.
-  private static let deadlines = ["desktop": 12 * 60 + 30, "phone": 30]
-
   private(set) var faults: [String] = []
   /// What the reader has read, which excuses a story that was still waiting.
   private(set) var read: Set<StoryID> = []
@@ -52,7 +49,7 @@ struct Ledger {
       let isExcused =
         debt.output == "desktop" && account.contains("not sent to desktop")
         && (read.contains(debt.story) || debt.cause == "Briefing" && mayBeOvertaken)
-      let isLate = openMinutes[debt.output, default: 0] - start > Self.deadlines[debt.output, default: 0]
+      let isLate = openMinutes[debt.output, default: 0] - start > deadline(for: debt, account: account)
       guard isExcused || isLate else { continue }
       if !isExcused { faults.append("\(debt.output): \(name(debt.story)) was not told by its deadline") }
       debts[debt] = nil
@@ -71,6 +68,15 @@ struct Ledger {
         faults.append("the marks of \(name(story)) have changed")
       }
     }
+  }
+
+  /// In minutes for which the output could take messages, with half an hour to spare.
+  private func deadline(for debt: Debt, account: String) -> Int {
+    guard debt.output == "desktop" else { return 30 }
+    if account.contains("grouped for desktop") || debt.cause == "Briefing" { return 12 * 60 + 30 }
+    let twoFairGaps = 2 * 14 * 60 / Conduct.perDay
+    // Any story may also have to wait out `per_hour`.
+    return (debt.cause == "alarm" ? 0 : twoFairGaps) + 60 + 30
   }
 
   func hasAnnounced(_ story: StoryID) -> Bool { announced.contains(story) }

@@ -128,41 +128,7 @@ public final class Month {
       }
   }
 
-  private var config: String {
-    """
-    keywords = ["rust"\(oracle.zigEdits.count % 2 == 1 ? ", \"zig\"" : "")]
-    mute = ["crypto"]
-    [[rule]]
-    name = "big"
-    when = "score>=\(Oracle.threshold)\(options.watchesAllOfNew ? "" : " (rust OR zig OR -feed:new)")"
-    [[rule]]
-    name = "kept"
-    when = "knitting"
-    action = "inbox"
-    [[briefing]]
-    at = "06:00"
-    when = "birds"
-    to = "desktop"
-    [[briefing]]
-    at = "07:00"
-    when = "chess"
-    to = "desktop"
-    [state]
-    history = "7d"
-    [feeds.new]
-    every = "\(options.newEvery)"
-    [feeds.blog]
-    url = "http://blog.test/blog"
-    \((1...3).map { "[feeds.shelf\($0)]\nurl = 'http://blog.test/shelf?\($0)'" }.joined(separator: "\n"))
-    [desktop]
-    per_hour = \(options.sabotage == .noBudget ? 0 : Conduct.perHour)
-    per_day = \(options.sabotage == .noBudget ? 0 : Conduct.perDay)
-    quiet = ["22:00-08:00"]
-    [outputs.phone]
-    type = "webhook"
-    url = "BASE/unused"
-    """
-  }
+  private var config: String { options.config(withZig: oracle.zigEdits.count % 2 == 1) }
 
   private func publish() {
     world.publish(to: rig.internet, at: min(end, rig.unixTime))

@@ -81,6 +81,7 @@ struct Oracle {
     {
       faults.append("\(post.id) matches no keyword, and was announced")
     }
+    if rules.contains("rising"), post.peak < 20 { faults.append("\(post.id) never rose, and was breaking") }
     if rules.contains("kept") { faults.append("\(post.id) was only to be kept, and was sent") }
     if rules.contains("Briefing"), post.topic != .birds, post.topic != .chess {
       faults.append("\(post.id) matches no briefing, and was in one")
@@ -95,7 +96,7 @@ struct Oracle {
     guard !post.isDead, post.topic != .mutedRust else { return [] }
     var faults: [String] = []
     let isWanted =
-      [.deal, .echo].contains(post.topic) || post.topic == .zig && zigState(around: post) == true
+      [.deal, .echo, .outage].contains(post.topic) || post.topic == .zig && zigState(around: post) == true
     if isWanted, isOwed(post), rules.isEmpty { faults.append("\(post.id) was lost") }
     if crossedOnTop.contains(post.id), post.score(at: start) < Self.threshold, !rules.contains("big") {
       faults.append("the crossing of \(post.id) was lost")

@@ -9,6 +9,8 @@ struct World {
     case knitting, birds, chess
     /// A piece of news about Rust, and the same from another link.
     case deal, echo
+    /// For the rule whose urgency is high.
+    case outage
   }
 
   struct Post {
@@ -32,7 +34,7 @@ struct World {
         [
           Topic.other: "Trust and gardening", .rust: "Rust at work", .zig: "Zig, again",
           .mutedRust: "Rust for crypto", .knitting: "Knitting socks", .birds: "Birds of the coast",
-          .chess: "Chess openings",
+          .chess: "Chess openings", .outage: "Major outage",
         ][topic] ?? ""
       let (buyer, seller) = (Self.name(event, "Zo"), Self.name(event, "Qu"))
       let news = [
@@ -56,7 +58,7 @@ struct World {
   static let storiesPerDay = 1_100
   private static let shares: [(upTo: Double, topic: Topic)] = [
     (0.02, .rust), (0.03, .zig), (0.035, .mutedRust), (0.04, .knitting), (0.045, .birds), (0.05, .chess),
-    (0.053, .deal), (0.057, .echo),
+    (0.053, .deal), (0.057, .echo), (0.061, .outage),
   ]
 
   let posts: [Post]

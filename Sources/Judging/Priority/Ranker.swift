@@ -1,0 +1,101 @@
+import Config
+import Feeds
+import Model
+import Rules
+import Store
+import Text
+
+/// Gathers what a story's priority is made from, and keeps the priorities in the inbox up to date. One lasts for one
+/// transaction or command.
+public final class Ranker {
+  private let store: Store
+  private let configuration: Configuration
+  private var habitsByFeed: [String: FeedHabits] = [:]
+
+  public init(store: Store, configuration: Configuration) {
+    self.store = store
+    self.configuration = configuration
+  }
+
+  /// A story that a command has come by, as it would be announced now.
+  public func announcement(of matcher: RuleMatcher, from feed: String?, match: MatchInfo = MatchInfo())
+    throws(StoreError) -> Announcement
+  {
+    let settings: FeedSettings = configuration.feed(onceNamed: feed ?? "")
+    let priority = Priority(
+      of: matcher.story, forecast: matcher.forecast, from: settings, habits: try habits(of: settings.name),
+      match: match)
+    return Announcement(matcher.story, feed: feed, match: match, priority: priority.value)
+  }
+
+  /// A recorded story's, whether or not it was announced.
+  public func priority(of record: RecordedStory, from feed: String) throws(StoreError) -> Priority {
+    if let standing = try store.standing(of: record.story.id) { return priority(by: standing) }
+    return Priority(
+      of: record.story, forecast: record.forecast, from: configuration.feed(onceNamed: feed),
+      habits: try habits(of: feed))
+  }
+
+  /// Works out anew the priority of a story, if it is in the inbox.
+  public func rank(_ id: StoryID) throws(StoreError) {
+    guard let standing = try store.standing(of: id) else { return }
+    try store.setPriority(priority(by: standing).value, of: id)
+  }
+
+  /// For the inbox that a migration or a salvage has left.
+  public func rankTheUnranked() throws(StoreError) {
+    let unranked: [StoryID] = try store.unrankedStories()
+    guard !unranked.isEmpty else { return }
+    try store.transaction { () throws(StoreError) in
+      for id in unranked { try rank(id) }
+    }
+  }
+
+  /// For a story that has just been announced. `others` are the earlier stories that told the same news.
+  func admit(_ story: Story, from feed: FeedSettings, urgency: Urgency, besides others: [StoryID])
+    throws(StoreError)
+  {
+    try store.save(habits(of: feed.name), urgency: urgency, of: story.id)
+    let sources: [String] = try count(story, from: feed, asSourceOf: others)
+    if sources.count > 1 { try store.setSources(sources, of: story.id) }
+    try rank(story.id)
+  }
+
+  /// Notes on each of the earlier stories that this one tells its news too. Returns all their sources.
+  @discardableResult
+  func count(_ story: Story, from feed: FeedSettings, asSourceOf others: [StoryID]) throws(StoreError)
+    -> [String]
+  {
+    var all: [String] = []
+    for id in others.uniqued {
+      guard let standing = try store.standing(of: id) else { continue }
+      let own: String = source(of: standing.record.story, in: configuration.feed(onceNamed: standing.feed))
+      let known: [String] = standing.sources.isEmpty ? [own] : standing.sources
+      let sources = Array((known + [source(of: story, in: feed)]).uniqued.prefix(Priority.mostSources))
+      all += sources
+      guard sources != known else { continue }
+      try store.setSources(sources, of: id)
+      try rank(id)
+    }
+    return Array(all.uniqued.prefix(Priority.mostSources))
+  }
+
+  /// A feed is one source however often it repeats itself. On Hacker News, where anyone may post, each site is one.
+  private func source(of story: Story, in feed: FeedSettings) -> String {
+    feed.source.traits.interest == .firehose ? "\(story.site ?? "a post") on Hacker News" : feed.name.oneLine
+  }
+
+  private func priority(by standing: Standing) -> Priority {
+    Priority(
+      of: standing.record.story, forecast: standing.record.forecast,
+      from: configuration.feed(onceNamed: standing.feed),
+      habits: standing.habits, match: standing.match, sources: standing.sources)
+  }
+
+  private func habits(of feed: String) throws(StoreError) -> FeedHabits {
+    if let known = habitsByFeed[feed] { return known }
+    let habits: FeedHabits = try store.habits(ofFeed: feed)
+    habitsByFeed[feed] = habits
+    return habits
+  }
+}
