@@ -36,9 +36,9 @@ extension Store {
     try database.value("SELECT min(rank) FROM seen WHERE story = \(story: id) AND left_at IS NULL")
   }
 
-  /// The story is then taken to end with the points that it has.
-  public func dropForecast(of id: StoryID) throws(StoreError) {
-    try database.run("UPDATE stories SET forecast = NULL WHERE id = \(story: id)")
+  /// If it was fetched since `date`, the story is then taken to end with the points that it had.
+  public func dropForecast(of id: StoryID, ifFetchedSince date: Date) throws(StoreError) {
+    try database.run("UPDATE stories SET forecast = NULL WHERE id = \(story: id) AND last_at >= \(date)")
   }
 
   /// Nil if the story is not in the inbox.

@@ -116,12 +116,13 @@ extension Poll {
     for id in diff.departed where followUps[id]?.isUnloaded == false { try seen.setFollowUp(nil, for: id) }
   }
 
-  /// A story that is flagged off the front page in mid-rise is heading nowhere.
+  /// A story that is flagged off the front page in mid-rise is heading nowhere. Of one that was last fetched hours
+  /// before it left, the forecast is still the best that is known.
   private func storeRanks(_ diff: Diff) throws(StoreError) {
     for item in diff.items { try seen.setRank(item.place, of: item.entry.id) }
     let ranker = Ranker(store: store, configuration: configuration)
     for id in diff.departed {
-      try store.dropForecast(of: id)
+      try store.dropForecast(of: id, ifFetchedSince: now - .minutes(70))
       try ranker.rank(id)
     }
   }
