@@ -32,15 +32,18 @@ extension ConfigEditor {
       try setDailyBudget(Starter.perDay)
       added.append("a budget of \(Starter.perDay) interruptions a day")
     }
-    let lacksRule = !configuration.rules.rules.contains {
-      $0.name == Starter.breakingName || $0.action != .mute && $0.query.measures.contains(.forecast)
-    }
+    // Without `top` there are no forecasts.
+    let top: FeedSettings? = configuration.feeds.first { $0.source.traits.order == .byRank }
+    let lacksRule =
+      top != nil
+      && !configuration.rules.wantRules.map(\.rule).contains {
+        $0.query.measures.contains(.forecast) || $0.name == Starter.breakingName && $0.isThreshold
+      }
     if lacksRule {
       try append(tables: [Starter.breakingRule])
       added.append("the rule \"\(Starter.breakingName)\"")
     }
-    if let top = configuration.feed(named: "top"), top.ownSchedule == nil, top.source.traits.order == .byRank
-    {
+    if let top, top.ownSchedule == nil {
       try set("every", to: Starter.topInterval, at: ["feeds", top.name])
       added.append("a poll of `top` every 20 minutes")
     }

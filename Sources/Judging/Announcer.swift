@@ -11,6 +11,8 @@ public final class Announcer {
   public struct Outcome {
     /// False if the story is a repeat everywhere.
     public fileprivate(set) var isAnnounced: Bool = false
+    /// Whether it has made a waiting story urgent.
+    public fileprivate(set) var hasHastened: Bool = false
     /// What was decided, in plain words.
     public fileprivate(set) var account: [String] = []
   }
@@ -49,7 +51,14 @@ public final class Announcer {
       precedents: precedents.filter { !isRecurring || $0.feed != feed.name }, round: round,
       openedBy: isOpened ? peopleOutputs : [],
       destinations: configuration.destinations)
-    var outcome = Outcome(account: routing.repeats.map { Self.account(ofRepeat: $0, of: story) })
+    let hastened: [String] = try hasten(routing.urged, from: feed)
+    var outcome = Outcome(hasHastened: !hastened.isEmpty)
+    outcome.account = routing.repeats.map { precedent in
+      guard let output = precedent.output, hastened.contains(output) else {
+        return Self.account(ofRepeat: precedent, of: story)
+      }
+      return "it was waiting for \(output), and is now urgent"
+    }
     outcome.account += routing.spared.map { "not sent to \($0) for this milestone: you have opened it" }
     var tellers: [StoryID] = routing.repeats.map(\.story)
     guard let match = routing.match else {
@@ -70,6 +79,21 @@ public final class Announcer {
     }
     try ranker.admit(story, from: feed, urgency: match.urgency, besides: tellers)
     return outcome
+  }
+
+  /// Returns the outputs at which the earlier story was still waiting.
+  private func hasten(_ urged: [(precedent: Precedent, urgency: Urgency)], from feed: FeedSettings)
+    throws(StoreError) -> [String]
+  {
+    var outputs: [String] = []
+    for (precedent, urgency) in urged {
+      guard let output = precedent.output, try store.hasten(precedent.story, at: output, to: urgency) else {
+        continue
+      }
+      try ranker.note(urgency, of: precedent.story, from: feed)
+      outputs.append(output)
+    }
+    return outputs
   }
 
   private var peopleOutputs: Set<String> {

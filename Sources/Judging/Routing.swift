@@ -19,6 +19,8 @@ struct Routing {
   private(set) var deliveries: [Delivery] = []
   /// For each output that is passed over, the earlier announcement that is the reason.
   private(set) var repeats: [Precedent] = []
+  /// Those of the repeats that an urgent trigger has met, and which should hurry if they still wait.
+  private(set) var urged: [(precedent: Precedent, urgency: Urgency)] = []
   /// The outputs that a milestone passes over, since the story has been opened.
   private(set) var spared: [String] = []
 
@@ -53,6 +55,8 @@ struct Routing {
         spared.append(output)
       } else if let obstacle {
         repeats.append(obstacle)
+        let urgency: Urgency? = routes.filter { $0.output == output }.map(\.trigger.match.urgency).max()
+        if let urgency, urgency > .normal { urged.append((obstacle, urgency)) }
       }
     }
   }

@@ -28,7 +28,9 @@ public struct PostingLog: Equatable, Sendable {
   /// The median, which neither one long holiday nor one busy day moves.
   public var usualGap: Duration? { zip(times, times.dropFirst()).map { $1 - $0 }.median }
 
-  public func adding(_ posts: Int, at now: Date) -> PostingLog {
-    PostingLog(times.filter { $0 <= now } + repeatElement(now, count: min(posts, Self.length)))
+  /// The posts that one poll has found are spread over the time `since` the poll before, which may be a holiday.
+  public func adding(_ posts: Int, since: Date, at now: Date) -> PostingLog {
+    let step: Duration = max(.zero, now - since) / max(1, posts)
+    return PostingLog(times.filter { $0 <= now } + (0..<min(posts, Self.length)).map { now - step * $0 })
   }
 }

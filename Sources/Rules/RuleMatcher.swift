@@ -89,7 +89,7 @@ public final class RuleMatcher {
     case .score: story.score
     case .comments: story.comments
     case .rank: rank
-    case .forecast: rank == nil ? nil : forecast
+    case .forecast: rank != nil && Forecast.isSound(for: story, at: now) ? forecast : nil
     case .age: (story.time ?? firstSeen).map { max(0, now.unixTime - $0.unixTime) }
     }
   }

@@ -142,6 +142,17 @@ extension Store {
     ) { $0.next() }
   }
 
+  /// Makes the story's queued delivery so urgent, unless it is already. Returns whether there was one.
+  public func hasten(_ id: StoryID, at output: String, to urgency: Urgency) throws(StoreError) -> Bool {
+    try database.run(
+      """
+      UPDATE deliveries SET urgency = \(urgency), first = NULL, due = NULL, is_over_budget = 0
+      WHERE story = \(story: id) AND +output = \(output: output) AND +state = 'queued'
+        AND urgency NOT IN (\(urgency), 'critical')
+      """)
+    return database.changes > 0
+  }
+
   public func markWaiting(_ entry: OutboxEntry, for reason: String, isOverBudget: Bool) throws(StoreError) {
     try update(entry, "reason = \(reason), is_over_budget = \(entry.isOverBudget || isOverBudget)")
   }

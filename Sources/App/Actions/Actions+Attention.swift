@@ -40,16 +40,20 @@ extension Actions {
   /// Adds to the config what `init` would have written and it lacks.
   public func mergeStarter() throws -> Outcome {
     try edit { editor in
-      let wasSelective: Bool = editor.configuration.isSelective
+      let announcingAll: [String] = editor.configuration.feeds.filter { $0.notify == .all }.map(\.name)
       let (added, hasAddedRule): ([String], Bool) = try editor.addStarter()
       let path: String = workspace.configFile.path
       let message: String =
         added.isEmpty ? "\(path) has all that `init` writes." : "Added \(added.listed()) to \(path)."
       var outcome = Outcome([Change(subject: .budget, name: path, isNew: !added.isEmpty, message: message)])
       if hasAddedRule { outcome.notes.append(Starter.breakingAdvice) }
-      if !wasSelective {
+      let narrowed: [String] = announcingAll.filter {
+        editor.configuration.feed(named: $0)?.notify == .matches
+      }
+      if !narrowed.isEmpty {
         outcome.notes.append(
-          "Hacker News now announces only matches; `newsbell watch` and `follow` add some.")
+          "From now on \(narrowed.listed()) will announce only matches; `newsbell watch` and `follow` add some."
+        )
       }
       return outcome
     }

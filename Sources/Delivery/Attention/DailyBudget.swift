@@ -5,7 +5,7 @@ import Model
 ///
 /// The *fair gap* is a day's waking hours over the limit. No popup goes unless the rest of the budget still lasts, at
 /// one each two fair gaps, until that popup is a day old. So the limit is never passed, and yet nothing ever waits for
-/// longer than that. One more popup is kept in reserve, for a story far above the usual.
+/// longer than that. A sixth of the budget is kept in reserve, for stories far above the usual.
 struct DailyBudget {
   /// In fair gaps: how long stories gather for a digest, and the longest wait that is promised.
   private static let usualWait: Double = 1.65
@@ -38,7 +38,7 @@ struct DailyBudget {
 
   /// When the next popup may go.
   func opening(usingReserve: Bool = false) -> Date {
-    let usable: Int = usingReserve ? limit : max(1, limit - 1)
+    let usable: Int = usingReserve ? limit : max(1, limit - max(1, limit / 6))
     var opening: Date = now
     for (index, popup) in spent.suffix(usable).reversed().enumerated() {
       // So many more fit before this one has to be a day old.

@@ -1,6 +1,7 @@
 import Feeds
 import Glibc
 import Model
+import Rules
 import Text
 
 /// How much a story matters to this reader, from 0 to 100, and why. It is the ordinary priority plus its parts.
@@ -65,6 +66,7 @@ public struct Priority {
     }
     guard let score = story.credibleScore else { return nil }
     if traits.scale == .hackerNews, story.id.hackerNewsNumber != nil {
+      guard score <= Forecast.mostPoints else { return nil }
       let peak: Int = forecast ?? score
       let fact: String = peak > score ? "it is heading for about" : "it has"
       return Part(

@@ -55,10 +55,14 @@ public final class Ranker {
   func admit(_ story: Story, from feed: FeedSettings, urgency: Urgency, besides others: [StoryID])
     throws(StoreError)
   {
-    try store.save(habits(of: feed.name), urgency: urgency, of: story.id)
     let sources: [String] = try count(story, from: feed, asSourceOf: others)
     if sources.count > 1 { try store.setSources(sources, of: story.id) }
-    try rank(story.id)
+    try note(urgency, of: story.id, from: feed)
+  }
+
+  func note(_ urgency: Urgency, of id: StoryID, from feed: FeedSettings) throws(StoreError) {
+    try store.save(habits(of: feed.name), urgency: urgency, of: id)
+    try rank(id)
   }
 
   /// Notes on each of the earlier stories that this one tells its news too. Returns all their sources.

@@ -28,6 +28,14 @@ public enum Forecast {
   /// The fits know only stories that reached the front page, so off it growth is believed in full from here on.
   private static let promisingPoints: Double = 15
 
+  /// The record is about 6,000.
+  public static let mostPoints: Int = 20_000
+
+  /// Whether a rule may act on the story's forecast.
+  static func isSound(for story: Story, at now: Date) -> Bool {
+    story.credibleTime.map { now - $0 >= ages.lowerBound } == true && story.score ?? 0 <= mostPoints
+  }
+
   /// Nil without a credible score. Without a credible age, it is the score.
   public static func peak(of story: Story, rank: Int?, at now: Date) -> Int? {
     guard let points = story.credibleScore else { return nil }

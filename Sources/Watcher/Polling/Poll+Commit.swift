@@ -159,6 +159,7 @@ extension Poll {
       let result: Announcer.Outcome = try announcer.announce(
         story, from: feed, triggers: verdict.triggers, isRecurring: pending.isRecurring)
       verdict.account += result.account
+      if result.hasHastened { outcome.isPressing = true }
       if result.isAnnounced {
         outcome.announced += 1
         if verdict.triggers.contains(where: { $0.match.urgency == .critical }) { outcome.isPressing = true }

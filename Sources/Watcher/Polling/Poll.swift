@@ -166,7 +166,7 @@ struct Poll {
     let known: PostingLog =
       (isBaseline ? nil : record.posts)
       ?? PostingLog(items.filter { !isNews($0) }.compactMap(\.entry.story?.credibleTime).filter { $0 <= now })
-    record.posts = known.adding(items.count(where: isNews), at: now)
+    record.posts = known.adding(items.count(where: isNews), since: self.record.lastSuccess ?? now, at: now)
     record.usualScore = items.compactMap(\.entry.story?.credibleScore).median ?? record.usualScore
   }
 

@@ -200,6 +200,42 @@ struct RankingTests {
     }
   }
 
+  @Test func aWaitingStoryThatAnUrgentRuleMatchesGoesThen() async throws {
+    try await simulate { rig in
+      rig.front(1, "Old", score: 5)
+      try await rig.start(
+        "keywords = 'rust'\nattention.per_day = 1\n" + rule("score>=50", "again = false\nurgency = 'high'")
+          + top)
+      for (id, score) in [(2, 5), (3, 5), (3, 50)] {
+        rig.front(id, "Rust \(id)", score: score)
+        await rig.run(for: .minutes(11))
+      }
+      #expect(rig.desktop.titles == ["Rust 2", "Rust 3"])
+    }
+  }
+
+  @Test func aHolidayDoesNotMakeARareFeedABusyOne() async throws {
+    try await simulate { rig in
+      rig.publish("rare", every: .days(3))
+      try await rig.start(noLists + webFeeds("rare"))
+      rig.publish("rare", every: .days(3), fresh: (1...5).map { "Post \($0)" })
+      rig.clock.suspend(for: .days(15))
+      await rig.run(for: .minutes(5))
+      #expect(rig.desktop.announcements.map(\.priority) == Array(repeating: 61, count: 5))
+    }
+  }
+
+  @Test(arguments: [(900, 86_400), (900, -1_772_452_800), (90_000, -3_600)])
+  func aBadTimeOrScoreMakesNoBreakingStory(score: Int, offset: Int) async throws {
+    try await simulate { rig in
+      rig.front(1, "Old", score: 5)
+      try await rig.start(breaking + top)
+      rig.internet.post(Item(2, "Odd", score: score, time: rig.unixTime + offset), to: ["top"])
+      await rig.run(for: .hours(1))
+      #expect(rig.desktop.titles == [] && rig.fetches(of: 2) > 0)
+    }
+  }
+
   @Test func theInboxOfAnEarlierReleaseIsRanked() async throws {
     let folder = try folder(withFixture: "0.2.0")
     try await onLoop {

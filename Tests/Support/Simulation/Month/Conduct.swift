@@ -32,17 +32,18 @@ struct Conduct {
 
   @EventLoop
   func faults(on desktop: RecordingOutput) -> [String] {
+    // The same news as an earlier story rides along in any digest, and makes it count for nothing more.
+    func mayRide(_ announcement: Announcement) -> Bool { announcement.story.headline.contains("Rust shop") }
     let unscheduled = desktop.deliveries.filter {
       if case .digest(_, let briefing) = $0.message.content, briefing != nil { return false }
       return !$0.message.announcements.isEmpty
     }
     let budgeted = unscheduled.filter { _, message in
-      // The same news as an earlier story rides along in any digest.
-      let stories = message.announcements.filter { !$0.story.headline.contains("Rust shop") }
+      let stories = message.announcements.filter { !mayRide($0) }
       return stories.isEmpty || !stories.allSatisfy { $0.match.rules.contains("alarm") }
     }
     let matched = unscheduled.filter {
-      !$0.message.isQuiet && $0.message.announcements.contains { !$0.match.rules.isEmpty }
+      $0.message.announcements.contains { !$0.match.rules.isEmpty && !mayRide($0) }
     }
     func floods(_ times: [Date], over limit: Int, in span: Duration, named name: String) -> [String] {
       zip(times, times.dropFirst(limit)).filter { $1 - $0 < span - .seconds(1) }.prefix(3).map {
