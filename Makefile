@@ -16,7 +16,7 @@ DESKTOP_PACKAGES := adwaita-icon-theme breeze-icon-theme curl dbus-daemon dconf-
 	fonts-cantarell fonts-dejavu-core gjs gnome-shell imagemagick kwin-x11 libglib2.0-bin mako-notifier openbox \
 	plasma-desktop plasma-workspace python3-dbusmock sway tesseract-ocr tesseract-ocr-eng xdotool xfce4-notifyd xvfb
 
-.PHONY: words forecast build run demo test test-release test-newest test-services test-desktops lint format install uninstall deb test-vm bench soak fuzz test-asan clean
+.PHONY: words vectors forecast build run demo test test-release test-newest test-services test-desktops lint format install uninstall deb test-vm bench soak fuzz test-asan clean
 
 build:
 	@$(NEED) $(BUILD_PACKAGES)
@@ -108,6 +108,10 @@ test-asan:
 words:
 	@$(NEED) python3-venv
 	Tools/python words/learn.py $(DATA)
+
+vectors:
+	@$(NEED) python3-venv
+	Tools/python words/vectors.py $(DATA)
 
 forecast:
 	@$(NEED) python3-venv

@@ -46,7 +46,8 @@ let package = Package(
     system("CXML", pkgConfig: "libxml-2.0", apt: "libxml2-dev"),
     .target(name: "CArguments", path: "Sources/System/CArguments"),
     .target(
-      name: "CWords", path: "Sources/System/CWords", exclude: ["ordinary.txt", "rarity.txt", "topics.txt"]),
+      name: "CWords", path: "Sources/System/CWords",
+      exclude: ["ordinary.txt", "rarity.txt", "sites.txt", "topics.txt", "vectors.bin"]),
     .target(name: "CToml", path: "Sources/System/CToml"),
 
     module("Text", ["CGLib"]),
@@ -69,7 +70,8 @@ let package = Package(
         "Timing",
       ]),
     .target(
-      name: "Desktop", dependencies: ["Text", "Model", "Runtime", "Config", "Feeds", "Store", "Delivery"],
+      name: "Desktop",
+      dependencies: ["Text", "Model", "Runtime", "Config", "Feeds", "Store", "Delivery", "Judging"],
       resources: [.embedInCode("newsbell.svg")], swiftSettings: compact),
     module(
       "App",
@@ -118,7 +120,8 @@ let package = Package(
     program(
       "bench",
       [
-        "Text", "Model", "Rules", "Runtime", "Config", "Feeds", "Store", "Delivery", "StandIn", "Harness",
+        "Text", "Judging", "Model", "Rules", "Runtime", "Config", "Feeds", "Store", "Delivery", "StandIn",
+        "Harness",
         "Simulation",
       ],
       path: "Benchmarks"),

@@ -36,6 +36,10 @@ func idle() throws {
   let topics = try Sandbox().run("topics", "--json").objects.compactMap { $0["name"] as? String }
   let features = "topics = \(topics)\n[desktop]\nper_day = 12\n[[briefing]]\nat = '08:00'\n"
   try idle(in: hackerNews(features), labelled: "")
+  let liking = try hackerNews(features)
+  var random = SeededRandom(seed: 1)
+  try liking.run("like", "--from", liking.write(random.bookmarks(300), to: "bookmarks.html"))
+  try idle(in: liking, labelled: "300 likes: ")
   let sandbox = try hackerNews(features)
   try withExtendedLifetime(serveOverTLS(sandbox)) { try idle(in: sandbox, labelled: "over TLS: ") }
 }

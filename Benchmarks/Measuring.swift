@@ -52,6 +52,14 @@ extension Child {
   }
 }
 
+/// The lines of a file, which may be gzipped.
+func unzipped(_ path: String) throws -> [Data] {
+  let outcome = try Child(["gzip", "-dcf", path], environment: ProcessInfo.processInfo.environment).wait(
+    within: 60)
+  guard outcome.status == 0 else { throw HarnessError("cannot read \(path): \(outcome.errors)") }
+  return outcome.output.utf8.split(separator: 0x0A).map { Data($0) }
+}
+
 /// The value of a command-line option.
 func option(_ name: String) -> String? { CommandLine.arguments.drop { $0 != name }.dropFirst().first }
 

@@ -1,7 +1,6 @@
 import Delivery
 import Feeds
 import Foundation
-import Harness
 import Model
 import Runtime
 import Simulation
@@ -29,10 +28,7 @@ struct Weeks {
 
   /// From a gzipped file of JSON lines.
   init(path: String) throws {
-    let text = try Child(["gzip", "-dc", path], environment: ProcessInfo.processInfo.environment).wait(
-      within: 60
-    ).output
-    pages = try text.utf8.split(separator: 0x0A).map { try JSONDecoder().decode(Page.self, from: Data($0)) }
+    pages = try unzipped(path).map { try JSONDecoder().decode(Page.self, from: $0) }
     posts = Dictionary(pages.flatMap(\.new).map { ($0.id, $0) }) { first, _ in first }
   }
 

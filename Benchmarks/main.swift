@@ -1,10 +1,11 @@
 // Measures the release binary beside its peers.
 //
 //   bench [NAME…] --first-release BINARY [--stories FILE] [--timeline FILE] [--weeks FILE] [--pairs FILE]
+//     [--saves FOLDER]
 //
 // --stories is JSON lines of Hacker News items for the matcher to read; without it, stories are invented.
 // --timeline is JSON lines of captured front pages, for `attention`, --weeks of those with ranks and peaks,
-// gzipped, for `priority`, and --pairs of labelled titles.
+// gzipped, for `priority`, and --pairs of labelled titles. --saves has a year of front pages and people's saves.
 
 import Foundation
 
@@ -12,7 +13,7 @@ let benchmarks: KeyValuePairs<String, () async throws -> Void> = [
   "matcher": matcher, "idle": idle, "day": day, "hours": hours, "start": start, "feeds": manyFeeds,
   "list": bigFeed,
   "writes": writes, "inbox": largeInbox, "size": size, "polls": manyPolls, "months": sixMonths,
-  "attention": attention, "priority": priority, "pairs": sameNews, "flood": flood,
+  "attention": attention, "priority": priority, "taste": taste, "pairs": sameNews, "flood": flood,
 ]
 let chosen = benchmarks.filter { CommandLine.arguments.contains($0.key) }
 for (name, benchmark) in chosen.isEmpty ? Array(benchmarks) : chosen {

@@ -28,6 +28,8 @@ public struct Configuration: Sendable {
   public let briefings: [Briefing]
   /// Whether it says what its user cares about, so that the Hacker News lists need not announce everything.
   public let isSelective: Bool
+  /// Whether what the reader likes is a part of priority.
+  public let usesTaste: Bool
   public let services: Services
   /// How long stories and decisions are kept.
   public let history: Duration
@@ -48,7 +50,9 @@ public struct Configuration: Sendable {
     let problems = Problems(path: path, advice: Section.advice)
     let root = Table(try TOML.parse(text, reportingTo: problems), section: .root, problems: problems)
 
-    let outputs = OutputsReader(root)
+    let attention: Table? = root.table("attention", section: .attention)
+    usesTaste = attention?.boolean("taste") ?? true
+    let outputs = OutputsReader(root, attention: attention)
     let rules = RulesReader(root, outputs: outputs)
     briefings = BriefingsReader(root, outputs: outputs).briefings
     isSelective = !briefings.isEmpty || rules.rules.contains { $0.action != .mute }

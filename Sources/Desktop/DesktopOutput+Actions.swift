@@ -1,6 +1,7 @@
 import Config
 import Delivery
 import Feeds
+import Judging
 import Model
 import Runtime
 import Store
@@ -20,7 +21,9 @@ extension DesktopOutput {
     if story.discussion != nil { actions.append((.comments, "Comments")) }
     if let site = story.site, !unmutable.contains(site) { actions.append((.mute, "Mute site")) }
     let buttons: Int = actions.count { $0.action != .open || server.has(.showsDefaultAsButton) }
-    return actions + (buttons < 3 ? [(.save, "Save")] : [])
+    let extras: [(action: Popup.Action, label: String)] =
+      [(.save, "Save")] + (configuration.usesTaste ? [(.dislike, "Dislike")] : [])
+    return actions + extras.prefix(max(0, 3 - buttons))
   }
 
   func perform(_ action: Popup.Action, on popup: ShownPopup, token: String?) async {
@@ -30,7 +33,9 @@ extension DesktopOutput {
     case (.story(let id, _, _), .comments):
       await read(id, at: discussion(of: id), token: token, isPaced: popup.isPaced)
     case (.story(let id, _, _), .save):
-      attempt("save \(id)") { try store.mark([id], as: .save, now: now) }
+      mark(id, as: .save)
+    case (.story(let id, _, _), .dislike):
+      mark(id, as: .dislike)
     case (.story(_, _, let site?), .mute):
       if setMuted(site, true) { await offerToUnmute(site) }
     case (.muted(let site), .undo):
@@ -52,7 +57,14 @@ extension DesktopOutput {
       }
     }
     guard await open(url, token: token, isPaced: isPaced) else { return }
-    attempt("mark \(id) as read") { try store.mark([id], as: .open, now: now) }
+    mark(id, as: .open)
+  }
+
+  private func mark(_ id: StoryID, as mark: Mark) {
+    attempt("note that you chose to \(mark) \(id)") {
+      try store.mark([id], as: mark, now: now)
+      try Ranker(store: store, configuration: configuration).catchUpWithTaste()
+    }
   }
 
   private func openPage(at place: PagePlace, token: String?, isPaced: Bool) async {

@@ -72,7 +72,7 @@ public enum PopupEvent: Sendable {
 public struct Popup: Sendable {
   public enum Action: String, Sendable {
     case open = "default"
-    case comments, mute, save, undo
+    case comments, mute, save, dislike, undo
   }
 
   /// Always plain text.

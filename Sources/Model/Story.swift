@@ -79,6 +79,9 @@ public struct Story: Equatable, Sendable {
     title ?? text.map(Self.gist)?.shortened(toBytes: 120) ?? url ?? "Untitled"
   }
 
+  /// The words that tell what it is about.
+  public var subject: String? { title == nil && text == nil ? nil : headline }
+
   /// Equal for entries with the same link and title, whatever ids their feed gave them.
   public var likeness: Fingerprint { Self.likeness(url: givenURL ?? url, wording: title ?? text) }
 

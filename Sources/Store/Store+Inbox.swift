@@ -13,6 +13,8 @@ public struct InboxEntry: Equatable, Sendable {
   public let place: Int
   public let isRead: Bool
   public let isSaved: Bool
+  /// Nil unless it is liked or disliked.
+  public let isLiked: Bool?
   /// When it was last opened, if it was.
   public let openedAt: Date?
   /// The stories on the same event that stand under it, oldest first.
@@ -28,6 +30,7 @@ extension InboxEntry: Encodable {
     try fields.encode(time, forKey: "announced")
     try fields.encode(isRead, forKey: "read")
     try fields.encode(isSaved, forKey: "saved")
+    try fields.encodeIfPresent(isLiked, forKey: "liked")
   }
 }
 
@@ -48,7 +51,8 @@ extension Store {
   /// What `entry(in:)` reads after the story, its feed, its causes, whether it is an update, and its time.
   static var markColumns: StaticString {
     """
-    priority, place, coalesce(is_read, 1), is_saved, nullif(opened_at, 0),
+    priority, place, coalesce(is_read, 1), is_saved, (SELECT is_liked FROM lessons WHERE lessons.key = ids.key),
+      nullif(opened_at, 0),
       EXISTS (SELECT 1 FROM inbox AS follower WHERE follower.first = inbox.story)
     """
   }
@@ -191,6 +195,6 @@ extension Row {
     return InboxEntry(
       record: record, announcement: Announcement(record.story, feed: feed, match: match, priority: priority),
       time: time,
-      place: next(), isRead: next(), isSaved: next(), openedAt: optional())
+      place: next(), isRead: next(), isSaved: next(), isLiked: optional(), openedAt: optional())
   }
 }

@@ -15,7 +15,10 @@ extension Store {
           try setWasRead(mark == .read, for: "SELECT \(story: id)")
         case .open:
           try open(id, now: now)
+        case .like, .dislike, .unlike:
+          break
         }
+        try learn(from: mark, of: id, now: now)
       }
       try noteMarking()
     }

@@ -11,6 +11,8 @@ public struct Standing: Sendable {
   public let habits: FeedHabits
   /// Those that have told the same news, its own among them; empty if there is no other.
   public let sources: [String]
+  /// The points that taste gave it when it was last ranked.
+  public let taste: Int
 }
 
 /// A story that waits for an output, and whose numbers may have moved.
@@ -47,7 +49,7 @@ extension Store {
       """
       SELECT \(sql: Self.storyColumns), feeds.name,
         (SELECT group_concat(causes, char(10)) FROM announcements WHERE story = inbox.story),
-        urgency, usual_gap, inbox.usual_score, sources
+        urgency, usual_gap, inbox.usual_score, sources, taste
       FROM inbox JOIN stories ON stories.id = inbox.story \(sql: Self.storyJoins) LEFT JOIN feeds ON feeds.id = inbox.feed
       WHERE story = \(story: id)
       """
@@ -56,7 +58,8 @@ extension Store {
       return Standing(
         record: record, feed: row.optional() ?? record.feed,
         match: MatchInfo(causes: row.next(Causes.self).list, urgency: row.next()),
-        habits: FeedHabits(gap: row.optional(), score: row.optional()), sources: row.next())
+        habits: FeedHabits(gap: row.optional(), score: row.optional()), sources: row.next(), taste: row.next()
+      )
     }.first
   }
 
@@ -74,10 +77,10 @@ extension Store {
   }
 
   /// The first of a group stands for all of it, and so has the priority of its best story.
-  public func setPriority(_ priority: Int, of id: StoryID) throws(StoreError) {
+  public func setPriority(_ priority: Int, taste: Int, of id: StoryID) throws(StoreError) {
     try database.run(
       """
-      UPDATE inbox SET priority = max(\(priority),
+      UPDATE inbox SET taste = \(taste), priority = max(\(priority),
         (SELECT coalesce(max(priority), 0) FROM inbox AS follower WHERE follower.first = inbox.story))
       WHERE story = \(story: id)
       """)

@@ -27,13 +27,14 @@ extension Store {
   private static var migrationCopyLife: Duration { .days(30) }
 
   /// Forgets what is older than the history, and the feeds and outputs that have been gone that long. What is unread,
-  /// saved, queued or watched stays. Returns how many unread stories had to leave, for being too many.
+  /// saved, liked, queued or watched stays. Returns how many unread stories had to leave, for being too many.
   @discardableResult
   public func prune(_ retention: Retention, now: Date) throws(StoreError) -> Int {
     let overflow: Int = try transaction { () throws(StoreError) in
       try pruneFeedsAndOutputs(retention, now: now)
       let overflow: Int = try pruneInbox(retention, now: now)
       try pruneRecords(history: retention.history, now: now)
+      try pruneLessons()
       noteInboxChange()
       return overflow
     }
@@ -64,7 +65,7 @@ extension Store {
     let isServer = !retention.hasDesktop && !hasReader
     try database.run(
       """
-      DELETE FROM inbox WHERE at < \(now - retention.history) AND NOT is_saved AND story NOT IN (\(Self.waitingStories))
+      DELETE FROM inbox WHERE at < \(now - retention.history) AND \(sql: Self.mayLeave) AND story NOT IN (\(Self.waitingStories))
         AND (is_read OR \(isServer) AND EXISTS (SELECT 1 FROM deliveries
           WHERE story = inbox.story AND output IS NOT NULL AND state = 'delivered'))
       """)
@@ -74,7 +75,7 @@ extension Store {
       try database.run(
         """
         DELETE FROM inbox WHERE place IN
-          (SELECT place FROM inbox WHERE \(sql: Shelf.unread.condition) AND NOT is_saved ORDER BY place LIMIT \(excess))
+          (SELECT place FROM inbox WHERE \(sql: Shelf.unread.condition) AND \(sql: Self.mayLeave) ORDER BY place LIMIT \(excess))
         """)
       guard database.changes > 0 else { break }
       overflow += database.changes
@@ -117,6 +118,10 @@ extension Store {
       "DELETE FROM quota_requests WHERE at < \(now - .days(1))",
     ]
     for statement in statements { try database.run(statement) }
+  }
+
+  private static var mayLeave: StaticString {
+    "NOT is_saved AND story NOT IN (SELECT id FROM lessons JOIN ids USING (key) WHERE is_liked)"
   }
 
   private static var waitingStories: SQL { "SELECT story FROM deliveries WHERE \(sql: isWaiting)" }

@@ -59,6 +59,11 @@ extension Store {
     return twin
   }
 
+  /// The story that it stands under in the inbox.
+  public func first(over id: StoryID) throws(StoreError) -> StoryID? {
+    try database.value("SELECT key FROM inbox JOIN ids ON id = first WHERE story = \(story: id)")
+  }
+
   /// Returns false if there is no such group, or the story is its first.
   private func join(_ id: StoryID, toGroupOf other: StoryID) throws(StoreError) -> Bool {
     let first: Int? = try database.value(

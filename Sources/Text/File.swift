@@ -6,7 +6,7 @@ public enum File {
   public static let sizeLimit: Int = 8 << 20
 
   /// The file's bytes, or nil if there is no such file.
-  public static func read(_ path: String) throws(Failure) -> [UInt8]? {
+  public static func read(_ path: String, limit: Int = sizeLimit) throws(Failure) -> [UInt8]? {
     let descriptor: Int32 = open(path, O_RDONLY | O_CLOEXEC)
     guard descriptor >= 0 else {
       if errno == ENOENT { return nil }
@@ -16,8 +16,8 @@ public enum File {
     var bytes: [UInt8] = []
     while let chunk = try readChunk(from: descriptor, named: path) {
       bytes += chunk
-      guard bytes.count <= sizeLimit else {
-        throw Failure("cannot read \(path): it is larger than the limit of \(sizeLimit >> 20) MiB")
+      guard bytes.count <= limit else {
+        throw Failure("cannot read \(path): it is larger than the limit of \(limit >> 20) MiB")
       }
     }
     return bytes

@@ -54,9 +54,18 @@ final class BrowserTests {
     try browser.press("w")
     try browser.waitUntil(".account", says: "the title has \"news\"")
     try browser.press("?")
-    #expect(try browser.texts("dialog[open] kbd").joined() == "jkoceusw/?")
+    #expect(try browser.texts("dialog[open] kbd").joined() == "jkoceusldw/?")
     try browser.go(to: origin + "/saved")
     #expect(try browser.texts("article h3") == ["News of Rust"])
+  }
+
+  @Test func keysLikeDislikeAndTakeThatBack() throws {
+    try visit()
+    for (key, shown, liked) in [("l", ["Liked"], true), ("d", ["Disliked"], false), ("d", [], nil)] {
+      try browser.press(key)
+      try browser.waitUntil("[data-liked] .liked, [data-disliked] .disliked", has: shown)
+      #expect(try sandbox.run("inbox", "--json").objects.first?["liked"] as? Bool == liked)
+    }
   }
 
   @Test(arguments: [("o", "https://example.org/3"), ("c", "https://news.ycombinator.com/item?id=3")])

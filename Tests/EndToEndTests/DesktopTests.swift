@@ -132,7 +132,7 @@ final class DesktopTests {
     try sandbox.run("mute", "site:blog.example")
     sandbox.internet["/blog"] = RSSFeed.reply(titles: ["v1.2.0", "Old"])
     try sandbox.run("poll")
-    #expect(desktop.popups.last?["actions"] as? [String] == ["default", "save"])
+    #expect(desktop.popups.last?["actions"] as? [String] == ["default", "save", "dislike"])
     #expect((desktop.popups.last?["body"] as? String)?.contains("From tool") == true)
   }
 
@@ -142,7 +142,8 @@ final class DesktopTests {
     sandbox.internet.post(Item(1, "News", url: "https://news.ycombinator.com/newsguidelines.html"))
     try sandbox.run("poll")
     #expect(
-      desktop.popups.last?["actions"] as? [String] == ["default", "comments", "save"] && daemon.isRunning)
+      desktop.popups.last?["actions"] as? [String] == ["default", "comments", "save", "dislike"]
+        && daemon.isRunning)
   }
 
   @Test(arguments: [

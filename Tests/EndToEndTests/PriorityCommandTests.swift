@@ -43,6 +43,18 @@ struct PriorityCommandTests {
       ])
   }
 
+  @Test func aLikeShowsInTheJSONUntilItIsUndone() throws {
+    try announceThree()
+    #expect(try sandbox.run("like", "2", "--json").objects.first?["liked"] as? Bool == true)
+    #expect(try sandbox.run("dislike", "--undo", "2", "--json").objects.map { $0["liked"] == nil } == [true])
+  }
+
+  @Test func bookmarksAreTakenWithoutARequest() throws {
+    let file = try sandbox.write("url,title\n\(sandbox.base)/a,Rust\n", to: "links.csv")
+    #expect(try sandbox.run("like", "--from", file).lines == ["Took 1 bookmark."])
+    #expect(sandbox.internet.takePaths() == [])
+  }
+
   @Test func mergingTwiceChangesNothingMore() throws {
     let changes = try (1...2).map { _ in
       try sandbox.run("init", "--merge", "--json").objects.first?["changed"] as? Bool

@@ -26,7 +26,7 @@ extension Actions {
   public func mark(_ marks: [(story: StoryID, mark: Mark)]) throws -> Outcome {
     let store: Store = try workspace.store()
     let changes: [Change] = try marks.map { id, mark in
-      guard try store.isRead(id) != nil, let story = try store.story(id)?.story else {
+      guard try store.isRead(id) != nil || mark.isOpinion, let story = try store.story(id)?.story else {
         throw NotInInbox(id.rawValue)
       }
       return Change(subject: .story, name: id.rawValue, message: "\(mark.done): \(story.headline)")
@@ -34,6 +34,7 @@ extension Actions {
     try store.transaction { () throws(StoreError) in
       for (id, mark) in marks { try store.mark([id], as: mark, now: workspace.now) }
     }
+    try learn(in: store)
     return Outcome(changes)
   }
 
@@ -81,7 +82,9 @@ extension Actions {
 
   /// For once the browser has the link. A story that was never announced has no marks.
   public func noteOpened(_ link: OpenableLink) throws(StoreError) {
-    try workspace.store().mark([link.story], as: .open, now: workspace.now)
+    let store: Store = try workspace.store()
+    try store.mark([link.story], as: .open, now: workspace.now)
+    try learn(in: store)
   }
 }
 
@@ -104,6 +107,9 @@ extension Mark {
     case .save: "Saved"
     case .unsave: "No longer saved"
     case .open: "Opened"
+    case .like: "More like this"
+    case .dislike: "Less like this"
+    case .unlike: "Neither liked nor disliked"
     }
   }
 }

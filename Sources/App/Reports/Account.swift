@@ -3,6 +3,7 @@ import Feeds
 import FoundationEssentials
 import Judging
 import Model
+import Rules
 import Store
 import Text
 
@@ -67,6 +68,9 @@ public struct Account: Encodable {
       let own: Priority = try Ranker(store: store, configuration: configuration).priority(
         of: record, from: record.feed)
       explain(own, isOfGroup: entry?.followers.isEmpty == false)
+      if configuration.usesTaste {
+        priorityAccount? += Self.neighbours(of: record.story, among: try store.lessons())
+      }
     }
     if let entry {
       events += entry.followers.map {
@@ -79,9 +83,19 @@ public struct Account: Encodable {
       events.append(
         Event(
           time: events.last?.time ?? entry.time,
-          text: "in the inbox, \(entry.isRead ? "read" : "unread")" + (entry.isSaved ? " and saved" : "")))
+          text: "in the inbox, \(entry.isRead ? "read" : "unread")" + (entry.isSaved ? " and saved" : "")
+            + (entry.isLiked.map { $0 ? ", liked" : ", disliked" } ?? "")))
     }
     seen = !events.isEmpty
+  }
+
+  private static func neighbours(of story: Story, among lessons: [Lesson]) -> [String] {
+    [Lesson.Signal.like, .dislike].compactMap { signal in
+      let others: [Lesson] = lessons.filter { $0.signal == signal && $0.title != story.subject }
+      return Taste.nearest(to: story.subject, among: others).map {
+        "the nearest story that you \(signal)d is \"\($0)\""
+      }
+    }
   }
 
   private mutating func explain(_ own: Priority, isOfGroup: Bool) {

@@ -11,8 +11,8 @@ struct OutputsReader {
   private(set) var known: [String] = []
   private let sharedLimits: Limits
 
-  init(_ root: Table) {
-    sharedLimits = Limits(root.table("attention", section: .attention))
+  init(_ root: Table, attention: Table?) {
+    sharedLimits = Limits(attention)
     let kind: OutputKind = DesktopSettings.kind
     let desktopTable: Table? = root.table(kind.name, section: kind.section.including([.output]))
     desktop = DesktopSettings(desktopTable)

@@ -73,7 +73,7 @@ extension Section {
     ])
 
   /// They hold for each output that a person reads, unless it has the key itself.
-  public static let attention: Section = Section(
+  private static let limits: Section = Section(
     title: "[attention]",
     keys: [
       Key(
@@ -89,11 +89,15 @@ extension Section {
       ),
     ])
 
+  public static let attention: Section = Section(
+    title: limits.title,
+    keys: limits.keys + [Key("taste", "false keeps what you like, save and open out of priorities.")])
+
   /// The keys of the desktop and of each `[outputs.NAME]`.
   public static let output: Section = Section(
     title: "an output",
     keys: [Key("enabled", "false turns the output off.")]
-      + attention.keys.map { Key($0.name, "As in [attention], for this output alone.") } + [
+      + limits.keys.map { Key($0.name, "As in [attention], for this output alone.") } + [
         Key(
           "group",
           "Whether a story on the same event as one of the last 72 hours waits for the next digest (true)."),

@@ -6,7 +6,7 @@ struct Bar {
   /// How far back the rivals count.
   static let memory: Duration = .days(7)
   /// The share of the budget that goes to lone stories. Digests need the rest.
-  private static let loneShare: Double = 0.4
+  private static let loneShare: Double = 0.48
   /// Stories come in clumps, so over many days a budget takes only this share of its number as they come.
   private static let usableShare: Double = 0.8
   /// Under this are only a busy feed's posts and the like, which do not go alone for want of better.

@@ -35,7 +35,7 @@ public struct Priority {
   /// `forecast` is the points that it is heading for, and `sources` are those that have told the same news.
   public init(
     of story: Story, forecast: Int?, from feed: FeedSettings, habits: FeedHabits = FeedHabits(),
-    match: MatchInfo = MatchInfo(), sources: [String] = []
+    match: MatchInfo = MatchInfo(), sources: [String] = [], taste: Int = 0
   ) {
     let traits: SourceTraits = feed.source.traits
     parts = [
@@ -45,6 +45,7 @@ public struct Priority {
         match, interest: feed.tags.contains(FeedSettings.mentionsTag) ? .mention : traits.interest),
       "urgency": Self.urgencies[match.urgency].map { Part($0, "it is \(match.urgency)") },
       "spread": Self.spread(sources),
+      "taste": taste == 0 ? nil : Part(Double(taste), "it is \(taste > 0 ? "like" : "unlike") what you like"),
     ]
   }
 

@@ -8,9 +8,16 @@ import Text
 /// Gathers what a story's priority is made from, and keeps the priorities in the inbox up to date. One lasts for one
 /// transaction or command.
 public final class Ranker {
+  /// A new lesson moves the priorities of so many of the inbox's latest stories.
+  private static let mostRetasted: Int = 2_000
+  /// What is stored in place of a taste.
+  private static let (tasteIsOff, noTaste): (String, String) = ("off", "none")
+
   private let store: Store
   private let configuration: Configuration
   private var habitsByFeed: [String: FeedHabits] = [:]
+  /// Nil until it has been read.
+  private var knownTaste: Taste??
 
   public init(store: Store, configuration: Configuration) {
     self.store = store
@@ -24,22 +31,25 @@ public final class Ranker {
     let settings: FeedSettings = configuration.feed(onceNamed: feed ?? "")
     let priority = Priority(
       of: matcher.story, forecast: matcher.forecast, from: settings, habits: try habits(of: settings.name),
-      match: match)
+      match: match, taste: try tastePoints(of: matcher.story))
     return Announcement(matcher.story, feed: feed, match: match, priority: priority.value)
   }
 
   /// A recorded story's, whether or not it was announced.
   public func priority(of record: RecordedStory, from feed: String) throws(StoreError) -> Priority {
-    if let standing = try store.standing(of: record.story.id) { return priority(by: standing) }
+    if let standing = try store.standing(of: record.story.id) {
+      return priority(by: standing, taste: standing.taste)
+    }
     return Priority(
       of: record.story, forecast: record.forecast, from: configuration.feed(onceNamed: feed),
-      habits: try habits(of: feed))
+      habits: try habits(of: feed), taste: try tastePoints(of: record.story))
   }
 
   /// Works out anew the priority of a story, if it is in the inbox.
   public func rank(_ id: StoryID) throws(StoreError) {
     guard let standing = try store.standing(of: id) else { return }
-    try store.setPriority(priority(by: standing).value, of: id)
+    let taste: Int = try tastePoints(of: standing.record.story)
+    try store.setPriority(priority(by: standing, taste: taste).value, taste: taste, of: id)
   }
 
   /// For the inbox that a migration or a salvage has left.
@@ -48,6 +58,22 @@ public final class Ranker {
     guard !unranked.isEmpty else { return }
     try store.transaction { () throws(StoreError) in
       for id in unranked { try rank(id) }
+    }
+  }
+
+  /// Learns anew if there is a new lesson, or taste was turned on or off, and moves the priorities that this changes.
+  public func catchUpWithTaste() throws(StoreError) {
+    let stored: String? = try store.learnedTaste()
+    guard stored == nil || (stored == Self.tasteIsOff) == configuration.usesTaste else { return }
+    try store.transaction { () throws(StoreError) in
+      let taste: Taste? = try taste()
+      try store.setLearnedTaste(
+        taste.map(JSON.encode) ?? (configuration.usesTaste ? Self.noTaste : Self.tasteIsOff))
+      for (story, points) in try store.tastedStories(latest: taste == nil ? nil : Self.mostRetasted) {
+        guard try tastePoints(of: story) != points else { continue }
+        try rank(story.id)
+        if let first = try store.first(over: story.id) { try rank(first) }
+      }
     }
   }
 
@@ -89,11 +115,29 @@ public final class Ranker {
     feed.source.traits.interest == .firehose ? "\(story.site ?? "a post") on Hacker News" : feed.name.oneLine
   }
 
-  private func priority(by standing: Standing) -> Priority {
+  private func priority(by standing: Standing, taste: Int) -> Priority {
     Priority(
       of: standing.record.story, forecast: standing.record.forecast,
       from: configuration.feed(onceNamed: standing.feed),
-      habits: standing.habits, match: standing.match, sources: standing.sources)
+      habits: standing.habits, match: standing.match, sources: standing.sources, taste: taste)
+  }
+
+  private func tastePoints(of story: Story) throws(StoreError) -> Int {
+    try taste()?.points(title: story.subject, site: story.site) ?? 0
+  }
+
+  /// What is stored only saves learning it again, so one that cannot be read is learned again.
+  private func taste() throws(StoreError) -> Taste? {
+    guard configuration.usesTaste else { return nil }
+    if let knownTaste { return knownTaste }
+    let stored: String? = try store.learnedTaste()
+    var taste: Taste?
+    if stored != Self.noTaste {
+      taste = stored.flatMap { try? JSON.decode(Taste.self, from: Array($0.utf8)) }
+      if taste == nil { taste = Taste(try store.lessons()) }
+    }
+    knownTaste = taste
+    return taste
   }
 
   private func habits(of feed: String) throws(StoreError) -> FeedHabits {

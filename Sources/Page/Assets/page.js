@@ -65,14 +65,18 @@ const complain = (error) => say(error.message, true);
 
 // Marks
 
-/** @type {Record<string, [attribute: string, isSet: boolean]>} */
+/** @type {Record<string, Record<string, boolean>>} The attributes that each mark sets and clears. */
 const effects = {
-  open: ["data-read", true],
-  read: ["data-read", true],
-  unread: ["data-read", false],
-  save: ["data-saved", true],
-  unsave: ["data-saved", false],
+  open: { "data-read": true },
+  read: { "data-read": true },
+  unread: { "data-read": false },
+  save: { "data-saved": true },
+  unsave: { "data-saved": false },
+  like: { "data-liked": true, "data-disliked": false },
+  dislike: { "data-liked": false, "data-disliked": true },
+  unlike: { "data-liked": false, "data-disliked": false },
 };
+const markAttributes = ["data-read", "data-saved", "data-liked", "data-disliked"];
 
 /**
  * @param {HTMLElement} story
@@ -84,10 +88,21 @@ async function mark(story, name, follower = null) {
   await ask("/mark", { method: "POST", body, keepalive: true });
   // The button that had the focus is about to be hidden, in favour of its opposite.
   const button = story.contains(document.activeElement) && around(document.activeElement, "button");
-  story.toggleAttribute(...effects[name]);
-  const opposite = one(`button[name="${name.startsWith("un") ? name.slice(2) : "un" + name}"]`, story);
-  if (button && !button.offsetParent && opposite) opposite.focus();
+  for (const [attribute, isSet] of Object.entries(effects[name])) story.toggleAttribute(attribute, isSet);
+  const opposite = button && (name.startsWith("un") ? button.previousElementSibling : button.nextElementSibling);
+  if (button && !button.offsetParent && opposite instanceof HTMLElement) opposite.focus();
   await checkForNews();
+}
+
+/**
+ * @param {HTMLElement} story
+ * @param {string} opinion
+ * @param {string} message
+ */
+async function toggleOpinion(story, opinion, message) {
+  const wasSet = story.hasAttribute(`data-${opinion}d`);
+  await mark(story, wasSet ? "unlike" : opinion);
+  say(wasSet ? `No longer ${opinion}d` : message);
 }
 
 /** @param {HTMLElement} story */
@@ -144,7 +159,7 @@ function merge(list, fresh) {
     const twin = shown.get(story.dataset.id);
     shown.delete(story.dataset.id);
     if (twin && placeOf(twin) === placeOf(story)) {
-      for (const name of ["data-read", "data-saved"]) twin.toggleAttribute(name, story.hasAttribute(name));
+      for (const name of markAttributes) twin.toggleAttribute(name, story.hasAttribute(name));
     } else if (twin && !around(story, "section")) {
       twin.replaceWith(story);
     } else {
@@ -262,6 +277,8 @@ const storyKeys = {
     await mark(story, wasSaved ? "unsave" : "save");
     say(wasSaved ? "No longer saved" : "Saved");
   },
+  l: (story) => toggleOpinion(story, "like", "More like this"),
+  d: (story) => toggleOpinion(story, "dislike", "Less like this"),
   w: toggleWhy,
 };
 

@@ -37,7 +37,8 @@ struct Layout {
 
   private static let keys: KeyValuePairs<String, String> = [
     "j": "Next story", "k": "Previous story", "o": "Open it", "c": "Open its comments", "e": "Mark it read",
-    "u": "Mark it unread", "s": "Save it, or stop saving it", "w": "Tell why it came", "/": "Search",
+    "u": "Mark it unread", "s": "Save it, or stop saving it", "l": "Like it, or take that back",
+    "d": "Dislike it, or take that back", "w": "Tell why it came", "/": "Search",
     "?": "List these keys",
   ]
 

@@ -32,7 +32,8 @@ struct StoryList {
       ? nil : story.text?.shortened(toBytes: story.kind == .comment ? 600 : 300)
     let causes: [String] =
       (entry.announcement.match.isUpdate ? ["updated"] : []) + entry.announcement.labels.prefix(4)
-    let state: Markup = "\(if: entry.isRead, " data-read")\(if: entry.isSaved, " data-saved")"
+    let state: Markup =
+      "\(if: entry.isRead, " data-read")\(if: entry.isSaved, " data-saved")\(if: entry.isLiked == true, " data-liked")\(if: entry.isLiked == false, " data-disliked")"
     return """
       <li\(if: hasControls, " data-id=\"\(story.id.rawValue)\" data-place=\"\(entry.place)\"\(state)")><article>
       <h3 dir="auto">\(link(story.headline, to: story.pageLink, role: "title"))</h3>
@@ -74,11 +75,12 @@ struct StoryList {
   /// Each state has its own button, and the style sheet shows the one that applies.
   private func controls(for entry: InboxEntry) -> Markup {
     let id: String = entry.story.id.rawValue
-    let buttons: [(Mark, String)] = [
-      (.read, "Mark read"), (.unread, "Mark unread"), (.save, "Save"), (.unsave, "Saved"),
+    let buttons: [(mark: Mark, label: String)] = [
+      (.read, "Mark read"), (.unread, "Mark unread"), (.save, "Save"), (.unsave, "Saved"), (.like, "Like"),
+      (.unlike, "Liked"), (.dislike, "Dislike"), (.unlike, "Disliked"),
     ]
     return """
-      <div class="controls" role="group" aria-label="\(entry.story.headline.shortened(toBytes: 80))">\(buttons.map { "<button form=\"marks\" name=\"\($0.rawValue)\" value=\"\(id)\">\($1)</button>" }, separator: "")\
+      <div class="controls" role="group" aria-label="\(entry.story.headline.shortened(toBytes: 80))">\(buttons.map { "<button form=\"marks\" name=\"\($0.rawValue)\" value=\"\(id)\"\(if: $0 == .unlike, " class=\"\($1.lowercased())\"")>\($1)</button>" }, separator: "")\
       <a class="why" href="/why?id=\(id.percentEncoded)">Why</a></div>
       """
   }

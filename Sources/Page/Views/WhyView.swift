@@ -21,13 +21,14 @@ struct WhyView {
     let events: [Markup] = account.events.map {
       "<li><time>\(visit.stamp($0.time))</time> <span>\($0.text)</span></li>"
     }
-    let priority: [Markup] = (account.priorityAccount ?? []).map { "<li>\($0.capitalizedFirst)</li>" }
+    let priority: [Markup] = (account.priorityAccount ?? []).map {
+      "<li><span></span> <span>\($0)</span></li>"
+    }
     return View(
       title: "Why", tab: nil,
       body: """
         <h1 dir="auto">\(Markup.link(account.title ?? account.id, to: account.story?.pageLink, role: "title"))</h1>
-        <ol class="account" aria-label="What happened to it">\(events)</ol>
-        <ul class="account" aria-label="Its priority">\(priority)</ul>
+        <ol class="account" aria-label="What happened to it">\(events)\(priority)</ol>
         """)
   }
 }

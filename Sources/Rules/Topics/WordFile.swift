@@ -6,6 +6,9 @@ struct WordFile: RandomAccessCollection, @unchecked Sendable {
   static let rarities: WordFile = WordFile(word_rarities())
   /// The words that are no names.
   static let ordinary: WordFile = WordFile(ordinary_words())
+  /// Of a million usual stories, how many link to each of the commoner sites.
+  static let sites: WordFile = WordFile(site_shares())
+  static let vectors: WordFile = WordFile(word_vectors())
 
   static let tab: UInt8 = 0x09
   static let lineFeed: UInt8 = 0x0A
@@ -19,6 +22,12 @@ struct WordFile: RandomAccessCollection, @unchecked Sendable {
   var endIndex: Int { bytes.count }
 
   subscript(index: Int) -> UInt8 { bytes[index] }
+
+  /// In a binary file, the little-endian value that starts there.
+  func load<Value: BitwiseCopyable>(at offset: Int) -> Value {
+    precondition(offset >= 0 && offset + MemoryLayout<Value>.size <= bytes.count)
+    return UnsafeRawBufferPointer(bytes).loadUnaligned(fromByteOffset: offset, as: Value.self)
+  }
 
   /// In a file that is sorted by its first field, the second field of the line that starts with `key`.
   func value(for key: some Collection<UInt8>) -> SubSequence? {

@@ -8,6 +8,7 @@ enum FifthFormat {
     try database.execute(script: Schema.tables + copy)
     for table in tables { try database.run("DROP TABLE \(name: "old_" + table)") }
     try database.rebuildDerived()
+    try database.learnFromSaves()
   }
 
   private static let copy: String = """

@@ -71,13 +71,18 @@ enum Schema {
     );
     -- Each announced story once, the latest at the highest place. opened_at is 0 until it is opened, and null
     -- where that is not known. A story with a first stands under that one. priority is null until it is worked
-    -- out, from the four columns after it: the feed's habits and the urgency when it came, and who else told the news.
+    -- out, from the columns after it: the feed's habits and the urgency when it came, who else told the news, and taste.
     CREATE TABLE inbox (
       place INTEGER PRIMARY KEY, story INTEGER NOT NULL UNIQUE REFERENCES stories ON DELETE CASCADE,
       feed INTEGER REFERENCES feeds, at INTEGER STAMP NOT NULL DEFAULT 0, is_read INTEGER NOT NULL DEFAULT 1,
       is_saved INTEGER NOT NULL DEFAULT 0, opened_at INTEGER, link INTEGER,
       first INTEGER REFERENCES inbox (story) ON DELETE SET NULL, priority INTEGER, usual_gap INTEGER,
-      usual_score INTEGER, urgency TEXT, sources TEXT, words TEXT NOT NULL DEFAULT ''
+      usual_score INTEGER, urgency TEXT, sources TEXT, taste INTEGER, words TEXT NOT NULL DEFAULT ''
+    );
+    -- What taste is learned from. key is a story's id or the hash of a bookmark's link, since these outlast the story.
+    CREATE TABLE lessons (
+      key TEXT PRIMARY KEY, at INTEGER STAMP NOT NULL DEFAULT 0, is_liked INTEGER, is_saved INTEGER NOT NULL DEFAULT 0,
+      is_opened INTEGER NOT NULL DEFAULT 0, title TEXT, site TEXT
     );
     -- The rarest words of each title of the last three days, for finding the same news.
     CREATE TABLE headlines (

@@ -18,7 +18,7 @@ struct Command: Sendable {
     .run, .list, .watch, .unwatch, .topics, .follow, .unfollow, .add, .mentions, .remove, .import, .export,
     .initialize,
     .check, .try, .why, .history,
-    .inbox, .open, .read, .unread, .save, .unsave, .bar, .web, .status, .stats,
+    .inbox, .open, .read, .unread, .save, .unsave, .like, .dislike, .bar, .web, .status, .stats,
     .poll, .pause, .resume, .mute, .unmute, .sources, .send, .doctor, .generate,
   ]
 

@@ -46,6 +46,7 @@ extension Command {
       }
       let marks: [String?] = [
         shelf != .unread && !entry.isRead ? "unread" : nil, shelf != .saved && entry.isSaved ? "saved" : nil,
+        entry.isLiked.map { $0 ? "liked" : "disliked" },
       ]
       rows.append(
         (

@@ -8,6 +8,12 @@ import Testing
 struct MigrationTests {
   private let schema = "SELECT name, rootpage, sql FROM sqlite_master ORDER BY name"
 
+  @Test func whatWasSavedCountsAsLiked() throws {
+    let folder = try folder(withFixture: "0.2.0")
+    #expect(
+      try Store(path: folder.state.path).lessons() == [Lesson(.like, title: "Swift 1", site: "example.org")])
+  }
+
   @Test func thereAreAtMost26Tables() throws {
     let folder = try folder(withFixture: "0.2.0")
     try Store(path: folder.state.path).close()

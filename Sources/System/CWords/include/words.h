@@ -10,3 +10,5 @@ typedef struct {
 word_file topic_words(void);
 word_file word_rarities(void);
 word_file ordinary_words(void);
+word_file site_shares(void);
+word_file word_vectors(void);
