@@ -76,12 +76,12 @@ func taste() throws {
   try costOfRanking()
   guard let folder = option("--saves") else { return report("  the rest needs --saves FOLDER") }
   let year = try Year(folder: folder)
-  for (likes, opensEach) in [(10, 0), (30, 0), (30, 3), (100, 0)] {
+  for (likes, opensEach) in [(10, 0), (30, 0), (30, 3)] {
     let shares = year.saves.filter { $0.count >= likes + 5 }.map {
       topTenShares(of: $0, likes: likes, opensEach: opensEach, in: year)
     }
-    let label = "\(likes) likes\(opensEach > 0 ? " and \(likes * opensEach) idle opens" : "")"
-    report("\(label): later saves in the day's top ten", mean(shares.map(\.taste)), "")
+    let label = "\(likes) likes\(opensEach > 0 ? ", \(likes * opensEach) idle opens" : "")"
+    report("\(label): in the day's top ten", mean(shares.map(\.taste)), "")
     report("  by points alone", mean(shares.map(\.points)), "")
     report("  of \(shares.count) people, better for", Double(shares.count { $0.taste > $0.points }), "")
   }

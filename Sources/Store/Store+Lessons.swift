@@ -21,13 +21,13 @@ extension Store {
     "CASE WHEN is_liked = 0 THEN 'dislike' WHEN is_liked OR is_saved THEN 'like' WHEN is_opened THEN 'open' END"
   }
 
-  /// Those that count, the latest of each signal first.
+  /// Those that count: the latest of each signal, where bookmarks come after all that was marked.
   public func lessons() throws(StoreError) -> [Lesson] {
     try Lesson.Signal.allCases.map { signal throws(StoreError) in
       try database.rows(
         """
         SELECT title, site FROM lessons WHERE \(sql: Self.signal) = \(signal.rawValue)
-        ORDER BY at DESC, rowid DESC LIMIT \(Lesson.mostCounted)
+        ORDER BY key GLOB 'link:*', at DESC, rowid DESC LIMIT \(Lesson.mostCounted)
         """
       ) { Lesson(signal, title: $0.optional(), site: $0.optional()) }
     }.flatMap { $0 }
@@ -39,7 +39,7 @@ extension Store {
         try database.run(
           """
           INSERT OR REPLACE INTO lessons (key, at, is_liked, title, site)
-          VALUES (\("link:\(Fingerprint(bookmark.link.identity))"), \(bookmark.time), 1, \(bookmark.title), \(bookmark.link.site))
+          VALUES (\(bookmark.link.lessonKey), \(bookmark.time), 1, \(bookmark.title), \(bookmark.link.site))
           """)
       }
       try setLearnedTaste(nil)
@@ -101,7 +101,7 @@ extension Database {
     let change: SQL =
       switch mark {
       case .like, .dislike: "is_liked = \(mark == .like), at = \(now)"
-      case .save: "is_saved = 1, at = \(now)"
+      case .save: "is_saved = 1, is_liked = nullif(is_liked, 0), at = \(now)"
       case .unlike: "is_liked = NULL"
       case .unsave: "is_saved = 0"
       case .open, .read, .unread: "is_opened = is_opened OR \(mark == .open)"
@@ -110,6 +110,8 @@ extension Database {
       "INSERT OR IGNORE INTO lessons (key, at, title, site) VALUES (\(story.id), \(now), \(story.subject), \(story.site))"
     )
     try run("UPDATE lessons SET \(change) WHERE key = \(story.id)")
+    // What the reader says of a story overrules its bookmark.
+    if mark.isOpinion { try run("DELETE FROM lessons WHERE key = \(story.link?.lessonKey)") }
   }
 
   /// For an inbox from before there were lessons.
@@ -119,4 +121,8 @@ extension Database {
     ) { ($0.recordedStory().story, $0.next()) }
     for (story, time) in saved { try learn(from: .save, of: story, now: time) }
   }
+}
+
+extension Link {
+  fileprivate var lessonKey: String { "link:\(Fingerprint(identity))" }
 }

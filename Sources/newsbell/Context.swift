@@ -96,6 +96,13 @@ final class Context: Workspace {
     return store
   }
 
+  /// The store, with priorities that follow the config even if no daemon has applied that.
+  func store(rankedUnder configuration: Configuration?) throws(StoreError) -> Store {
+    let store: Store = try store()
+    if daemon == nil, let configuration { try store.complete(under: configuration) }
+    return store
+  }
+
   /// Tells `bar --follow` to look again.
   var ringBell: () -> Void { { [statePath] in InstanceLock.touch(statePath: statePath) } }
 

@@ -35,7 +35,11 @@ extension Actions {
       for (id, mark) in marks { try store.mark([id], as: mark, now: workspace.now) }
     }
     try learn(in: store)
-    return Outcome(changes)
+    var outcome = Outcome(changes)
+    if try marks.contains(where: { try $0.mark == .unlike && store.inboxEntry($0.story)?.isSaved == true }) {
+      outcome.notes.append("A saved story still counts as a like, until you unsave it.")
+    }
+    return outcome
   }
 
   /// `place` spares what came after the user last looked. Returns how many were unread.

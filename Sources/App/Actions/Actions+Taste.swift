@@ -18,7 +18,7 @@ public struct BookmarkImport: Encodable, Equatable, Sendable {
   public var message: String {
     let parts: [String?] = [
       "Took \(bookmarks.counting("bookmark"))", counted < bookmarks ? "the newest \(counted) count" : nil,
-      skipped > 0 ? "skipped \(skipped.grouped) that repeat or are no web pages" : nil,
+      skipped > 0 ? "skipped \(skipped.grouped), as repeats or not web pages" : nil,
     ]
     return parts.compactMap { $0 }.joined(separator: "; ") + "."
   }

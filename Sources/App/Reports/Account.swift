@@ -89,10 +89,14 @@ public struct Account: Encodable {
     seen = !events.isEmpty
   }
 
+  /// A dislike is named only if it has counted against the story.
   private static func neighbours(of story: Story, among lessons: [Lesson]) -> [String] {
-    [Lesson.Signal.like, .dislike].compactMap { signal in
-      let others: [Lesson] = lessons.filter { $0.signal == signal && $0.title != story.subject }
-      return Taste.nearest(to: story.subject, among: others).map {
+    let dislikes: [Lesson] = lessons.filter { $0.signal == .dislike }
+    let isSunk = Taste(dislikes)?.points(title: story.subject, site: nil) ?? 0 < 0
+    return ([Lesson.Signal.like] + (isSunk ? [.dislike] : [])).compactMap { signal in
+      let all: [Lesson] = lessons.filter { $0.signal == signal }
+      let others: [Lesson] = all.filter { $0.title != story.subject }
+      return Taste.nearest(to: story.subject, among: others.isEmpty ? all : others).map {
         "the nearest story that you \(signal)d is \"\($0)\""
       }
     }

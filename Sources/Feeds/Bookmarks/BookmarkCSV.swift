@@ -32,9 +32,12 @@ enum BookmarkCSV {
     while let row = try rows.next() {
       func field(_ column: Int?) -> String? { column.flatMap { row.dropFirst($0).first } }
       guard row.contains(where: { !$0.trimmed.isEmpty }) else { continue }
-      guard let address = field(urlColumn), row.dropFirst(header.count).allSatisfy(\.trimmed.isEmpty) else {
+      let isCutShort = row.count < header.count && rows.hasEndedMidLine
+      guard !isCutShort, let address = field(urlColumn),
+        row.dropFirst(header.count).allSatisfy(\.trimmed.isEmpty)
+      else {
         throw Failure(
-          "line \(rows.line) has \(row.count.counting("field")), and the header \(header.count); mend it, with quotes around a title that has the delimiter"
+          "line \(rows.line) has \(row.count.counting("field")), and the header \(header.count); export it again, or put quotes around a title that has the delimiter"
         )
       }
       bookmarks.append(Bookmark(address: address, title: field(titleColumn), date: field(dateColumn)))
@@ -59,6 +62,8 @@ private struct Rows {
 
   /// Where the last row began.
   var line: Int { bytes.line(at: rowStart) }
+
+  var hasEndedMidLine: Bool { position == bytes.count }
 
   mutating func next() throws(Failure) -> [String]? {
     while position < bytes.count, isLineEnd(bytes[position]) { position += 1 }

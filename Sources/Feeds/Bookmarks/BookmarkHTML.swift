@@ -17,7 +17,9 @@ enum BookmarkHTML {
     var position = 0
     while let start = bytes.index(of: UInt8(ascii: "<"), from: position) {
       position = start + 1
-      guard HTML.startsTag(bytes, at: start) else { continue }
+      // Some exports leave a title's `<` as it is.
+      guard openLink == nil ? HTML.startsTag(bytes, at: start) : TagHead(in: bytes, at: start).name == "a"
+      else { continue }
       guard let (head, end) = HTML.markup(in: bytes, at: start) else { throw cutShort("tag", at: start) }
       position = end
       if lists.contains(head.name) {

@@ -30,17 +30,19 @@ extension Taste {
 
   /// A word's points are its share of the titles that it stands in. Those that weigh most in all come first.
   public func words(in lessons: [Lesson]) -> [Influence] {
-    let direction: Meaning = liked.direction * liked.titleBelief - disliked.direction * disliked.titleBelief
+    let direction = Meaning {
+      liked.direction[$0] * liked.titleBelief - disliked.direction[$0] * disliked.titleBelief
+    }
     var shares: [(word: String, share: Float)] = []
     for lesson in lessons {
       let title: [UInt8] = Array((lesson.title ?? "").utf8)
-      let words: [(source: Range<Int>, vector: Meaning)] = WordVectors.words(of: lesson.title ?? "")
-      let sum: Meaning = words.reduce(.zero) { $0 + $1.vector }
-      for (source, vector) in words {
-        let share: Float = vector.dot(direction) / sum.dot(sum).squareRoot()
+      let words: [WordVectors.Word] = WordVectors.words(of: lesson.title ?? "")
+      let length: Float = WordVectors.sum(of: words).length
+      for word in words {
+        let share: Float = WordVectors.sum(of: [word]).dot(direction) / length
         // A liked title's odd word out is no evidence against it.
         guard (share < 0) == (lesson.signal == .dislike) else { continue }
-        shares.append((String(decoding: title[source].prefix(100), as: UTF8.self).lowercased(), share))
+        shares.append((String(decoding: title[word.source].prefix(100), as: UTF8.self).lowercased(), share))
       }
     }
     let words: [Influence] = shares.grouped(by: \.word).map { word, all in
@@ -49,6 +51,8 @@ extension Taste {
         points: Self.points(for: all.reduce(0) { $0 + $1.share } / Float(all.count)))
     }
     func weight(_ word: Influence) -> Double { Double(abs(word.points)) * Double(word.stories).squareRoot() }
-    return words.filter { $0.points != 0 }.sorted { weight($0) > weight($1) }
+    return words.filter { $0.points != 0 && $0.name.contains(where: \.isLetter) }.sorted {
+      weight($0) > weight($1)
+    }
   }
 }

@@ -9,7 +9,9 @@ public struct Taste: Codable, Equatable, Sendable {
     private static let siteWeight: Float = 2
 
     /// Scaled so that the usual stories have a standard deviation of 1 along it.
-    private(set) var direction: Meaning = .zero
+    private(set) var direction: Meaning = Meaning()
+    /// Where the usual story lies along it.
+    private var middle: Float = 0
     private(set) var sites: [String: Float] = [:]
     private var titleCount: Float = 0
     private var siteCount: Float = 0
@@ -24,20 +26,21 @@ public struct Taste: Codable, Equatable, Sendable {
           siteCount += weight
         }
         if let meaning = lesson.title.flatMap(WordVectors.meaning) {
-          direction += (meaning - WordVectors.usual) * weight
+          direction.add { (meaning[$0] - WordVectors.usual[$0]) * weight }
           titleCount += weight
         }
       }
       // The widest dimensions tell broad subjects apart, which a few lessons show better than fine ones.
-      direction *= WordVectors.spreads
-      let spread: Float = WordVectors.spread(along: direction)
-      direction = spread > 0 ? direction / spread : .zero
+      let broad = Meaning { [direction] in direction[$0] * WordVectors.spread(in: $0) }
+      let spread: Float = WordVectors.spread(along: broad)
+      direction = broad.scaled(by: spread > 0 ? 1 / spread : 0)
+      middle = WordVectors.usual.dot(direction)
     }
 
     var titleBelief: Float { titleCount / (titleCount + doubt) }
 
     /// In standard deviations.
-    func likeness(of meaning: Meaning) -> Float { (meaning - WordVectors.usual).dot(direction) }
+    func likeness(of meaning: Meaning) -> Float { meaning.dot(direction) - middle }
 
     /// A site that everyone links to tells less than a rare one.
     func pull(of site: String) -> Float {
@@ -52,12 +55,12 @@ public struct Taste: Codable, Equatable, Sendable {
   }
 
   /// Points of priority for one standard deviation.
-  static let scale: Float = 9
+  private static let scale: Float = 9
   private static let mostPoints: Float = 30
   /// An open is worth a tenth of a like, and all opens together no more than a quarter of the likes, or two.
   private static let open: (weight: Float, share: Float, least: Float) = (0.1, 0.25, 2)
   /// A dislike touches only the stories that are this much like it, in standard deviations.
-  static let dislikeMargin: Float = 0.5
+  private static let dislikeMargin: Float = 0.5
 
   let liked: Leaning
   let disliked: Leaning
@@ -73,7 +76,7 @@ public struct Taste: Codable, Equatable, Sendable {
     let openWeight: Float = min(
       Self.open.weight, max(Self.open.least, Self.open.share * likes) / max(1, opens))
     liked = Leaning(weighted(.like, by: 1) + weighted(.open, by: openWeight), doubt: 3)
-    disliked = Leaning(weighted(.dislike, by: 1), doubt: 10)
+    disliked = Leaning(weighted(.dislike, by: 1), doubt: 14)
   }
 
   /// What it adds to the priority of a story.

@@ -1,63 +1,58 @@
-/// What a title is about, as a direction. Titles on one subject point the same way.
-typealias Meaning = SIMD64<Float>
-
-extension Meaning {
-  func dot(_ other: Meaning) -> Float { (self * other).sum() }
-}
-
 /// The table that Tools/words/vectors.py makes. It is read where it lies in the program, and so takes no memory of its own.
 ///
 /// It starts with the mean of the usual stories' meanings, and the 64 rows of their covariance. Then comes a record for
 /// each word, in the order of their hashes: the hash, a scale, and 64 signed bytes.
 enum WordVectors {
-  private static let rowSize: Int = 256
-  private static let firstRecord: Int = 65 * rowSize
-  private static let recordSize: Int = 72
+  /// One word's record.
+  struct Word {
+    /// Where it stands in its title's UTF-8.
+    let source: Range<Int>
+    fileprivate let offset: Int
 
-  static var usual: Meaning { WordFile.vectors.load(at: 0) }
-
-  /// Their standard deviation in each dimension.
-  static var spreads: Meaning {
-    var variances: Meaning = .zero
-    for index in variances.indices {
-      variances[index] = WordFile.vectors.load(at: (index + 1) * rowSize + index * 4)
+    func add(to sum: inout Meaning) {
+      let table: WordFile = .vectors
+      let scale: Float = table.load(at: offset + 4)
+      sum.add { Float(Int8(bitPattern: table[offset + 8 + $0])) * scale }
     }
-    return variances.squareRoot()
   }
 
-  /// The standard deviation of the usual stories along a direction.
+  private static let rowSize: Int = 4 * Meaning.dimensions
+  private static let firstRecord: Int = (1 + Meaning.dimensions) * rowSize
+  private static let recordSize: Int = 8 + Meaning.dimensions
+
+  static let usual: Meaning = row(0)
+
+  /// The standard deviation of the usual stories in one dimension.
+  static func spread(in dimension: Int) -> Float { row(1 + dimension)[dimension].squareRoot() }
+
+  /// The same along any direction.
   static func spread(along direction: Meaning) -> Float {
-    var covariances: Meaning = .zero
-    for index in direction.indices {
-      covariances[index] = direction.dot(WordFile.vectors.load(at: (index + 1) * rowSize))
-    }
-    return max(0, covariances.dot(direction)).squareRoot()
+    max(0, Meaning { direction.dot(row(1 + $0)) }.dot(direction)).squareRoot()
   }
 
   /// Of length 1. Nil for a title in another script, or with no word of the table.
   static func meaning(of title: String) -> Meaning? {
-    let sum: Meaning = words(of: title).reduce(.zero) { $0 + $1.vector }
-    let length: Float = sum.dot(sum).squareRoot()
-    return length > 0 ? sum / length : nil
+    let sum: Meaning = sum(of: words(of: title))
+    let length: Float = sum.length
+    return length > 0 ? sum.scaled(by: 1 / length) : nil
   }
 
-  /// Each of the title's words that the table has, once, with where it stands in the title's UTF-8.
-  static func words(of title: String) -> [(source: Range<Int>, vector: Meaning)] {
+  static func sum(of words: [Word]) -> Meaning { words.reduce(into: Meaning()) { $1.add(to: &$0) } }
+
+  /// Each of the title's words that the table has, once.
+  static func words(of title: String) -> [Word] {
     let found = TitleWords(title)
     guard !found.isForeign else { return [] }
-    var records: [Int] = []
-    return found.words.compactMap { word in
-      guard let record = record(for: hash(of: found.bytes[word.spelling])), !records.contains(record) else {
-        return nil
-      }
-      records.append(record)
-      let (scale, steps): (Float, SIMD64<Int8>) = (
-        WordFile.vectors.load(at: record + 4), WordFile.vectors.load(at: record + 8)
-      )
-      var vector: Meaning = .zero
-      for index in vector.indices { vector[index] = Float(steps[index]) * scale }
-      return (word.source, vector)
+    return found.words.reduce(into: []) { words, word in
+      guard let offset = record(for: hash(of: found.bytes[word.spelling])),
+        !words.contains(where: { $0.offset == offset })
+      else { return }
+      words.append(Word(source: word.source, offset: offset))
     }
+  }
+
+  private static func row(_ number: Int) -> Meaning {
+    Meaning { WordFile.vectors.load(at: number * rowSize + 4 * $0) }
   }
 
   /// FNV-1a, in 32 bits.

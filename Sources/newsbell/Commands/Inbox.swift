@@ -1,4 +1,5 @@
 import App
+import Config
 import Model
 import Rules
 import Store
@@ -27,9 +28,9 @@ extension Command {
     let shelf: Shelf = context.arguments.has(.all) ? .all : context.arguments.has(.saved) ? .saved : .unread
     let book: RuleBook = try context.arguments.query() ?? RuleBook([])
     let wantsLines = context.arguments.has(.lines)
-    let (sieve, store, now) = (
-      context.sieve(book, under: try context.configFile.load()), try context.store(), context.now
-    )
+    let configuration: Configuration = try context.configFile.load()
+    let store: Store = try context.store(rankedUnder: configuration)
+    let (sieve, now) = (context.sieve(book, under: configuration), context.now)
     var rows: [(story: Story, title: StyledText, extra: [String?])] = []
     var shown = 0
     let order: InboxOrder = context.arguments.has(.best) ? .best(at: now) : .newest(before: .max)

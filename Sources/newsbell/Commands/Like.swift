@@ -38,7 +38,7 @@ extension Command {
     } else {
       return try context.giveOpinion(.like)
     }
-    context.refreshDaemon()
+    context.didTeach()
     return .success
   }
 
@@ -51,6 +51,15 @@ extension Command {
 }
 
 extension Context {
+  /// A waiting story may pass the bar now.
+  fileprivate func didTeach() {
+    refreshDaemon()
+    // A config with an error is for `check` to tell of.
+    if (try? configFile.optional.load())?.usesTaste == false {
+      log.warning("this moves no priority while [attention] has taste = false")
+    }
+  }
+
   fileprivate func giveOpinion(_ opinion: Mark) throws -> ExitCode {
     let mark: Mark = arguments.has(.undo) ? .unlike : opinion
     let ids: [StoryID] = try arguments.operands.flatMap { typed in
@@ -61,7 +70,7 @@ extension Context {
       return known
     }
     let outcome: Outcome = try actions.mark(ids.uniqued.map { ($0, mark) })
-    refreshDaemon()
+    didTeach()
     return try report(outcome) { change in
       if let entry = try store().inboxEntry(StoryID(rawValue: change.name)) { return entry }
       return Opinion(id: change.name, liked: mark == .unlike ? nil : mark == .like)

@@ -17,9 +17,9 @@ extension Command {
     examples: ["why 8863", "why https://example.org/post"]
   ) { context in
     let typed = context.arguments.operands[0].trimmed
-    let store: Store = try context.store()
     // A config with an error takes nothing from the account.
     let configuration: Configuration? = try? context.configFile.load()
+    let store: Store = try context.store(rankedUnder: configuration)
     let revision: Fingerprint? = context.comingRevision(of: configuration)
     let accounts: [Account] = try store.stories(named: typed).map {
       try Account(of: $0, in: store, configuration: configuration, under: revision)

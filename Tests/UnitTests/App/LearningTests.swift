@@ -62,6 +62,24 @@ struct LearningTests {
     }
   }
 
+  @Test func bookmarksNeverCrowdOutALike() async throws {
+    try await withInbox { actions, rig in
+      _ = try actions.mark([(.hackerNews(2), .like)])
+      await rig.run(for: .minutes(1))
+      let rows = (1...300).map { "https://site\($0).example/\n" }.joined()
+      _ = try actions.like(Bookmark.list(in: Array(("url\n" + rows).utf8)))
+      #expect(try rig.store.lessons().first?.title == Self.farming)
+    }
+  }
+
+  @Test func aDislikeOverrulesTheStorysBookmark() async throws {
+    try await withInbox { actions, rig in
+      _ = try actions.like(Bookmark.list(in: Array("url\nhttps://a.example/\n".utf8)))
+      _ = try actions.mark([(.hackerNews(2), .dislike)])
+      #expect(try rig.store.lessons().map(\.signal) == [.dislike])
+    }
+  }
+
   @Test func forgettingRestoresThePriorities() async throws {
     try await withInbox { actions, rig in
       _ = try actions.like(bookmarks(gardening))
@@ -83,7 +101,7 @@ struct LearningTests {
   @Test(arguments: [
     ([Mark.save], [Lesson.Signal.like]), ([.open], [.open]), ([.save, .dislike], [.dislike]),
     ([.like, .unlike], []),
-    ([.open, .save, .unsave], [.open]), ([.read], []),
+    ([.open, .save, .unsave], [.open]), ([.read], []), ([.dislike, .save], [.like]),
   ])
   func marksTeach(marks: [Mark], signals: [Lesson.Signal]) async throws {
     try await withInbox { actions, rig in

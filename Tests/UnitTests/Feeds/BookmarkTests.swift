@@ -41,6 +41,12 @@ struct BookmarkTests {
     #expect(found.first?.link == Link("https://a.example/?x=1&y=2"))
   }
 
+  @Test(arguments: ["Using the <dl> element", "Why Vec<T and a<b fail"]) func aTitleMayHaveRawMarkup(
+    title: String
+  ) throws {
+    #expect(try read("<dl><dt><a href='https://a.example/'>\(title)</a></dl>").map(\.title) == [title])
+  }
+
   @Test func anAddressIsNoTitle() throws {
     #expect(try read("title,url\nhttps://a.example/,https://a.example/").map(\.title) == [nil])
   }
@@ -53,7 +59,8 @@ struct BookmarkTests {
 
   @Test(arguments: [
     ("url,title\na.example,A\nb.example,\"B\nc.example,C", 3), ("url,title\na.example,A, and B\n", 2),
-    ("title,url\nA,a.example\nB", 3), ("name,address\nA,a.example", 1), ("", 1),
+    ("title,url\nA,a.example\nB", 3), ("title,url,tags\nA,a.example,\nB,https://b.e", 3),
+    ("name,address\nA,a.example", 1), ("", 1),
     ("<DL>\n<DT><A HREF=\"https://a.example/\">A</A>\n<DT><A HREF=\"https://b.exa", 3),
     ("<DL>\n<DT><A HREF=\"https://a.example/\">A\n<DT><A HREF=\"https://b.example/\">B</A></DL>", 2),
     ("<H1>B</H1>\n<DL>\n<DT><A HREF=\"https://a.example/\">A</A>\n", 2),
