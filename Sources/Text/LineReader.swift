@@ -13,7 +13,7 @@ public struct LineReader {
 
   /// Visits each line that is not blank, with its number. One past the length limit is cut there.
   /// `whenIdle` is called before each read, which may have to wait.
-  public func forEach(whenIdle: () -> Void = {}, _ visit: (_ number: Int, _ line: [UInt8]) -> Void)
+  public func read(whenIdle: () -> Void = {}, _ visit: (_ number: Int, _ line: [UInt8]) -> Void)
     throws(Failure)
   {
     let descriptor: Int32 = path == "-" ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC)

@@ -86,7 +86,9 @@ def report(name: str, looks: list[Look], values: list[float]) -> None:
 def literal(name: str, weights: list[float]) -> str:
     """The Swift for one fit."""
     pairs = zip(["constant", *TERMS], weights, strict=False)
-    return f"  static let {name}: Self = Self(\n" + ",\n".join(f"    {term}: {weight}" for term, weight in pairs) + ")\n"
+    return (
+        f"  static let {name}: Self = Self(\n" + ",\n".join(f"    {term}: {weight}" for term, weight in pairs) + ")\n"
+    )
 
 
 def main() -> None:

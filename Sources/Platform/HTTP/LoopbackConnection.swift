@@ -23,7 +23,7 @@ struct LoopbackConnection {
   private static func owner(of ends: [String], in path: String) throws(Failure) -> UInt32? {
     let wanted: [UInt8] = Array(ends.joined(separator: " ").utf8)
     var user: UInt32?
-    try LineReader(path: path).forEach { _, line in
+    try LineReader(path: path).read { _, line in
       guard line.drop(while: { $0 != UInt8(ascii: ":") }).dropFirst(2).starts(with: wanted) else { return }
       // The uid is the eighth field, and the inode the tenth. A socket that its owner has closed has neither, and
       // shows 0 for both, which would pass for root.

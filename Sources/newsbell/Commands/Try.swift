@@ -59,7 +59,7 @@ extension Command {
       return .success
     }
     var badLines = 0
-    try LineReader(path: path).forEach(whenIdle: context.console.flush) { number, line in
+    try LineReader(path: path).read(whenIdle: context.console.flush) { number, line in
       do throws(Failure) {
         for story in try HackerNewsItem.stories(inLine: line) { trial.judge(story) }
       } catch {
