@@ -23,10 +23,10 @@ public struct TasteReport {
   public let rows: [Row]
   public let summary: String
 
-  /// Nil if nothing has been learned.
+  /// Nil until there is a like or a dislike, since opens alone tell too little to name.
   public init?(store: Store) throws(StoreError) {
     let lessons: [Lesson] = try store.lessons()
-    guard let taste = Taste(lessons) else { return nil }
+    guard lessons.contains(where: { $0.signal != .open }), let taste = Taste(lessons) else { return nil }
     rows = Self.rows(.site, taste.sites(in: lessons)) + Self.rows(.word, taste.words(in: lessons))
     let counts: [String] = Lesson.Signal.allCases.map { signal in
       lessons.count { $0.signal == signal }.counting(signal.rawValue)

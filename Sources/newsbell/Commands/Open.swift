@@ -27,7 +27,7 @@ extension Command {
     var typed: [String] = operand == "-" ? [] : [operand]
     if operand == "-" {
       // A picker that was cancelled prints nothing.
-      try LineReader(path: "-").read(whenIdle: {}) { _, line in
+      try LineReader(path: "-").read { _, line in
         typed += [PickerLine.id(in: String(decoding: line, as: UTF8.self))].compactMap { $0 }
       }
     }
