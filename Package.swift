@@ -61,7 +61,7 @@ let package = Package(
       "Config", ["Text", "Model", "Runtime", "Rules", "Settings", "Feeds", "Delivery"], settings: compact),
     module("Store", ["Text", "Model", "Rules", "CSQLite"]),
     module("Delivery", ["Text", "Model", "Runtime", "Settings"], settings: compact),
-    module("Judging", ["Text", "Model", "Rules", "Config", "Feeds", "Store", "Delivery"]),
+    module("Judging", ["Text", "Model", "Runtime", "Rules", "Config", "Feeds", "Store", "Delivery"]),
     module("Timing", ["Text", "Model", "Rules", "Settings", "Config", "Feeds", "Store"]),
     module(
       "Watcher",

@@ -2,7 +2,9 @@ import Config
 import Feeds
 import FoundationEssentials
 import Model
+import Rules
 import Runtime
+import Settings
 import Store
 import Timing
 
@@ -26,6 +28,9 @@ public protocol Workspace: AnyObject, Sendable {
 extension Workspace {
   public var now: Date { wallClock.now }
   public var zone: LocalZone { wallClock.zone }
+
+  /// The topics that a query can name.
+  public func catalog() throws(ConfigError) -> TopicCatalog { try configFile.optional.load().catalog }
 
   public func store() throws(StoreError) -> Store { try store(creating: false) }
 

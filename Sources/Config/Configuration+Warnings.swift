@@ -14,14 +14,22 @@ extension Configuration {
   /// Those that the config's text gives, whatever `env` holds.
   public var warningsOfText: [String] {
     exceededQuotas + unheardStories + unknownLabels + unbudgetedOutputs + idleForecasts + shortHistory
-      + keywords.compactMap { Self.doubt(about: $0, isMuted: false) }
-      + mutedWords.compactMap { Self.doubt(about: $0, isMuted: true) }
+      + doubtfulPhrases
+  }
+
+  private var doubtfulPhrases: [String] {
+    let own: [String] = catalog.interests.flatMap { $0.words + $0.against }.map(\.text)
+    return keywords.compactMap { Self.doubt(about: $0, called: "the keyword") }
+      + mutedWords.compactMap {
+        Self.doubt(about: $0, called: "the muted phrase", action: " with action = \"mute\"")
+      }
+      + own.compactMap { Self.doubt(about: $0, called: "the interest's word") }
   }
 
   private var unsetSecrets: [String] {
     let templates: [(owner: String, templates: [Template])] =
       feeds.map { ($0.name, $0.source.templates(in: services)) }
-      + outputs.map { ($0.name, $0.destination.templates) }
+      + outputs.map { ($0.name, $0.destination.templates) } + [("model", model?.templates ?? [])]
     return templates.flatMap { owner, templates in
       templates.compactMap { template in
         do throws(Failure) {
@@ -94,14 +102,13 @@ extension Configuration {
     ]
   }
 
-  private static func doubt(about phrase: String, isMuted: Bool) -> String? {
-    let subject = "\(isMuted ? "the muted phrase" : "the keyword") `\(phrase.shortened(toBytes: 80))`"
+  private static func doubt(about phrase: String, called noun: String, action: String = "") -> String? {
+    let subject = "\(noun) `\(phrase.shortened(toBytes: 80))`"
     if Link.webAddress(phrase) != nil {
       return "\(subject) is an address, which no title has; for links to a site, give only its domain"
     }
     if phrase.looksLikeQuery {
-      let mend: String = isMuted ? "a [[rule]] with action = \"mute\"" : "a [[rule]]"
-      return "\(subject) matches only those very words; for a query, write \(mend)"
+      return "\(subject) matches only those very words; for a query, write a [[rule]]\(action)"
     }
     if phrase.listedPhrases != [phrase] {
       return "\(subject) matches only with its comma; give each phrase by itself"

@@ -24,6 +24,10 @@ public struct Configuration: Sendable {
   public let topics: [String]
   /// The points that a topic's stories need on the lists of Hacker News.
   public let topicScore: Int
+  public let catalog: TopicCatalog
+  public let model: ModelSettings?
+  /// The interests that the model is asked about: those with an `about` that a rule or briefing names.
+  public let judgedInterests: [Interest]
   public let rules: RuleBook
   public let briefings: [Briefing]
   /// Whether it says what its user cares about, so that the Hacker News lists need not announce everything.
@@ -53,9 +57,11 @@ public struct Configuration: Sendable {
     let attention: Table? = root.table("attention", section: .attention)
     usesTaste = attention?.boolean("taste") ?? true
     let outputs = OutputsReader(root, attention: attention)
-    let rules = RulesReader(root, outputs: outputs)
-    briefings = BriefingsReader(root, outputs: outputs).briefings
-    isSelective = !briefings.isEmpty || rules.rules.contains { $0.action != .mute }
+    model = root.table("model", section: .model).flatMap(ModelSettings.init)
+    catalog = TopicCatalog(interests: InterestsReader(root).interests)
+    let rules = RulesReader(root, catalog: catalog, outputs: outputs)
+    briefings = BriefingsReader(root, catalog: catalog, outputs: outputs).briefings
+    isSelective = !briefings.isEmpty || rules.rules.contains(where: \.action.wantsStories)
     allFeeds = FeedsReader(root, outputs: outputs, isSelective: isSelective, secrets: secrets).feeds
     feeds = allFeeds.filter(\.isEnabled)
     feedIndices = Dictionary(zip(allFeeds.map(\.name), allFeeds.indices)) { first, _ in first }
@@ -73,6 +79,8 @@ public struct Configuration: Sendable {
     topics = rules.topics.map(\.name)
     topicScore = rules.topicScore
     self.rules = RuleBook(rules.rules)
+    let named: [Topic] = self.rules.topics + briefings.flatMap(\.rule.query.topics)
+    judgedInterests = named.uniqued.compactMap(\.interest).filter { $0.question != nil }
     self.secrets = secrets
     let keys: [Template] = Service.all.compactMap { [services] in
       if case .secret = $0.standard { services[$0] } else { nil }
@@ -119,7 +127,7 @@ public struct Configuration: Sendable {
   }
 
   public var quotas: [Quota] {
-    (SourceKind.all.compactMap { $0.quota(services) } + feeds.compactMap { $0.source.quota(in: services) })
-      .uniqued(by: \.name)
+    let own: [Quota?] = feeds.map { $0.source.quota(in: services) } + [model?.quota]
+    return (SourceKind.all.map { $0.quota(services) } + own).compactMap { $0 }.uniqued(by: \.name)
   }
 }

@@ -42,6 +42,11 @@ public var exampleConfig: String {
     name = "big"
     when = 'score>=300 -site:x.com'
     urgency = "normal"             # "high" is outside per_day, and "critical" passes every hold too
+
+    # A topic of your own, for `topics` and `topic:postmortems`.
+    [[interest]]
+    name = "postmortems"
+    words = ["postmortem", "root cause", "incident report"]
     """
   let tables: [String] =
     [DesktopSettings.kind.example, rule] + SourceKind.all.map(\.example) + OutputKind.all.map(\.example)

@@ -21,6 +21,12 @@ public struct OutputSettings: Equatable, Sendable {
 
   public var kind: OutputKind { destination.kind }
 
+  /// Whether it is a program with no limits, which a `less` rule does not spare.
+  public var takesEveryStory: Bool {
+    let limits: [Int] = [attention.burst, attention.perHour, attention.perDay, attention.quiet.count]
+    return kind.audience == .program && limits.allSatisfy { $0 == 0 } && attention.digestEvery == .zero
+  }
+
   /// Equal for outputs that lead to the same place, whatever they are called. State files hold it.
   public var identity: Fingerprint {
     Fingerprint([kind.name] + destination.templates.prefix(1).map(\.text) + (destination.program ?? []))

@@ -64,7 +64,7 @@ public struct FeedError: Error, Equatable, CustomStringConvertible {
     self.init("the reply cannot be read: \(cause)", kind: response?.isPage == true ? .intercepted : .failed)
   }
 
-  func reworded(_ description: String) -> FeedError {
+  public func reworded(_ description: String) -> FeedError {
     var error: FeedError = self
     error.description = description
     return error

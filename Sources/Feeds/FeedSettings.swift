@@ -24,6 +24,8 @@ public struct FeedSettings: Equatable, Sendable {
   public var outputs: [String]?
   public var tags: [String] = []
   public var showsImages: Bool = true
+  /// Whether its stories may be sent to a model.
+  public var allowsModel: Bool = false
   public var isEnabled: Bool
   /// The host of its own address and each domain above that. Muting one of these does not silence it.
   public var domains: [String] = []

@@ -37,6 +37,7 @@ public final class Announcer {
     _ story: Story, from feed: FeedSettings, triggers: [Trigger], isRecurring: Bool = false,
     briefing: String? = nil
   ) throws(StoreError) -> Outcome {
+    let triggers: [Trigger] = triggers.map(narrowed)
     let isOnlyKept = triggers.allSatisfy(\.isSilent)
     if isOnlyKept, !triggers.contains(where: \.match.isUpdate), try store.isRead(story.id) != nil {
       return Outcome(account: ["it is in the inbox already"])
@@ -79,6 +80,16 @@ public final class Announcer {
     }
     try ranker.admit(story, from: feed, urgency: match.urgency, besides: tellers)
     return outcome
+  }
+
+  private func narrowed(_ trigger: Trigger) -> Trigger {
+    guard trigger.isLessened, !trigger.isSilent else { return trigger }
+    let unlimited: [String] = (configuration.outputs + configuration.activeOutputs).filter(\.takesEveryStory)
+      .map(\.name)
+    var narrowed: Trigger = trigger
+    narrowed.outputs = configuration.destinations(trigger.outputs).filter(unlimited.contains)
+    narrowed.isSilent = narrowed.outputs == []
+    return narrowed
   }
 
   /// Returns the outputs at which the earlier story was still waiting.

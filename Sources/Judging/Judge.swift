@@ -15,12 +15,13 @@ public struct Judge {
   /// Reasons are stored for every story, so they are kept to the few nearest rules.
   private static let explainedMisses: Int = 8
 
-  private let rules: RuleBook
-  private let feed: FeedSettings
+  let rules: RuleBook
+  let feed: FeedSettings
+  let mutes: Restraint
+  let less: Restraint
   private let labels: [String]
   private let isReviewed: Bool
   private let isFirehose: Bool
-  private let mutes: Mutes
 
   public init(rules: RuleBook, feed: FeedSettings, mutedSites: Set<String> = []) {
     self.rules = rules
@@ -28,21 +29,26 @@ public struct Judge {
     labels = feed.labels
     isFirehose = feed.source.traits.interest == .firehose
     isReviewed = feed.source.traits.review != .never
-    mutes = Mutes(rules: rules, sites: mutedSites, feed: feed)
+    mutes = Restraint(mutesOf: rules, sites: mutedSites, feed: feed)
+    less = Restraint(lessRulesOf: rules, feed: feed)
   }
 
   public var hasThresholds: Bool { isReviewed && !rules.thresholds.isEmpty }
 
-  public func examine(_ story: Story, rank: Int?, firstSeen: Date? = nil, forecast: Int? = nil, now: Date)
-    -> RuleMatcher
-  {
+  /// With `mayAskModel`, an interest that a model could judge is left open, and its words do not decide.
+  public func examine(
+    _ story: Story, rank: Int?, firstSeen: Date? = nil, forecast: Int? = nil, mayAskModel: Bool = false,
+    now: Date
+  ) -> RuleMatcher {
     RuleMatcher(
       story, against: rules, feedLabels: labels, isFirehose: isFirehose, rank: rank, firstSeen: firstSeen,
-      forecast: forecast, now: now)
+      forecast: forecast, mayAskModel: mayAskModel && feed.allowsModel, now: now)
   }
 
-  public func examine(_ record: RecordedStory, now: Date) -> RuleMatcher {
-    examine(record.story, rank: record.rank, firstSeen: record.firstSeen, forecast: record.forecast, now: now)
+  public func examine(_ record: RecordedStory, mayAskModel: Bool = false, now: Date) -> RuleMatcher {
+    examine(
+      record.story, rank: record.rank, firstSeen: record.firstSeen, forecast: record.forecast,
+      mayAskModel: mayAskModel, now: now)
   }
 
   /// The rules that would fire if the story arrived like this: `verdict` without its account.
@@ -54,11 +60,14 @@ public struct Judge {
   /// Why the story is muted now, if it is.
   public func muteReason(for matcher: RuleMatcher) -> String? { mutes.reason(for: matcher) }
 
+  /// Why a `less` rule sinks the story now, if one does.
+  public func lessReason(for matcher: RuleMatcher) -> String? { less.reason(for: matcher) }
+
   /// Whether fresh numbers for a story, known as of its last fetch, could make some rule fire.
   public func isWorthFetching(_ known: RuleMatcher, occasion: Occasion, spent: Set<Fingerprint>, growth: Int?)
     -> Bool
   {
-    guard !mutes.hold(known, whatever: .anything) else { return false }
+    guard !mutes.holds(known, whatever: .anything) else { return false }
     let changes = PossibleChanges(changing: PossibleChanges.byFetching.changing, growth: growth)
     if rules.thresholds.contains(where: { !spent.contains($0.rule.key) && known.mayMatch($0, given: changes) }
     ) {
@@ -67,7 +76,7 @@ public struct Judge {
     let isOnlyMuted =
       occasion.letsFire(Self.wholeFeed)
       || rules.wantRules.contains { !$0.rule.isThreshold && occasion.letsFire($0.rule.key) }
-    return isOnlyMuted && !mutes.hold(known, whatever: .byFetching)
+    return isOnlyMuted && !mutes.holds(known, whatever: .byFetching)
   }
 
   /// `watchedElsewhere` are the rules that another feed is watching the story for, which a baseline leaves be.
@@ -77,15 +86,17 @@ public struct Judge {
   ) -> Verdict {
     var verdict = Verdict()
     var fired: [RuleBook.Entry] = []
+    var open: [RuleBook.Entry] = []
     var missed: [RuleBook.Entry] = []
     for entry in rules.wantRules where entry.rule.isThreshold || occasion.letsFire(entry.rule.key) {
       let key: Fingerprint = entry.rule.key
-      if !matcher.matches(entry) {
+      let isOpen: Bool = matcher.awaitsModel(for: entry)
+      if !isOpen, !matcher.matches(entry) {
         if !spent.contains(key) { missed.append(entry) }
       } else if spent.contains(key), entry.rule.isThreshold || occasion != .update {
-        verdict.account.append("\(entry.label) matches, but was settled for this story before")
+        if !isOpen { verdict.account.append("\(entry.label) matches, but was settled for this story before") }
       } else if occasion.letsFire(key) {
-        fired.append(entry)
+        if isOpen { open.append(entry) } else { fired.append(entry) }
       } else if occasion != .baseline || !watchedElsewhere.contains(key) {
         verdict.spent.append(key)
         let moment: String = occasion == .baseline ? "at the baseline" : "when the rule was added or edited"
@@ -96,7 +107,7 @@ public struct Judge {
     }
     verdict.account += fired.map { "\($0.label) matched: \(matcher.reason(for: $0))" }
     let isWantedByFeed = feed.notify != .matches && occasion.letsFire(Self.wholeFeed)
-    fire(fired, andFeed: isWantedByFeed, for: matcher, in: &verdict)
+    fire(fired, andFeed: isWantedByFeed, leaving: open, for: matcher, in: &verdict)
     if occasion == .arrival, rules.wantRules.isEmpty, feed.notify == .matches {
       verdict.account.append(
         "not announced: the feed announces only matches, and there is no keyword, topic or rule")
@@ -109,44 +120,10 @@ public struct Judge {
     return verdict
   }
 
-  private func fire(
-    _ fired: [RuleBook.Entry], andFeed isWantedByFeed: Bool, for matcher: RuleMatcher,
-    in verdict: inout Verdict
-  ) {
-    guard !fired.isEmpty || isWantedByFeed else { return }
-    let isFeedSilent =
-      feed.notify == .inbox || rules.wantRules.contains { $0.rule.action == .inbox && matcher.matches($0) }
-    if isWantedByFeed, feed.notify == .inbox || !isFeedSilent {
-      verdict.account.append("the feed \(isFeedSilent ? "keeps" : "announces") all its stories")
-    }
-    if let reason = mutes.reason(for: matcher) {
-      let mayLift = !mutes.hold(matcher, whatever: .anything)
-      verdict.account.append(reason + (mayLift ? "; watching until that changes" : ""))
-      if mayLift { verdict.armed = Set(fired.map(\.rule.key) + (isWantedByFeed ? [Self.wholeFeed] : [])) }
-      return
-    }
-    var triggers: [Trigger] = fired.map { entry in
-      var match: MatchInfo = matcher.matchInfo(for: entry)
-      if feed.urgency > .normal { match.urgency = max(match.urgency, feed.urgency) }
-      return Trigger(
-        match: match, again: entry.rule.again,
-        outputs: entry.rule.outputs ?? feed.outputs,
-        isSilent: entry.rule.action == .inbox)
-    }
-    if isWantedByFeed {
-      triggers.append(
-        Trigger(
-          match: MatchInfo(urgency: feed.urgency), again: feed.again, outputs: feed.outputs,
-          isSilent: isFeedSilent))
-    }
-    verdict.triggers = triggers.allSatisfy(\.isSilent) ? triggers : triggers.filter { !$0.isSilent }
-    verdict.spent += fired.map(\.rule).filter { $0.again || $0.isThreshold }.map(\.key)
-  }
-
   private func watch(
     _ missed: [RuleBook.Entry], of matcher: RuleMatcher, growth: Int?, in verdict: inout Verdict
   ) {
-    if isReviewed, missed.contains(where: \.rule.isThreshold), !mutes.hold(matcher, whatever: .anything) {
+    if isReviewed, missed.contains(where: \.rule.isThreshold), !mutes.holds(matcher, whatever: .anything) {
       let changes = PossibleChanges(changing: PossibleChanges.anything.changing, growth: growth)
       verdict.armed.formUnion(
         missed.filter { $0.rule.isThreshold && matcher.mayMatch($0, given: changes) }.map(\.rule.key))

@@ -20,9 +20,22 @@ public struct Trigger: Equatable {
   public var match: MatchInfo
   var again: Bool
   /// A `to` list; nil for the default.
-  let outputs: [String]?
+  var outputs: [String]?
   /// Whether it only keeps the story in the inbox.
   var isSilent: Bool = false
+  /// Whether a `less` rule keeps it from every output but programs with no limits.
+  var isLessened: Bool = false
+
+  var isUrgent: Bool { match.urgency > .normal && !isSilent }
+
+  /// A story that `isWatched` fires at each look until the `less` rule lets go, so it must not count as a milestone.
+  func lessened(isWatched: Bool) -> Trigger {
+    guard !isUrgent else { return self }
+    var lessened = self
+    lessened.isLessened = true
+    lessened.again = again && !isWatched
+    return lessened
+  }
 
   /// An update is never a repeat.
   var asUpdate: Trigger {
@@ -40,6 +53,8 @@ public struct Verdict: Equatable {
   public var spent: [Fingerprint] = []
   /// Rules that could yet fire: thresholds that it is short of, and matches under a mute that may lift.
   public var armed: Set<Fingerprint> = []
+  /// Whether a model is to be asked, and the story then reviewed for the rules that are armed.
+  public var asksModel: Bool = false
   /// What was decided and why, in plain words.
   public var account: [String] = []
 }

@@ -35,6 +35,8 @@ public struct Story: Equatable, Sendable {
   public let hasOwnID: Bool
   /// Nil unless one of its links has `${NAME}` in place of a secret.
   public var secretLinks: SecretLinks?
+  /// What a model has said of it, by the question that was asked.
+  public var answers: [Fingerprint: Bool] = [:]
   /// `url` before its secrets were hidden. It is never stored, and only feeds the hashes that know an entry again.
   var givenURL: String?
 
@@ -81,6 +83,13 @@ public struct Story: Equatable, Sendable {
 
   /// The words that tell what it is about.
   public var subject: String? { title == nil && text == nil ? nil : headline }
+
+  /// The first 24 words of its text, without links. Later words tell less of what it is about.
+  public var opening: String? {
+    let words: [Substring]? = text?.shortened(toBytes: 800).split(whereSeparator: \.isWhitespace)
+    return words?.filter { !$0.contains("://") }.prefix(24).joined(separator: " ").shortened(toBytes: 290)
+      .nonEmpty
+  }
 
   /// Equal for entries with the same link and title, whatever ids their feed gave them.
   public var likeness: Fingerprint { Self.likeness(url: givenURL ?? url, wording: title ?? text) }

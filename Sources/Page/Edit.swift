@@ -14,6 +14,8 @@ struct Edit {
   enum Deed: String {
     case setUp = "set-up"
     case setTopics = "set-topics"
+    case saveInterest = "save-interest"
+    case removeInterest = "remove-interest"
     case addRule = "add-rule"
     case removeRule = "remove-rule"
     case removeWord = "remove-word"
@@ -43,17 +45,19 @@ struct Edit {
   }
 
   private let request: WebRequest
+  private let workspace: any Workspace
   private let actions: Actions
 
   init(_ request: WebRequest, in workspace: any Workspace) {
     self.request = request
+    self.workspace = workspace
     actions = Actions(in: workspace)
   }
 
   /// If it throws, the config is as it was.
   func apply() async throws -> Outcome {
     guard let deed = request["do"].flatMap(Deed.init) else { throw Failure("the page cannot do that") }
-    let isRemoval = [.removeWord, .removeFeed, .removeBriefing].contains(deed)
+    let isRemoval = [.removeWord, .removeInterest, .removeFeed, .removeBriefing].contains(deed)
     guard isRemoval || !request.form.contains(where: { $0.value.oneLine.utf8.contains("${".utf8) }) else {
       throw Failure("`${` names a secret, which the page may not use; write that in the config file itself")
     }
@@ -66,13 +70,18 @@ struct Edit {
     switch deed {
     case .setUp:
       return try actions.setUp(
-        watching: (request["keywords"]?.listedPhrases ?? []).map(RuleDraft.init(_:)),
+        watching: (request["keywords"]?.listedPhrases ?? []).map(draft),
         topics: topics(in: "topic"),
         briefingAt: request["at"] == nil ? [] : times("at"), budget: budget())
     case .setTopics:
       return try setTopics()
+    case .saveInterest:
+      let old: Interest? = request["edit"] == nil ? nil : try interest(inFields: "had_")
+      return try actions.save(interest(inFields: ""), was: old)
+    case .removeInterest:
+      return try actions.removeInterest(field("edit"))
     case .addRule:
-      return try actions.add([RuleDraft(field("q"))], action: action())
+      return try actions.add([draft(field("q"))], action: action())
     case .removeRule:
       return try actions.removeRule(Fingerprint(value: Int64(field("key")) ?? 0), action: action())
     case .removeWord:
@@ -110,13 +119,23 @@ struct Edit {
     switch ConfigEditor.List(rawValue: try field("list")) {
     case .keywords: try actions.remove([field("word")], action: .notify)
     case .mute: try actions.remove([field("word")], action: .mute)
-    case .topics: try actions.follow([], unfollowing: [Topic(named: field("word"))])
+    case .topics: try actions.follow([], unfollowing: topics(in: "word"))
     case nil: throw Failure("the config has no such list")
     }
   }
 
-  private func topics(in field: String) throws(Failure) -> [Topic] {
-    try request.values(of: field).map(Topic.init(named:))
+  private func topics(in field: String) throws -> [Topic] {
+    try request.values(of: field).map(workspace.catalog().topic(named:))
+  }
+
+  private func draft(_ typed: String) throws -> RuleDraft {
+    try RuleDraft(typed, topics: workspace.catalog())
+  }
+
+  private func interest(inFields prefix: String) throws -> Interest {
+    try Interest(
+      typed: request["edit"] ?? field("name"), about: request[prefix + "about"],
+      words: [request[prefix + "words"] ?? ""], against: [request[prefix + "against"] ?? ""])
   }
 
   private func field(_ name: String) throws(Failure) -> String {

@@ -77,6 +77,10 @@ public final class Page {
     case ("GET", "/preview"):
       .html(
         try await Preview(Visit(request, in: workspace, archive: archive)).markup(patience: Self.patience))
+    case ("GET", "/interest/preview"):
+      .html(
+        try await InterestView(Visit(request, in: workspace, archive: archive)).preview(
+          patience: Self.patience))
     case ("GET", "/topics"):
       .html(
         try await TopicPicker(Visit(request, in: workspace, archive: archive)).markup(patience: Self.patience)
@@ -97,6 +101,7 @@ public final class Page {
         try await InboxView(visit, shelf: request["show"] == "all" ? .all : .unread).view()
       case "/saved": try await InboxView(visit, shelf: .saved).view()
       case "/rules": try await RulesView(visit).view()
+      case "/interest": try await InterestView(visit).view()
       case "/feeds": try FeedsView(visit).view()
       case "/why": try WhyView(visit).view()
       case let path where path.hasPrefix("/digest/"):
@@ -110,7 +115,7 @@ public final class Page {
   private func edit(_ request: WebRequest) async throws -> WebResponse {
     do {
       outcome = try await Edit(request, in: workspace).apply()
-      return .redirect(to: Self.local(request.path))
+      return .redirect(to: request.path == "/interest" ? "/rules" : Self.local(request.path))
     } catch {
       return try await show(request, outcome: .failed("\(error)"))
     }

@@ -7,14 +7,18 @@ public struct Rule: Equatable, Sendable {
     case notify
     /// Keeps the story in the inbox, and interrupts no one.
     case inbox
+    /// Keeps a story that is announced from interrupting anyone, and sinks it in the inbox.
+    case less
     case mute
+
+    public var wantsStories: Bool { self == .notify || self == .inbox }
   }
 
   public var name: String
   /// The query as it was written; for a list, its name.
   public let text: String
   public let query: Query
-  /// Stands for the rule in the state file. Only an edit to the query changes it.
+  /// Stands for the rule in the state file. Only an edit to the query, or to an interest in it, changes it.
   public let key: Fingerprint
   /// Whether it compares score, comments, rank or forecast, which can come true later.
   public let isThreshold: Bool
@@ -30,11 +34,11 @@ public struct Rule: Equatable, Sendable {
   public var cause: Cause { Cause(kind, name) }
   public var isList: Bool { kind == .list }
 
-  public init(when text: String) throws(QueryError) {
+  public init(when text: String, topics: TopicCatalog) throws(QueryError) {
     name = text.oneLine.collapsingSpaces
     self.text = name
-    query = try Query(parsing: text)
-    key = Fingerprint("rule", name)
+    query = try Query(parsing: text, topics: topics)
+    key = Fingerprint(["rule", name] + Self.definitions(of: query.topics))
     isThreshold = !query.measures.isDisjoint(with: [.score, .comments, .rank, .forecast])
     kind = .rule
     again = isThreshold
@@ -48,7 +52,8 @@ public struct Rule: Equatable, Sendable {
     ])
     (name, text) = ("topics", "topics")
     query = .all([.term(.topics(anyOf: topics))] + (score > 0 ? [floor] : []))
-    key = Fingerprint(["list", name, String(score)] + topics.map(\.name).sorted())
+    key = Fingerprint(
+      ["list", name, String(score)] + topics.map(\.name).sorted() + Self.definitions(of: topics))
     isThreshold = score > 0
     kind = .list
     again = false
@@ -63,5 +68,9 @@ public struct Rule: Equatable, Sendable {
     isThreshold = false
     kind = .list
     again = false
+  }
+
+  private static func definitions(of topics: [Topic]) -> [String] {
+    topics.compactMap(\.interest?.definition.description).sorted()
   }
 }

@@ -14,26 +14,32 @@ public struct RuleBook: Sendable {
   /// Those of them that can come true later.
   public let thresholds: [Entry]
   public let muteRules: [Entry]
+  public let lessRules: [Entry]
+  /// Those that its rules name.
+  public let topics: [Topic]
   let lexicon: Lexicon
   let topicSet: TopicSet
+  /// The words of each interest among the topics, by its name.
+  let interests: [String: Expression<Range<Int>>]
 
   public init(_ rules: [Rule]) {
     var lexicon = Lexicon()
-    entries = rules.map { rule in
-      let condition: Expression<Range<Int>> = rule.query.mapWords { phrases in
+    func condition(_ query: Query) -> Expression<Range<Int>> {
+      query.mapWords { phrases in
         let first = lexicon.phrases.count
         for phrase in phrases { lexicon.add(phrase) }
         return first..<lexicon.phrases.count
       }
-      return Entry(rule: rule, condition: condition)
     }
+    entries = rules.map { Entry(rule: $0, condition: condition($0.query)) }
+    topics = rules.flatMap(\.query.topics).uniqued
+    interests = topics.compactMap(\.interest).reduce(into: [:]) { $0[$1.name] = condition($1.query) }
     self.lexicon = lexicon
-    topicSet = TopicSet(
-      rules.flatMap(\.query.terms).flatMap { if case .topics(let topics) = $0 { topics } else { [Topic]() } }
-        .uniqued)
-    wantRules = entries.filter { $0.rule.action != .mute }
+    topicSet = TopicSet(topics.filter { $0.interest == nil })
+    wantRules = entries.filter(\.rule.action.wantsStories)
     thresholds = wantRules.filter(\.rule.isThreshold)
     muteRules = entries.filter { $0.rule.action == .mute }
+    lessRules = entries.filter { $0.rule.action == .less }
   }
 
   public var rules: [Rule] { entries.map(\.rule) }

@@ -1,6 +1,8 @@
 /// What may still change about a story. Score, comments and age only grow; rank and forecast move both ways.
+/// Whatever else may, an interest that a model has yet to judge may turn out either way.
 public struct PossibleChanges: Sendable {
   public static let anything: PossibleChanges = PossibleChanges(changing: Set(Measure.allCases))
+  public static let nothing: PossibleChanges = PossibleChanges(changing: [])
   /// What fetching the story could show. Its rank is in the list.
   public static let byFetching: PossibleChanges = PossibleChanges(changing: [.score, .comments, .forecast])
 
@@ -25,6 +27,11 @@ extension RuleMatcher {
     !can(entry.condition, be: false, given: changes)
   }
 
+  /// Whether it is for a model to say if the rule matches now.
+  public func awaitsModel(for entry: RuleBook.Entry) -> Bool {
+    mayAskModel && mayMatch(entry, given: .nothing) && !mustMatch(entry, given: .nothing)
+  }
+
   private func can(_ condition: Condition, be wanted: Bool, given changes: PossibleChanges) -> Bool {
     switch (condition, wanted) {
     case (.all(let parts), true), (.any(let parts), false):
@@ -37,6 +44,10 @@ extension RuleMatcher {
       if holds(condition) == wanted { return true }
       guard let reach = reach(of: comparison.measure, given: changes) else { return false }
       return wanted ? reach.overlaps(comparison.accepted) : reach.clamped(to: comparison.accepted) != reach
+    case (.term(.topics(let topics)), true):
+      return topics.contains { isOpen($0) || fits($0) }
+    case (.term(.topics(let topics)), false):
+      return topics.allSatisfy { isOpen($0) || !fits($0) }
     case (.words, _), (.term, _):
       return holds(condition) == wanted
     }

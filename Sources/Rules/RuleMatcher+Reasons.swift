@@ -2,12 +2,14 @@ import Model
 import Text
 
 extension RuleMatcher {
+  static let ruledOut: String = "ruled out because"
+
   /// In plain words, the terms that decided whether the rule matches: "score 143, needs 200".
   public func reason(for entry: RuleBook.Entry) -> String {
     reasons(for: entry.condition).prefix(4).joined(separator: "; ")
   }
 
-  private func reasons(for condition: Condition) -> [String] {
+  func reasons(for condition: Condition) -> [String] {
     let isTrue = holds(condition)
     switch condition {
     case .all(let parts), .any(let parts):
@@ -15,7 +17,7 @@ extension RuleMatcher {
     case .not(.term(.needsPoints)):
       return []
     case .not(let part):
-      return reasons(for: part).map { isTrue ? $0 : "ruled out because \($0)" }
+      return reasons(for: part).map { isTrue ? $0 : "\(Self.ruledOut) \($0)" }
     case .words(let phrases, let field):
       return [reason(for: phrases, in: field)]
     case .term(let term):
@@ -26,7 +28,7 @@ extension RuleMatcher {
   private func reason(for phrases: Range<Int>, in field: Field) -> String {
     let place = "the \(resolve(field).rawValue)"
     func quoted(_ index: Int) -> String {
-      (lexicon.phrases[index].isExact ? "=" : "") + "\"\(lexicon.phrases[index].text)\""
+      (book.lexicon.phrases[index].isExact ? "=" : "") + "\"\(book.lexicon.phrases[index].text)\""
     }
     if let hit = hits(in: field).first(where: { phrases.contains($0.phrase) }) {
       return "\(place) has \(quoted(hit.phrase))"

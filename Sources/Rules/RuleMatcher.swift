@@ -7,37 +7,41 @@ public final class RuleMatcher {
   typealias Condition = Expression<Range<Int>>
 
   public let story: Story
+  public let now: Date
   /// The regexes that ran into the match limit, and so counted as no match.
   public private(set) var runaways: Set<String> = []
 
-  let lexicon: Lexicon
-  let topicSet: TopicSet
+  let book: RuleBook
+  /// Whether an interest that a model has not judged is still open, rather than decided by its words.
+  let mayAskModel: Bool
   private let isFirehose: Bool
   private let feedLabels: [String]
   private let rank: Int?
   private let firstSeen: Date?
-  private let now: Date
   private let recordedForecast: Int?
   /// The points that it is heading for, on `top` or not.
   public private(set) lazy var forecast: Int? =
     story.credibleScore == nil ? nil : recordedForecast ?? Forecast.peak(of: story, rank: rank, at: now)
-  private lazy var titleHits: [Lexicon.Hit] = story.title.map(lexicon.hits) ?? []
-  private lazy var textHits: [Lexicon.Hit] = story.text.map(lexicon.hits) ?? []
+  private lazy var titleHits: [Lexicon.Hit] = story.title.map(book.lexicon.hits) ?? []
+  private lazy var textHits: [Lexicon.Hit] = story.text.map(book.lexicon.hits) ?? []
+  private lazy var summaryHits: [Lexicon.Hit] = opening.map(book.lexicon.hits) ?? []
   lazy var home: Link? = story.home
-  /// The names of the topics that its title fits.
-  lazy var titleTopics: [String] = topicSet.fitting(title: story.title, site: home?.site)
+  lazy var opening: String? = story.opening
+  /// The names of the built-in topics that its words fit.
+  lazy var builtInTopics: [String] = book.topicSet.fitting(
+    title: story.title, summary: opening, site: home?.site)
 
   /// `feedLabels` are the lower-case name and tags of the story's feed; `rank` is its place in `top`.
   /// The age of an undated story counts from `firstSeen`. A recorded story brings the `forecast` of its last fetch.
   public init(
     _ story: Story, against book: RuleBook, feedLabels: [String] = [], isFirehose: Bool = false,
     rank: Int? = nil,
-    firstSeen: Date? = nil, forecast: Int? = nil, now: Date
+    firstSeen: Date? = nil, forecast: Int? = nil, mayAskModel: Bool = false, now: Date
   ) {
     recordedForecast = forecast
     self.story = story
-    lexicon = book.lexicon
-    topicSet = book.topicSet
+    self.book = book
+    self.mayAskModel = mayAskModel && story.subject != nil
     self.isFirehose = isFirehose
     self.feedLabels = feedLabels
     self.rank = rank
@@ -52,7 +56,7 @@ public final class RuleMatcher {
     let rule: Rule = entry.rule
     var found: [Cause] = []
     if rule.cause == .keywordList { found += keywords(in: entry.condition).map { Cause(.keyword, $0) } }
-    if !topicSet.topics.isEmpty { found += topics(in: entry.condition).map { Cause(.topic, $0) } }
+    if !book.topics.isEmpty { found += topics(in: entry.condition).map { Cause(.topic, $0) } }
     return MatchInfo(causes: [rule.cause] + found.uniqued, urgency: rule.urgency, sound: rule.sound)
   }
 
@@ -77,7 +81,22 @@ public final class RuleMatcher {
     }
   }
 
-  func hits(in field: Field) -> [Lexicon.Hit] { resolve(field) == .title ? titleHits : textHits }
+  func hits(in field: Field) -> [Lexicon.Hit] {
+    switch resolve(field) {
+    case .title: titleHits
+    case .summary: summaryHits
+    case .main, .text, .url: textHits
+    }
+  }
+
+  func text(in field: Field) -> String? {
+    switch resolve(field) {
+    case .title: story.title
+    case .summary: opening
+    case .url: story.url
+    case .main, .text: story.text
+    }
+  }
 
   func resolve(_ field: Field) -> Field {
     guard field == .main else { return field }
@@ -113,15 +132,14 @@ public final class RuleMatcher {
     switch condition {
     case .all(let parts), .any(let parts): parts.flatMap(keywords)
     case .words(let phrases, let field):
-      hits(in: field).filter { phrases.contains($0.phrase) }.map { lexicon.phrases[$0.phrase].text }
+      hits(in: field).filter { phrases.contains($0.phrase) }.map { book.lexicon.phrases[$0.phrase].text }
     case .term(.site(let sites)): home?.domains.filter(sites.contains) ?? []
     case .not, .term: []
     }
   }
 
   private func find(_ pattern: Pattern, in field: Field) -> Range<Int>? {
-    let text: String? = field == .url ? story.url : resolve(field) == .title ? story.title : story.text
-    guard let text, !runaways.contains(pattern.source) else { return nil }
+    guard let text = text(in: field), !runaways.contains(pattern.source) else { return nil }
     switch pattern.search(text) {
     case .found(let range): return range
     case .runaway: runaways.insert(pattern.source)
@@ -130,7 +148,7 @@ public final class RuleMatcher {
     return nil
   }
 
-  private func highlights(for condition: Condition, in shown: Field) -> [Range<Int>] {
+  func highlights(for condition: Condition, in shown: Field) -> [Range<Int>] {
     switch condition {
     case .all(let parts), .any(let parts): parts.filter(holds).flatMap { highlights(for: $0, in: shown) }
     case .words(let phrases, let field) where resolve(field) == shown:

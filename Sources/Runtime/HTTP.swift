@@ -34,6 +34,9 @@ public struct HTTPRequest: Sendable {
   /// In bytes, after decompression.
   public var sizeLimit: Int = 16 << 20
   public var reach: Reach = .anywhere
+  /// False for a body that is for this one server alone.
+  public var followsRedirects: Bool = true
+  public var usesProxy: Bool = true
   /// Takes a successful reply's body as it arrives, free of the time and size limits.
   public var stream: (@EventLoop ([UInt8]) -> Void)?
 

@@ -48,6 +48,8 @@ public struct OutboxEntry: Equatable, Sendable {
 /// Why a queued story is not sent after all.
 public enum DropReason: String, Sendable {
   case read, muted
+  /// A `less` rule came to match it.
+  case less
   /// The next edition of its briefing came due first, and had better stories.
   case replaced
 }

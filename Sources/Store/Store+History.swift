@@ -26,7 +26,7 @@ extension Store {
   static var storyColumns: StaticString {
     """
     ids.key, kind, title, url, discussion, authors, tags, time, score, comments, stories.text, image, publisher,
-    secret_links, first_feed.name, stories.rank, stories.first_at, coalesce(forecast, score)
+    secret_links, answers, first_feed.name, stories.rank, stories.first_at, coalesce(forecast, score)
     """
   }
 
@@ -148,6 +148,7 @@ extension Row {
     story.secretLinks = optional(String.self).flatMap {
       try? JSON.decode(SecretLinks.self, from: Array($0.utf8))
     }
+    story.answers = next()
     return RecordedStory(
       story: story, feed: next(), rank: optional(), firstSeen: next(), forecast: optional())
   }

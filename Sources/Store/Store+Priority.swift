@@ -96,6 +96,17 @@ extension Store {
     try database.rows("SELECT key FROM inbox JOIN ids ON id = story WHERE priority IS NULL") { $0.next() }
   }
 
+  /// If the `less` rules are not those that the inbox was ranked under, takes the priorities of its `latest` stories away.
+  public func unrank(latest: Int, unlessUnder lessRules: Fingerprint?) throws(StoreError) {
+    guard try fact("less_rules") != lessRules else { return }
+    try transaction { () throws(StoreError) in
+      try setFact("less_rules", to: lessRules)
+      try database.run(
+        "UPDATE inbox SET priority = NULL WHERE place IN (SELECT place FROM inbox ORDER BY place DESC LIMIT \(latest))"
+      )
+    }
+  }
+
   /// The latest stories that have competed for the output's budget since `date`.
   public func rivals(at output: String, since date: Date) throws(StoreError) -> [Rival] {
     try database.rows(

@@ -23,6 +23,8 @@ public struct FollowUp: Equatable, Sendable {
     case baseline
     /// It was short of these rules when last judged.
     case threshold(armed: Set<Fingerprint>)
+    /// It is for a model to say whether these rules fire. A recurring entry is none of its feed's earlier ones.
+    case question(armed: Set<Fingerprint>, isRecurring: Bool)
   }
 
   public var purpose: Purpose
@@ -95,6 +97,7 @@ public struct SeenIDs {
         switch name {
         case "arrival": .arrival
         case "baseline": .baseline
+        case "question", "recurring question": .question(armed: armed, isRecurring: name != "question")
         default: .threshold(armed: armed)
         }
       return (id, FollowUp(purpose, since: row.next(), due: row.next()))
@@ -109,6 +112,7 @@ public struct SeenIDs {
       case .arrival: ("arrival", nil)
       case .baseline: ("baseline", nil)
       case .threshold(let armed): ("threshold", armed)
+      case .question(let armed, let isRecurring): (isRecurring ? "recurring question" : "question", armed)
       }
     try database.run(
       """

@@ -14,6 +14,8 @@ struct Shared {
 struct Events {
   /// Announcements are ready to be delivered.
   let queued: Broadcast = Broadcast()
+  /// A poll has left stories waiting for the model.
+  let asked: Broadcast = Broadcast()
   let noticeRaised: Broadcast = Broadcast()
   let cameOnline: Broadcast = Broadcast()
   /// A damaged state file has been replaced by what could be read of it.

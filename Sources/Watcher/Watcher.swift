@@ -43,6 +43,7 @@ public final class Watcher {
   private var bootTime: Date
   private let scheduler: Scheduler
   private let dispatcher: Dispatcher
+  private let asker: Asker
   private let briefer: Briefer
 
   public init(configuration: Configuration, store: Store, environment: Environment) throws(StoreError) {
@@ -57,8 +58,10 @@ public final class Watcher {
     let housekeeper = try Housekeeper(shared)
     scheduler = try Scheduler(configuration, housekeeper: housekeeper, shared: shared)
     dispatcher = Dispatcher(configuration, gathering: scheduler.gatheringRounds, shared: shared)
+    asker = Asker(configuration, scheduler: scheduler, housekeeper: housekeeper, shared: shared)
     briefer = Briefer(
-      configuration, scheduler: scheduler, dispatcher: dispatcher, housekeeper: housekeeper, shared: shared)
+      configuration, scheduler: scheduler, asker: asker, dispatcher: dispatcher, housekeeper: housekeeper,
+      shared: shared)
     tidyState()
     reportSalvage()
     events.salvaged.observe { [weak self] in
@@ -82,12 +85,14 @@ public final class Watcher {
     notices.welcome(configuration)
     scheduler.start()
     dispatcher.start()
+    asker.refresh()
     briefer.start()
   }
 
   /// Starts nothing more, and gives a delivery that is under way a moment to be recorded.
   public func stop() async {
     scheduler.stop()
+    asker.stop()
     briefer.stop()
     await dispatcher.stop()
   }
@@ -100,6 +105,7 @@ public final class Watcher {
     notices.outputs = fresh.activeOutputs
     scheduler.configure(fresh)
     dispatcher.configure(fresh)
+    asker.configure(fresh)
     briefer.configuration = fresh
     tidyState()
     refresh()
@@ -110,6 +116,7 @@ public final class Watcher {
     followClock()
     scheduler.refresh()
     dispatcher.refresh()
+    asker.refresh()
     briefer.refresh()
   }
 
@@ -119,10 +126,16 @@ public final class Watcher {
   /// Polls the feeds and tries every delivery now, whatever the schedule and our own backoff say.
   public func pollNow(_ feeds: [FeedSettings]) async -> PollReport {
     let owesBriefing = briefer.isOwedByHand
-    let polled: [PollReport.Feed] = await scheduler.pollNow(
+    asker.startAfresh()
+    var polled: [PollReport.Feed] = await scheduler.pollNow(
       feeds, isForBriefing: owesBriefing, beforeStragglers: dispatcher.wake)
+    let judged: [String: Int] = await asker.finish(beforeWaiting: dispatcher.wake)
+    for index in polled.indices { polled[index].announced += judged[polled[index].feed] ?? 0 }
     // With no network, it stays owed.
-    if owesBriefing, polled.contains(where: { $0.error == nil }) { briefer.queueDue() }
+    if owesBriefing, polled.contains(where: { $0.error == nil }) {
+      await briefer.askModel()
+      briefer.queueDue()
+    }
     let failed: [PollReport.Output] = await dispatcher.deliverNow()
     settled.send()
     return PollReport(feeds: polled, failedOutputs: failed)

@@ -39,7 +39,9 @@ struct ManualTests {
         try Configuration(parsing: config.replacing("\\-", with: "-"))
       }
     }
-    for query in queries { #expect(throws: Never.self) { try Query(parsing: String(query)) } }
+    for query in queries {
+      #expect(throws: Never.self) { try Query(parsing: String(query), topics: .builtIn) }
+    }
   }
 
   @Test func everyKeyIsDocumented() throws {

@@ -5,6 +5,7 @@ Usage: learn.py DATA
 DATA is a folder with these files of JSON lines:
   labelled/topics-train.jsonl.gz  title, site, tags and recent, of Lobsters stories
   labelled/topics-dev.jsonl       title, url and tags, of others
+  labelled/summaries-dev.jsonl.gz title, site, summary and topics, of a link blog's entries
   hn-stories.jsonl                items of the Hacker News API
 """
 
@@ -18,6 +19,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from figures import measure, model_labelled, right_matches, with_summaries
 from titles import Title, cased_words, features, singular, site_of, spellings, stem, words
 from topics import AGAINST, ENOUGH, Learner, Topic, build
 
@@ -40,21 +42,6 @@ def lobsters(path: Path) -> list[Title]:
         Title(row["title"], row.get("site") or site_of(row.get("url")), frozenset(row["tags"]), bool(row.get("recent")))
         for row in read(path)
     ]
-
-
-def model_labelled(stories: dict[int, Title]) -> list[Title]:
-    """Recent Hacker News stories, with the topics that labels.tsv gives their ids."""
-    rows = (line.split("\t") for line in (HERE / "labels.tsv").read_text().splitlines() if line[0] != "#")
-    return [Title(stories[int(row[0])].text, stories[int(row[0])].site, frozenset(row[1:])) for row in rows]
-
-
-def measure(topic: Topic, titles: list[Title], tags: set[str]) -> str:
-    """Precision, recall, and how many stories have the tag, as cells of a table."""
-    results = Counter((topic.fits(title), not tags.isdisjoint(title.tags)) for title in titles)
-    right, tagged = results[True, True], results[True, True] + results[False, True]
-    if tagged == 0:
-        return " | | "
-    return f"{right / max(1, right + results[True, False]):.2f} | {right / tagged:.2f} | {tagged}"
 
 
 def section(topic: Topic, per_day: float, usual: dict[str, str]) -> Iterable[str]:
@@ -98,12 +85,17 @@ def main(data: Path) -> None:
     texts = [title.text for title in [*training, *stories.values()]]
     usual = {singular(word): word for word, _ in Counter(w for t in texts for w in spellings(t)).most_common()[::-1]}
     lines = (HERE / "preamble.txt").read_text().splitlines()
+    topics: dict[str, Topic] = {}
     for name, written in sorted(tomllib.loads((HERE / "written.toml").read_text()).items()):
-        topic = build(name, written, learner)
+        topic = topics[name] = build(name, written, learner)
         per_day = max(0.1, POPULAR_A_DAY * sum(topic.score(found) >= 100 for found in popular) / len(popular))
         lines += ["", *section(topic, per_day, usual)]
         tags = {name, *written.get("tags", [])}
-        print(f"| `{name}` | {per_day:.1f} | {measure(topic, held_out, tags)} | {measure(topic, labelled, {name})} |")
+        # A written list has learned nothing from the training set, so all of that can measure it.
+        tagged = measure(topic, held_out if topic.is_learned else held_out + training, tags)
+        judged = f"{measure(topic, labelled, {name})} | {right_matches(topic, stories)}"
+        print(f"| `{name}` | {per_day:.1f} | {tagged} | {judged} |")
+    print(*with_summaries(topics, read(data / "labelled/summaries-dev.jsonl.gz")), sep="\n")
     (TARGET / "topics.txt").write_text("\n".join(lines) + "\n")
     # Lobsters leans to programming, so its titles count for less.
     titles = [(text, 1.0) for text in sorted({story.text for story in stories.values()})]

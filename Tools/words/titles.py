@@ -21,6 +21,7 @@ class Title:
     site: str
     tags: frozenset[str] = field(default_factory=frozenset)
     is_recent: bool = False
+    summary: str = ""
 
 
 def site_of(url: str | None) -> str:
@@ -58,6 +59,11 @@ def singular(word: str) -> str:
 def stem(word: str) -> str | None:
     """The start of a word of plain letters, if it has so many."""
     return word[:STEM] if len(word) >= STEM and word.isascii() and word.isalpha() else None
+
+
+def opening(summary: str) -> str:
+    """The start of a summary, without its links, as Story.opening gives it."""
+    return " ".join([word for word in summary.split() if "://" not in word][:WORD_LIMIT])
 
 
 def features(title: Title) -> set[str]:

@@ -10,7 +10,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.linear_model import LogisticRegression
 
-from titles import Title, features, stem, words
+from titles import Title, features, opening, stem, words
 
 # Weights are in hundredths of what a title needs. These two outweigh any sum of others.
 ENOUGH = 3000
@@ -32,8 +32,10 @@ class Topic:
     weights: dict[str, int]
 
     def fits(self, title: Title) -> bool:
-        """Whether its words add up."""
-        return self.score(features(title)) >= 100
+        """Whether its words add up. Those that only the summary has count for half, and never against."""
+        found = features(title)
+        more = features(Title(opening(title.summary), "")) - found
+        return self.score(found) + sum(max(0, self.weights.get(feature, 0)) // 2 for feature in more) >= 100
 
     def score(self, found: set[str]) -> int:
         """The sum for a title's features."""

@@ -56,11 +56,10 @@ extension Actions {
 extension ConfigEditor {
   mutating func add(_ drafts: [RuleDraft], action: Rule.Action) throws -> Outcome {
     var outcome = Outcome()
-    // No list holds what is only kept, so that takes a rule.
-    let (ofLists, ofRules) = (
-      drafts.filter { !$0.keywords.isEmpty && action != .inbox },
-      drafts.filter { $0.keywords.isEmpty || action == .inbox }
-    )
+    // Only what is watched and what is muted has a list. The rest takes a rule.
+    let hasList = action == .notify || action == .mute
+    let ofLists: [RuleDraft] = drafts.filter { hasList && !$0.keywords.isEmpty }
+    let ofRules: [RuleDraft] = drafts.filter { !hasList || $0.keywords.isEmpty }
     let phrases: [Phrase] = ofLists.flatMap(\.keywords)
     let added = Set(try add(phrases.map(\.text), to: action == .mute ? .mute : .keywords))
     for phrase in phrases {
@@ -78,7 +77,7 @@ extension ConfigEditor {
         "If \"\(text)\" is a plural, give its singular instead: that finds both, and a plural finds only itself."
       )
     }
-    let noun: String = action == .mute ? "mute rule" : "rule"
+    let noun: String = action.wantsStories ? "rule" : "\(action) rule"
     for query in ofRules.map(\.query) {
       let isNew: Bool = try addRule(when: query, action: action)
       let message = isNew ? "Added the \(noun) \(query)" : "There is a \(noun) already for \(query)"
@@ -99,8 +98,8 @@ extension ConfigEditor {
     let added: [String] = try add(topics.map(\.name), to: .topics)
     for topic in topics {
       let isNew = added.contains(topic.name)
-      let message =
-        "\(isNew ? "Following" : "Already following") \(topic.name): usually \(topic.perDay.figure) a day."
+      let rate: String = topic.perDay.map { ": usually \($0.figure) a day" } ?? ""
+      let message = "\(isNew ? "Following" : "Already following") \(topic.name)\(rate)."
       outcome.changes.append(Change(subject: .topic, name: topic.name, isNew: isNew, message: message))
     }
     if !topics.isEmpty, configuration.topicScore > 0 {
@@ -125,7 +124,9 @@ extension ConfigEditor {
         : Change(subject: .keyword, name: text, message: "No longer watching \"\(text)\".")
       return Outcome([change])
     }
-    if text.looksLikeQuery { return try removeWrittenRule(Rule(when: text).key, action: action) }
+    if text.looksLikeQuery {
+      return try removeWrittenRule(Rule(when: text, topics: configuration.catalog).key, action: action)
+    }
     var outcome = Outcome()
     if text.listedPhrases.isEmpty || text.listedPhrases == [text] {
       outcome.failures = [absence(of: text, from: list)]

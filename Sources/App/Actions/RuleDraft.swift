@@ -8,7 +8,7 @@ public struct RuleDraft {
   /// Empty for a query.
   public let keywords: [Phrase]
 
-  public init(_ typed: String) throws {
+  public init(_ typed: String, topics: TopicCatalog) throws {
     let text: String = typed.oneLine.trimmed
     if let link = Link(text) {
       throw UsageError(
@@ -16,7 +16,7 @@ public struct RuleDraft {
           + "and for its own posts: newsbell add \(text)")
     }
     if text.looksLikeQuery {
-      rule = try Rule(when: text)
+      rule = try Rule(when: text, topics: topics)
       keywords = []
       return
     }
@@ -28,8 +28,8 @@ public struct RuleDraft {
   }
 
   /// For text that is meant as a query, whatever it looks like.
-  public init(query: String) throws(QueryError) {
-    rule = try Rule(when: query)
+  public init(query: String, topics: TopicCatalog) throws(QueryError) {
+    rule = try Rule(when: query, topics: topics)
     keywords = []
   }
 

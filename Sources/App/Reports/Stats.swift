@@ -9,8 +9,8 @@ import Text
 public struct Stats {
   public enum Kind: String, Encodable, Sendable {
     case rule, keyword, topic, briefing, feed
-    /// A mute rule, whose stories are those that it matches.
-    case mute
+    /// A mute or `less` rule, whose stories are those that it matches.
+    case mute, less
   }
 
   public struct Row: Encodable, Equatable {
@@ -70,7 +70,12 @@ public struct Stats {
     let subjects: [(Kind, [Cause])] = [
       (.rule, configuration.rules.wantRules.map(\.rule.cause)),
       (.keyword, configuration.keywords.map { Cause(.keyword, $0) }),
-      (.topic, (configuration.topics + foundTopics).map { Cause(.topic, $0) }),
+      (
+        .topic,
+        (configuration.topics + configuration.catalog.interests.map(\.name) + foundTopics).map {
+          Cause(.topic, $0)
+        }
+      ),
       (.briefing, configuration.briefings.map(\.rule.cause)),
       (.feed, configuration.feeds.map { Cause(.feed, $0.name) }),
     ]
@@ -91,7 +96,9 @@ public struct Stats {
 
   public func row(for cause: Cause) -> Row? { rowsByCause[cause] }
 
-  public func row(forMute name: String) -> Row? { rows.last { $0.type == .mute && $0.name == name } }
+  public func row(forRestraint rule: Rule) -> Row? {
+    rows.last { $0.type.rawValue == rule.action.rawValue && $0.name == rule.name }
+  }
 
   /// A domain among the keywords is recorded as its site.
   private static func normalised(_ cause: Cause) -> Cause {
@@ -102,7 +109,7 @@ public struct Stats {
   private static func mutes(of configuration: Configuration, store: Store, now: Date) throws(StoreError)
     -> [Row]
   {
-    let rules: [Rule] = configuration.rules.muteRules.map(\.rule)
+    let rules: [Rule] = configuration.rules.rules.filter { !$0.action.wantsStories }
     let trials: [Trial] = rules.map { rule in
       var catching = rule
       catching.action = .notify
@@ -111,7 +118,7 @@ public struct Stats {
     try Trial.replay(store, since: now - .days(7), in: trials)
     return zip(rules, trials).map { rule, trial in
       Row(
-        type: .mute, name: rule.name, stories: trial.matches,
+        type: rule.action == .mute ? .mute : .less, name: rule.name, stories: trial.matches,
         perDay: rounded(trial.perDay ?? Double(trial.matches)),
         opened: nil, shareOpened: nil)
     }

@@ -89,6 +89,8 @@ public struct StatusReport: Encodable {
   public let stateFault: String?
   /// What was saved of a damaged state file, for as long as that is kept.
   public let salvage: Salvage?
+  /// Why the model's last request failed, and what to do.
+  public let modelFault: String?
   public let unread: Int
   public let feeds: [Feed]
   public let queue: [Queue]
@@ -103,6 +105,7 @@ public struct StatusReport: Encodable {
     let now = context.now
     running = pid != nil
     salvage = try store.lastSalvage()
+    modelFault = if let configuration { try store.modelFault(under: configuration.revision) } else { nil }
     unread = try store.count(.unread)
 
     let pause: Pause? = try store.pause(at: now)
@@ -172,6 +175,7 @@ public struct StatusReport: Encodable {
     try fields.encodeIfPresent(offline, forKey: "offline")
     try fields.encodeIfPresent(stateFault, forKey: "state_error")
     try fields.encodeIfPresent(salvage, forKey: "salvaged")
+    try fields.encodeIfPresent(modelFault, forKey: "model_error")
     try fields.encode(unread, forKey: "unread")
     try fields.encode(feeds, forKey: "feeds")
     try fields.encode(queue, forKey: "queue")

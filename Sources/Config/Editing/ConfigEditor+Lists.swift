@@ -8,20 +8,38 @@ extension ConfigEditor {
     case keywords, topics, mute
   }
 
+  /// Finds a table in the config as it stands, since each edit moves it.
+  typealias Place = (ConfigEditor) -> TOML?
+
   /// Returns the words that were not there yet.
   @discardableResult
   public mutating func add(_ words: [String], to list: List) throws(Failure) -> [String] {
-    let known = Set(self.words(in: list).map { $0.lowercased() })
+    try add(words, to: list.rawValue, in: \.root)
+  }
+
+  /// Returns whether the word was there.
+  public mutating func remove(_ word: String, from list: List) throws(Failure) -> Bool {
+    try remove(word, from: list.rawValue, in: \.root)
+  }
+
+  @discardableResult
+  mutating func add(_ words: [String], to key: String, in place: Place) throws(Failure) -> [String] {
+    guard let table = place(self) else { return [] }
+    let known = Set(Self.words(in: table[key]).map { $0.lowercased() })
     let fresh: [String] = words.uniqued { $0.lowercased() }.filter { !known.contains($0.lowercased()) }
     guard !fresh.isEmpty else { return [] }
 
     let source = SourceText(text)
     let items: [String] = fresh.map(\.tomlQuoted)
     let inline = items.joined(separator: ", ")
-    guard let node = root[list.rawValue] else {
+    guard let node = table[key] else {
+      guard List(rawValue: key) != nil else {
+        try set(key, to: "[\(inline)]", in: table)
+        return fresh
+      }
       let start: Int = source.start(ofLine: lineForTopLevelKey(in: source))
       let opening: String = start > source.start(ofLine: 1) && source[start - 1] != "\n" ? source.newline : ""
-      try apply([(start..<start, "\(opening)\(list.rawValue) = [\(inline)]\(source.newline)")], to: source)
+      try apply([(start..<start, "\(opening)\(key) = [\(inline)]\(source.newline)")], to: source)
       return fresh
     }
     let start: Int = source.offset(of: node.start)
@@ -36,11 +54,11 @@ extension ConfigEditor {
     return fresh
   }
 
-  /// Returns whether the word was there.
-  public mutating func remove(_ word: String, from list: List) throws(Failure) -> Bool {
+  @discardableResult
+  mutating func remove(_ word: String, from key: String, in place: Place) throws(Failure) -> Bool {
     var wasThere = false
-    while let node = root[list.rawValue],
-      let index = words(in: list).firstIndex(where: { $0.lowercased() == word.trimmed.lowercased() })
+    while let node = place(self)?[key],
+      let index = Self.words(in: node).firstIndex(where: { $0.lowercased() == word.trimmed.lowercased() })
     {
       let source = SourceText(text)
       let start: Int = source.offset(of: node.start)
@@ -55,8 +73,8 @@ extension ConfigEditor {
   }
 
   /// As they are written, one for each element.
-  private func words(in list: List) -> [String] {
-    guard let node = root[list.rawValue] else { return [] }
+  private static func words(in node: TOML?) -> [String] {
+    guard let node else { return [] }
     return (node.children.isEmpty ? [node] : node.children).compactMap { element in
       if case .integer(let number) = element.value { String(number) } else { element.string?.oneLine.trimmed }
     }

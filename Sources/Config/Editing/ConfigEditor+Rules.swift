@@ -8,7 +8,7 @@ extension ConfigEditor {
   /// Returns false if the config has that very rule.
   @discardableResult
   public mutating func addRule(when query: String, action: Rule.Action = .notify) throws -> Bool {
-    let rule = try Rule(when: query)
+    let rule = try Rule(when: query, topics: configuration.catalog)
     guard !configuration.rules.rules.contains(where: { $0.key == rule.key && $0.action == action }) else {
       return false
     }

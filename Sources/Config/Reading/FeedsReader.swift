@@ -1,5 +1,6 @@
 import Feeds
 import Model
+import Runtime
 import Settings
 import Text
 
@@ -10,6 +11,7 @@ struct FeedsReader {
   init(_ root: Table, outputs: OutputsReader, isSelective: Bool, secrets: Secrets) {
     func withDefaults(_ feed: FeedSettings) -> FeedSettings {
       var feed = feed
+      feed.allowsModel = true
       if feed.source.traits.interest == .firehose, isSelective { feed.notify = .matches }
       return feed
     }
@@ -61,6 +63,16 @@ struct FeedsReader {
     feed.urgency = table.choice("urgency") ?? feed.urgency
     feed.tags = table.strings("tags") ?? []
     feed.showsImages = table.boolean("images") ?? true
+    feed.allowsModel = table.boolean("model") ?? !mayBePrivate(table)
+  }
+
+  /// Whether its table has any sign that its stories are not for everyone.
+  private static func mayBePrivate(_ table: Table) -> Bool {
+    if table.has("headers") || table.has("token") { return true }
+    return ["url", "server"].compactMap { table.node[$0]?.string?.trimmed }.contains { address in
+      guard Template(address).names.isEmpty, let link = Link(Address(address).wireForm) else { return true }
+      return link.query != nil || Address(address).login != nil || !IPAddress.mayBePublic(host: link.host)
+    }
   }
 
   private static func schedule(in table: Table, for source: any Source) -> Schedule? {

@@ -35,6 +35,10 @@ extension Section {
       Key("urgency", "As for a rule. \"high\" and \"critical\" also hold for what a rule matches in it."),
       Key("tags", "Names for feed: in queries."),
       Key("images", "false keeps its pictures out of popups."),
+      Key(
+        "model",
+        "Whether its stories may be sent to the [model]. By default they may, unless it has headers or a token, or its address has a query, a login, a ${NAME} or a private host."
+      ),
     ])
 
   public static let rule: Section = Section(
@@ -49,7 +53,10 @@ extension Section {
         a value; or score, comments, rank, forecast or age with <, <=, =, >= or > and a number or duration. A story that is \
         short of a threshold is watched, and announced when it crosses.
         """),
-      Key("action", "\"notify\", \"inbox\" to keep its stories there with no interruption, or \"mute\"."),
+      Key(
+        "action",
+        "\"notify\", \"inbox\" to keep its stories there with no interruption, \"less\" to keep what is announced from interrupting and sink it in the inbox, or \"mute\"."
+      ),
       Key(
         "urgency",
         "\"low\", \"normal\", \"high\", which skips per_day and the pace of digests, or \"critical\", which skips every hold and limit."
@@ -60,6 +67,24 @@ extension Section {
       ),
       Key("to", "The outputs that its stories go to."),
       Key("sound", "Overrides the desktop's setting."),
+    ])
+
+  public static let interest: Section = Section(
+    title: "[[interest]]",
+    keys: [
+      Key("name", "What topics and topic: call it; required. It replaces a built-in topic of that name."),
+      Key("about", "The subject in plain words. With a [model], this decides."),
+      Key("words", "As keywords, in the title or the start of the summary; any one is enough."),
+      Key("against", "None of these may be there."),
+    ])
+
+  public static let model: Section = Section(
+    title: "[model]",
+    keys: [
+      Key("url", "A server with OpenAI's protocol, such as \"http://localhost:11434/v1\"; required."),
+      Key("name", "The model's name on that server; required."),
+      Key("key", "Sent as a bearer token, and never by plain http to another machine."),
+      Key("requests_per_day", "Past so many in 24 hours, the interests' words decide (200)."),
     ])
 
   public static let briefing: Section = Section(
@@ -120,13 +145,17 @@ extension Section {
     Section(
       title: top.title,
       keys: top.keys
-        + ["feeds", "rule", "briefing", "attention", "desktop", "outputs", "services", "state"].map {
+        + [
+          "feeds", "rule", "interest", "model", "briefing", "attention", "desktop", "outputs", "services",
+          "state",
+        ].map {
           Key($0, "")
         })
   }
 
   public static var all: [Section] {
     [top, feed, attention, output, outputType, DesktopSettings.kind.section, services, state, rule, briefing]
+      + [interest, model]
       + SourceKind.all.map(\.section) + OutputKind.all.map(\.section)
   }
 

@@ -3,7 +3,7 @@ import Settings
 
 extension Table {
   /// A query, as a rule with every default.
-  func rule(_ key: String) -> Rule? {
+  func rule(_ key: String, topics: TopicCatalog) -> Rule? {
     guard let text = parsed(key, { $0 }), let node = node[key] else { return nil }
     // TOML reads "\b" as a backspace, so the regex would load and then never match.
     guard !text.utf8.contains(0x08) else {
@@ -11,7 +11,7 @@ extension Table {
       return nil
     }
     do {
-      return try Rule(when: text)
+      return try Rule(when: text, topics: topics)
     } catch {
       problems.add(error.message, at: Self.position(of: error, in: node), excerpt: error.excerpt)
       return nil

@@ -46,7 +46,7 @@ public struct PollContext {
     fetched = RoundCache()
   }
 
-  func expand(_ template: Template) throws(FeedError) -> String {
+  public func expand(_ template: Template) throws(FeedError) -> String {
     try withSecrets { secrets throws(Failure) in try secrets.expand(template) }
   }
 

@@ -26,7 +26,7 @@ extension Quota {
 
 extension PollContext {
   /// Sends the request only if the quota has room for it, and the service has not refused the key.
-  func send(_ request: HTTPRequest, within quota: Quota) async throws(FeedError) -> HTTPResponse {
+  public func send(_ request: HTTPRequest, within quota: Quota) async throws(FeedError) -> HTTPResponse {
     if let reason = try inBook({ book throws(Failure) in try book.keyRefusal(for: quota) }) {
       throw FeedError(reason, kind: .misconfigured, alert: quota.refusedKeyAlert)
     }

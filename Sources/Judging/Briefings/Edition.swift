@@ -63,19 +63,58 @@ public struct Edition {
     }
   }
 
-  private func contenders(besides overtaken: [OutboxEntry]) throws(StoreError) -> [Lineup.Contender] {
-    let book = RuleBook([briefing.rule] + configuration.rules.muteRules.map(\.rule))
+  /// With a `when`, few stories may fit. With none, only the few that are sunk or muted have to be made up for.
+  public static func mostQuestions(of briefing: Briefing) -> Int {
+    briefing.takesAnyStory ? min(3 * briefing.limit, 200) : 200
+  }
+
+  /// The best of the stories that are in or out as a model says, each with its feed.
+  public func questions() throws(StoreError) -> [(story: StoryID, feed: String)] {
+    guard !configuration.judgedInterests.isEmpty else { return [] }
+    var open: [(story: StoryID, feed: String, priority: Int)] = []
+    try scanNews(besides: []) { record, feed, judge throws(StoreError) in
+      guard judge.awaitsModel(judge.examine(record, mayAskModel: true, now: round.start)),
+        isWanted(record, in: feed)
+      else { return }
+      open.append(
+        (record.story.id, feed.name, try announcer.ranker.priority(of: record, from: feed.name).value))
+    }
+    let most: Int = Self.mostQuestions(of: briefing)
+    return open.sorted { $0.priority > $1.priority }.uniqued(by: \.story).prefix(most).map {
+      ($0.story, $0.feed)
+    }
+  }
+
+  /// Visits what has been listed since the last edition, and what that one did not get to send.
+  private func scanNews(
+    besides overtaken: [OutboxEntry], _ visit: (RecordedStory, FeedSettings, Judge) throws(StoreError) -> Void
+  ) throws(StoreError) {
+    let book = RuleBook([briefing.rule] + configuration.rules.rules.filter { !$0.action.wantsStories })
     let mutedSites = Set(try store.mutedSites())
     let judges: [String: Judge] = configuration.feeds.reduce(into: [:]) {
       $0[$1.name] = Judge(rules: book, feed: $1, mutedSites: mutedSites)
     }
-    var contenders: [Lineup.Contender] = []
     func consider(_ record: RecordedStory, from name: String, arrival: Arrival?) throws(StoreError) {
-      guard let judge = judges[name], let feed = configuration.feed(named: name) else { return }
-      let traits: SourceTraits = feed.source.traits
-      if let arrival, !isNews(record, arrival: arrival, isOnRankedList: traits.isRanked) { return }
+      guard let judge = judges[name] else { return }
+      if let arrival, !isNews(record, arrival: arrival, isOnRankedList: judge.feed.source.traits.isRanked) {
+        return
+      }
+      try visit(record, judge.feed, judge)
+    }
+    try store.scanListed(after: since, consider)
+    for entry in overtaken {
+      if let record = try store.story(entry.story) { try consider(record, from: entry.feed, arrival: nil) }
+    }
+  }
+
+  private func contenders(besides overtaken: [OutboxEntry]) throws(StoreError) -> [Lineup.Contender] {
+    var contenders: [Lineup.Contender] = []
+    try scanNews(besides: overtaken) { record, feed, judge throws(StoreError) in
       let matcher: RuleMatcher = judge.examine(record, now: round.start)
-      guard let entry = judge.firing(matcher).first, isWanted(record, in: feed) else { return }
+      guard let entry = judge.firing(matcher).first, judge.lessReason(for: matcher) == nil,
+        isWanted(record, in: feed)
+      else { return }
+      let (name, traits) = (feed.name, feed.source.traits)
       let story: Story = record.story
       contenders.append(
         Lineup.Contender(
@@ -84,10 +123,6 @@ public struct Edition {
           site: story.site, match: matcher.matchInfo(for: entry),
           priority: try announcer.ranker.priority(of: record, from: name).value, score: story.credibleScore,
           time: min(story.time ?? record.firstSeen, record.firstSeen)))
-    }
-    try store.scanListed(after: since, consider)
-    for entry in overtaken {
-      if let record = try store.story(entry.story) { try consider(record, from: entry.feed, arrival: nil) }
     }
     return contenders
   }

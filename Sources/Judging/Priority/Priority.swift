@@ -30,15 +30,16 @@ public struct Priority {
   private static let severities: [String: Double] = ["low": -10, "medium": 0, "high": 15, "critical": 30]
   private static let urgencies: [Urgency: Double] = [.low: -10, .high: 20, .critical: 30]
 
-  private let parts: KeyValuePairs<String, Part?>
+  private var parts: [(name: String, part: Part?)]
 
   /// `forecast` is the points that it is heading for, and `sources` are those that have told the same news.
+  /// `lessReason` says which `less` rule matches it.
   public init(
     of story: Story, forecast: Int?, from feed: FeedSettings, habits: FeedHabits = FeedHabits(),
-    match: MatchInfo = MatchInfo(), sources: [String] = [], taste: Int = 0
+    match: MatchInfo = MatchInfo(), sources: [String] = [], taste: Int = 0, lessReason: String? = nil
   ) {
     let traits: SourceTraits = feed.source.traits
-    parts = [
+    let own: KeyValuePairs<String, Part?> = [
       "size": Self.size(of: story, forecast: forecast, usual: habits.score, traits: traits),
       "rarity": habits.gap.flatMap { Self.rarity(gap: $0, interest: traits.interest) },
       "cause": Self.cause(
@@ -47,11 +48,16 @@ public struct Priority {
       "spread": Self.spread(sources),
       "taste": taste == 0 ? nil : Part(Double(taste), "it is \(taste > 0 ? "like" : "unlike") what you like"),
     ]
+    parts = own.map { ($0.key, $0.value) }
+    // A share, so that even the biggest such story is below an ordinary one, and they keep their order.
+    if let lessReason, match.urgency <= .normal {
+      parts.append(("less", Part(-0.8 * Double(sum), within: -200...0, lessReason)))
+    }
   }
 
-  public var value: Int {
-    min(max(0, parts.reduce(Announcement.ordinaryPriority) { $0 + ($1.value?.points ?? 0) }), 100)
-  }
+  public var value: Int { min(max(0, sum), 100) }
+
+  private var sum: Int { parts.reduce(Announcement.ordinaryPriority) { $0 + ($1.part?.points ?? 0) } }
 
   /// Each part in plain words: "size +22: it is heading for about 330 points, where 60 is usual".
   public var account: [String] {

@@ -10,6 +10,8 @@ import Text
 public final class Ranker {
   /// A new lesson moves the priorities of so many of the inbox's latest stories.
   private static let mostRetasted: Int = 2_000
+  /// And an edit to the `less` rules, of so many.
+  private static let mostLessened: Int = 10_000
   /// What is stored in place of a taste.
   private static let (tasteIsOff, noTaste): (String, String) = ("off", "none")
 
@@ -31,7 +33,8 @@ public final class Ranker {
     let settings: FeedSettings = configuration.feed(onceNamed: feed ?? "")
     let priority = Priority(
       of: matcher.story, forecast: matcher.forecast, from: settings, habits: try habits(of: settings.name),
-      match: match, taste: try tastePoints(of: matcher.story))
+      match: match, taste: try tastePoints(of: matcher.story),
+      lessReason: lessReason(in: settings) { $0.examine(matcher.story, rank: nil, now: matcher.now) })
     return Announcement(matcher.story, feed: feed, match: match, priority: priority.value)
   }
 
@@ -40,9 +43,11 @@ public final class Ranker {
     if let standing = try store.standing(of: record.story.id) {
       return priority(by: standing, taste: standing.taste)
     }
+    let settings: FeedSettings = configuration.feed(onceNamed: feed)
     return Priority(
-      of: record.story, forecast: record.forecast, from: configuration.feed(onceNamed: feed),
-      habits: try habits(of: feed), taste: try tastePoints(of: record.story))
+      of: record.story, forecast: record.forecast, from: settings, habits: try habits(of: feed),
+      taste: try tastePoints(of: record.story),
+      lessReason: lessReason(in: settings) { $0.examine(record, now: record.firstSeen) })
   }
 
   /// Works out anew the priority of a story, if it is in the inbox.
@@ -52,8 +57,10 @@ public final class Ranker {
     try store.setPriority(priority(by: standing, taste: taste).value, taste: taste, of: id)
   }
 
-  /// For the inbox that a migration or a salvage has left.
+  /// For the inbox that a migration, a salvage or an edit to the `less` rules has left.
   public func rankTheUnranked() throws(StoreError) {
+    let keys: [String] = configuration.rules.lessRules.map(\.rule.key.description)
+    try store.unrank(latest: Self.mostLessened, unlessUnder: keys.isEmpty ? nil : Fingerprint(keys))
     let unranked: [StoryID] = try store.unrankedStories()
     guard !unranked.isEmpty else { return }
     try store.transaction { () throws(StoreError) in
@@ -116,10 +123,17 @@ public final class Ranker {
   }
 
   private func priority(by standing: Standing, taste: Int) -> Priority {
-    Priority(
-      of: standing.record.story, forecast: standing.record.forecast,
-      from: configuration.feed(onceNamed: standing.feed),
-      habits: standing.habits, match: standing.match, sources: standing.sources, taste: taste)
+    let (record, feed) = (standing.record, configuration.feed(onceNamed: standing.feed))
+    return Priority(
+      of: record.story, forecast: record.forecast, from: feed, habits: standing.habits, match: standing.match,
+      sources: standing.sources, taste: taste,
+      lessReason: lessReason(in: feed) { $0.examine(record, now: record.firstSeen) })
+  }
+
+  private func lessReason(in feed: FeedSettings, _ examine: (Judge) -> RuleMatcher) -> String? {
+    guard !configuration.rules.lessRules.isEmpty else { return nil }
+    let judge = Judge(rules: configuration.rules, feed: feed)
+    return judge.lessReason(for: examine(judge))
   }
 
   private func tastePoints(of story: Story) throws(StoreError) -> Int {

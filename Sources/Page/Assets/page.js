@@ -301,20 +301,24 @@ function onKey(event) {
 // Previews
 
 /**
- * @param {HTMLInputElement} field
+ * @param {HTMLFormElement} form
  * @param {HTMLElement} preview
  */
-function previewAsTyped(field, preview) {
+function previewAsTyped(form, preview) {
   let timer = 0;
+  const fields = () => Array.from(form.querySelectorAll("input"), (field) => [field.name, field.value]);
+  const typed = () => String(new URLSearchParams(fields()));
   const show = async () => {
-    const typed = field.value;
-    const html = await ask(`/preview?${new URLSearchParams({ q: typed })}`);
-    if (typed === field.value) preview.replaceChildren(...Array.from(parse(html).body.childNodes));
+    const asked = typed();
+    const html = await ask(`${form.dataset.preview}?${asked}`);
+    if (asked === typed()) preview.replaceChildren(...Array.from(parse(html).body.childNodes));
   };
-  field.addEventListener("input", () => {
+  form.addEventListener("input", () => {
     clearTimeout(timer);
     timer = setTimeout(() => show().catch(complain), 200);
   });
+  // The server did not wait long for the search service.
+  if (preview.childElementCount > 0) show().catch(complain);
 }
 
 /** Fills in the topics' sample titles, which the search service was too slow for. */
@@ -337,6 +341,6 @@ for (const button of all("#show-keys")) {
   button.addEventListener("click", showKeys);
 }
 if (one(".topics[data-incomplete]")) completeTopics().catch(complain);
-const [draft, preview] = [one("#draft"), one("#preview")];
-if (draft instanceof HTMLInputElement && preview) previewAsTyped(draft, preview);
+const [draft, preview] = [one("form[data-preview]"), one("#preview")];
+if (draft instanceof HTMLFormElement && preview) previewAsTyped(draft, preview);
 newsTimer = setTimeout(() => checkForNews().catch(complain), pace.visible);

@@ -66,7 +66,8 @@ struct InboxView {
 
   private func stories() throws -> (markup: Markup, newest: Int?) {
     let sieve = Sieve(
-      RuleBook(try query.map { [try Rule(when: $0)] } ?? []), configuration: visit.configuration)
+      RuleBook(try query.map { [try Rule(when: $0, topics: visit.configuration.catalog)] } ?? []),
+      configuration: visit.configuration)
     var entries: [InboxEntry] = []
     try visit.store.searchInbox(
       shelf, with: sieve, in: .newest(before: visit.request["before"].flatMap { Int($0) } ?? .max),

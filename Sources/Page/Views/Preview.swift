@@ -20,7 +20,7 @@ struct Preview {
     guard let typed = visit.request["q"] else { return "" }
     let draft: RuleDraft
     do {
-      draft = try RuleDraft(typed)
+      draft = try RuleDraft(typed, topics: visit.configuration.catalog)
     } catch {
       return .fault("That is not a query yet.", "\(error)")
     }

@@ -11,7 +11,7 @@ import Text
 @EventLoop
 struct RulesView {
   private static let actions: KeyValuePairs<Rule.Action, String> = [
-    .notify: "Tell me", .inbox: "Inbox only", .mute: "Mute",
+    .notify: "Tell me", .inbox: "Inbox only", .less: "Less of it", .mute: "Mute",
   ]
   /// A list of thousands of keywords is kept in the file, not here.
   private static let rowLimit: Int = 300
@@ -42,10 +42,11 @@ struct RulesView {
         </section>
         <section><h2 id="topics-title">Topics</h2>
         <form method="post" action="/rules" aria-labelledby="topics-title">
-        <p class="hint">Whole subjects, with their stories a day. Tick one to see what it has caught lately.</p>
+        <p class="hint">Whole subjects, with their stories a day. Tick one to see what it has caught lately, \
+        or <a href="/interest">make one of your own</a>.</p>
         \(try await TopicPicker(visit).markup())
         \(Edit.Deed.setTopics.button("Follow these", isPrimary: true))</form></section>
-        \(if: !muted.isEmpty, "<section><h2>Muted</h2>\(Row.list(Array(muted.prefix(Self.rowLimit))))</section>")
+        \(if: !muted.isEmpty, "<section><h2>Muted and sunk</h2>\(Row.list(Array(muted.prefix(Self.rowLimit))))</section>")
         <section><h2>Daily budget</h2>\(budgets)</section>
         <section><h2>Briefings</h2>\(briefings(stats))</section>
         """)
@@ -56,7 +57,7 @@ struct RulesView {
       "<option value=\"\(action.rawValue)\"\(if: visit.request["action"] == action.rawValue, " selected")>\(label)</option>"
     }
     return """
-      <form class="field" method="post" action="/rules">
+      <form class="field" method="post" action="/rules" data-preview="/preview">
       <label for="draft">Try a keyword or a query</label>
       <div class="line">
       <input id="draft" name="q" value="\(visit.request["q"])" placeholder="open source" aria-describedby="draft-hint" \
@@ -84,8 +85,8 @@ struct RulesView {
   }
 
   private func muted(_ stats: Stats) throws(StoreError) -> [Row] {
-    let rules: [Row] = configuration.rules.muteRules.map(\.rule).filter { !$0.isList }.map {
-      row(for: $0, stats: stats.row(forMute: $0.name))
+    let rules: [Row] = configuration.rules.rules.filter { !$0.isList && !$0.action.wantsStories }.map {
+      row(for: $0, stats: stats.row(forRestraint: $0))
     }
     let sites: [Row] = try visit.store.mutedSites().map {
       Row(name: $0, note: "site", control: Edit.Deed.unmuteSite.form("Remove", for: $0, ["site": $0]))
@@ -94,14 +95,22 @@ struct RulesView {
   }
 
   private func row(forWord word: String, in list: ConfigEditor.List, stats: Stats.Row?) -> Row {
-    Row(
-      name: word, note: list == .topics ? "topic" : "keyword", stats: stats,
+    let isOwn = list == .topics && configuration.catalog.interest(named: word) != nil
+    return Row(
+      name: word,
+      note: isOwn ? "interest \(InterestView.link(to: word))" : list == .topics ? "topic" : "keyword",
+      stats: stats,
       control: Edit.Deed.removeWord.form("Remove", for: word, ["list": list.rawValue, "word": word]))
   }
 
   private func row(for rule: Rule, stats: Stats.Row?) -> Row {
     let kind: String =
-      rule.action == .inbox ? "inbox only" : rule.urgency > .normal ? "\(rule.urgency) rule" : "rule"
+      switch rule.action {
+      case .inbox: "inbox only"
+      case .less: "less of it"
+      case .notify where rule.urgency > .normal: "\(rule.urgency) rule"
+      case .notify, .mute: "rule"
+      }
     return Row(
       name: rule.name, note: "\(kind)\(if: rule.text != rule.name, " <code>\(rule.text)</code>")",
       stats: stats,

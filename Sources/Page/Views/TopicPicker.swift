@@ -18,7 +18,7 @@ struct TopicPicker {
 
   /// If the samples take longer than `patience`, the script asks again.
   func markup(patience: Duration = .seconds(1)) async throws -> Markup {
-    let rule: Rule = Rule(topics: Topic.all, score: visit.configuration.topicScore)
+    let rule: Rule = Rule(topics: visit.configuration.catalog.all, score: visit.configuration.topicScore)
     var caught: [String: [Story]] = [:]
     let trial = Trial(Sieve(RuleBook([rule]), configuration: visit.configuration), now: visit.now) {
       found, _ in
@@ -30,14 +30,16 @@ struct TopicPicker {
     let ticked: [String] = posted.isEmpty ? visit.configuration.topics : posted
     let had: [String] = posted.isEmpty ? visit.configuration.topics : visit.request.values(of: "had")
     let memory: [Markup] = had.map { "<input type=\"hidden\" name=\"had\" value=\"\($0)\">" }
-    let chips: [Markup] = Topic.all.map { topic in
+    let chips: [Markup] = visit.configuration.catalog.all.map { topic in
       let best: [Story] = caught[topic.name, default: []].sorted { $0.score ?? 0 > $1.score ?? 0 }.uniqued(
         by: \.title)
+      let rate: Markup = topic.perDay.map { "\($0.figure)<span class=\"unseen\"> a day</span>" } ?? "yours"
+      let more: Markup = topic.perDay.map { "About \($0.figure) a day." } ?? InterestView.link(to: topic.name)
       return """
         <label title="\(topic.summary)"><input type="checkbox" name="topic" value="\(topic.name)"\(if: ticked.contains(topic.name), " checked")> \
-        \(topic.name) <span class="hint">\(topic.perDay.figure)<span class="unseen"> a day</span></span></label>
+        \(topic.name) <span class="hint">\(rate)</span></label>
         <div class="about" data-topic="\(topic.name)"><p><strong>\(topic.name)</strong> <span class="hint">\(topic.summary). \
-        About \(topic.perDay.figure) a day.</span></p>\(Markup.samples(best.prefix(Self.samples)))</div>
+        \(more)</span></p>\(Markup.samples(best.prefix(Self.samples)))</div>
         """
     }
     return "<div class=\"topics\"\(if: shortfall != nil, " data-incomplete")>\(chips)</div>\(memory)"

@@ -31,7 +31,8 @@ public final class CurlClient: HTTPClient {
       var response: HTTPResponse = reply.response
       // The other redirects would turn a POST into a GET, and lose its body without a word.
       let redirects: [Int] = request.method == .get ? [301, 302, 303, 307, 308] : [307, 308]
-      guard redirects.contains(response.status), let location = reply.location else {
+      guard request.followsRedirects, redirects.contains(response.status), let location = reply.location
+      else {
         response.movedTo = movedTo
         return response
       }

@@ -56,6 +56,7 @@ final class Transfer {
     if request.stream == nil {
       curl_set_number(handle, CURLOPT_TIMEOUT_MS, max(1, (request.timeLimit - timeSpent).wholeMilliseconds))
     }
+    if !request.usesProxy { curl_set_text(handle, CURLOPT_PROXY, "") }
     curl_set_text(handle, CURLOPT_COOKIEFILE, "")
     for cookie in chain.cookies { curl_set_text(handle, CURLOPT_COOKIELIST, cookie) }
     curl_abandon_lookups(handle)

@@ -25,6 +25,10 @@ public indirect enum Expression<Words: Equatable & Sendable>: Equatable, Sendabl
     Set(terms.compactMap { if case .comparison(let comparison) = $0 { comparison.measure } else { nil } })
   }
 
+  public var topics: [Topic] {
+    terms.flatMap { if case .topics(let topics) = $0 { topics } else { [Topic]() } }
+  }
+
   func mapWords<Other>(_ transform: (Words) -> Other) -> Expression<Other> {
     switch self {
     case .all(let parts): .all(parts.map { $0.mapWords(transform) })
@@ -42,6 +46,8 @@ public enum Field: String, Sendable {
   /// The title; for a comment or an entry without one, the text.
   case main
   case title, text, url
+  /// The start of the text, which topics read.
+  case summary
 }
 
 public enum Term: Equatable, Sendable {
@@ -90,8 +96,8 @@ public struct Comparison: Equatable, Sendable {
 }
 
 extension Query {
-  public init(parsing text: String) throws(QueryError) {
-    var parser = QueryParser(text)
+  public init(parsing text: String, topics: TopicCatalog) throws(QueryError) {
+    var parser = QueryParser(text, topics: topics)
     self = try parser.parse()
   }
 

@@ -103,7 +103,7 @@ extension QueryParser {
     case "tag": return .tag(value)
     case "topic":
       do {
-        return .topics(anyOf: [try Topic(named: value)])
+        return .topics(anyOf: [try topics.topic(named: value)])
       } catch {
         throw scanner.error(error.description, at: start)
       }

@@ -6,10 +6,12 @@
 struct QueryParser {
   private static let nestingLimit: Int = 64
 
+  let topics: TopicCatalog
   var scanner: QueryScanner
   private var depth: Int = 0
 
-  init(_ text: String) {
+  init(_ text: String, topics: TopicCatalog) {
+    self.topics = topics
     scanner = QueryScanner(text)
   }
 

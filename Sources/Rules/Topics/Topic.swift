@@ -9,22 +9,24 @@ public struct Topic: Hashable, Sendable {
   static let against: Int = -20_000
 
   /// By name.
-  public static let all: [Topic] = WordFile.topics.split(separator: UInt8(ascii: "[")).compactMap(Topic.init)
+  public static let builtIn: [Topic] = WordFile.topics.split(separator: UInt8(ascii: "[")).compactMap(
+    Topic.init)
 
   public let name: String
   public let summary: String
-  /// How many stories a day fit it on Hacker News and reach 50 points, as measured when the words were made.
-  public let perDay: Double
+  /// How many stories a day fit a built-in topic on Hacker News and reach 50 points, as measured when its words were made.
+  public let perDay: Double?
+  /// Nil for a built-in topic.
+  public let interest: Interest?
+  /// Where a built-in topic's weights are.
   private let lines: Range<Int>
 
-  public init(named typed: String) throws(Failure) {
-    let name: String = typed.trimmed.lowercased()
-    guard let topic = Self.all.first(where: { $0.name == name }) else {
-      let advice: String =
-        Self.nearest(to: name).map { "did you mean `\($0)`?" } ?? "`newsbell topics` lists them"
-      throw Failure("there is no topic `\(typed.shortened(toBytes: 60))`; \(advice)")
-    }
-    self = topic
+  public init(_ interest: Interest) {
+    name = interest.name
+    summary = interest.about ?? interest.words.map(\.text).listed("or", limit: 6)
+    perDay = nil
+    self.interest = interest
+    lines = 0..<0
   }
 
   private init?(section: WordFile.SubSequence) {
@@ -32,12 +34,16 @@ public struct Topic: Hashable, Sendable {
     let fields: [String] = head.split(separator: WordFile.tab).map { String(decoding: $0, as: UTF8.self) }
     guard fields.count == 3, let perDay = Double(fields[1]) else { return nil }
     (name, summary, self.perDay) = (String(fields[0].dropLast()), fields[2], perDay)
+    interest = nil
     lines = head.endIndex..<section.endIndex
   }
 
+  public func hash(into hasher: inout Hasher) { hasher.combine(name) }
+
   /// The words, pairs of words and sites that suffice alone, the most telling first.
   public var tellingWords: [String] {
-    weights.filter { $0.weight >= Self.needed }.map {
+    if let interest { return interest.words.map(\.text) }
+    return weights.filter { $0.weight >= Self.needed }.map {
       String(String(decoding: $0.key, as: UTF8.self).trimmingPrefix("@"))
     }
   }
@@ -53,12 +59,5 @@ public struct Topic: Hashable, Sendable {
         : sign.first == UInt8(ascii: "!") ? Self.against : Int(String(decoding: sign, as: UTF8.self)) ?? 0
       return (line[sign.endIndex...].dropFirst(), weight)
     }
-  }
-
-  /// By its spelling, or else by the topic that the name itself is a word of, as `postgres` is.
-  private static func nearest(to name: String) -> String? {
-    if let spelt = name.nearest(among: all.map(\.name)) { return spelt }
-    let sums: [Int] = TopicSet(all).sums(title: name, site: nil)
-    return zip(all, sums).filter { $1 >= needed / 2 }.max { $0.1 < $1.1 }?.0.name
   }
 }

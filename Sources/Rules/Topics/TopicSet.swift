@@ -1,14 +1,16 @@
 import Text
 
-/// Weighs a title for several topics at once. It holds eight bytes for each word of those topics, and of no others.
+/// Weighs a story for several built-in topics at once. It holds eight bytes for each word of those topics, and of no others.
 struct TopicSet: Sendable {
-  /// One of a title's features, and what it weighs for a topic.
+  /// One of a story's features, and what it weighs for a topic.
   struct Clue {
     /// Its place in `topics`.
     let topic: Int
     let weight: Int
-    /// Where it is in the title's UTF-8; nil for the site.
-    let source: Range<Int>?
+    /// `.title`, `.summary`, or `.url` for the site.
+    let field: Field
+    /// Where it is in that field's UTF-8.
+    let source: Range<Int>
   }
 
   /// FNV-1a, of which the upper 40 bits are kept.
@@ -40,49 +42,58 @@ struct TopicSet: Sendable {
   }
 
   /// For each topic.
-  func sums(title: String?, site: String?) -> [Int] {
+  func sums(title: String?, summary: String? = nil, site: String?) -> [Int] {
     var sums = [Int](repeating: 0, count: topics.count)
-    visitClues(title: title, site: site) { sums[$0.topic] += $0.weight }
+    visitClues(title: title, summary: summary, site: site) { sums[$0.topic] += $0.weight }
     return sums
   }
 
-  func fitting(title: String?, site: String?) -> [String] {
-    let sums: [Int] = sums(title: title, site: site)
+  func fitting(title: String?, summary: String? = nil, site: String?) -> [String] {
+    let sums: [Int] = sums(title: title, summary: summary, site: site)
     return sums.indices.filter { sums[$0] >= Topic.needed }.map { topics[$0].name }
   }
 
-  func visitClues(title: String?, site: String?, _ visit: (Clue) -> Void) {
-    let text = TitleWords(title ?? "")
-    guard !text.words.isEmpty else { return }
+  func visitClues(title: String?, summary: String?, site: String?, _ visit: (Clue) -> Void) {
     var seen: [UInt64] = []
-    seen.reserveCapacity(text.words.count * 3 + 1)
-    func weigh(_ hash: Hash, at source: Range<Int>?) {
+    seen.reserveCapacity(48)
+    func weigh(_ hash: Hash, at source: Range<Int>, in field: Field, isForeign: Bool) {
       let key: UInt64 = hash.key
       var index: Int = firstIndex(of: key)
       guard index < entries.count, entries[index] >> 24 == key, !seen.contains(key) else { return }
       seen.append(key)
       while index < entries.count, entries[index] >> 24 == key {
+        defer { index += 1 }
         let weight = Int(Int16(truncatingIfNeeded: entries[index]))
         // Among scraps of Latin, only a word that settles the matter counts.
-        if !text.isForeign || abs(weight) >= Topic.enough && source != nil {
-          visit(Clue(topic: Int(entries[index] >> 16 & 0xFF), weight: weight, source: source))
-        }
-        index += 1
+        if isForeign, abs(weight) < Topic.enough { continue }
+        // A summary strays further than a title, so its words count for half, and never against.
+        let counted: Int = field == .summary ? max(0, weight) / 2 : weight
+        visit(Clue(topic: Int(entries[index] >> 16 & 0xFF), weight: counted, field: field, source: source))
       }
     }
+    let words = TitleWords(title ?? "")
+    Self.visitFeatures(of: words) { weigh($0, at: $1, in: .title, isForeign: words.isForeign) }
+    if let site, !words.words.isEmpty, !words.isForeign {
+      weigh(Hash().adding("@").adding(site.utf8), at: 0..<0, in: .url, isForeign: false)
+    }
+    guard let more = summary.map(TitleWords.init) else { return }
+    Self.visitFeatures(of: more) { weigh($0, at: $1, in: .summary, isForeign: more.isForeign) }
+  }
+
+  /// Each word, its stem, and each two words in a row.
+  private static func visitFeatures(of text: TitleWords, _ visit: (Hash, _ source: Range<Int>) -> Void) {
     var previous: (hash: Hash, start: Int)?
     for word in text.words {
       let hash: Hash = Hash().adding(text.bytes[word.spelling])
-      weigh(hash, at: word.source)
-      if let stem = word.stem { weigh(Hash().adding(text.bytes[stem]).adding("*"), at: word.source) }
+      visit(hash, word.source)
+      if let stem = word.stem { visit(Hash().adding(text.bytes[stem]).adding("*"), word.source) }
       if let previous {
-        weigh(
-          previous.hash.adding(" ").adding(text.bytes[word.spelling]),
-          at: previous.start..<word.source.upperBound)
+        visit(
+          previous.hash.adding(" ").adding(text.bytes[word.spelling]), previous.start..<word.source.upperBound
+        )
       }
       previous = (hash, word.source.lowerBound)
     }
-    if let site { weigh(Hash().adding("@").adding(site.utf8), at: nil) }
   }
 
   private func firstIndex(of key: UInt64) -> Int {

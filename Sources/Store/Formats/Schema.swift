@@ -24,11 +24,12 @@ enum Schema {
     -- Each story's id, such as hn:8863. It is remembered for longer than the story.
     CREATE TABLE ids (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE);
     -- rank is its best on a ranked list, and forecast the points that it was heading for when it was last fetched.
+    -- answers has a line for each question that a model has answered about it: + or -, and the question's hash.
     CREATE TABLE stories (
       id INTEGER PRIMARY KEY REFERENCES ids ON DELETE CASCADE, feed INTEGER REFERENCES feeds, rank INTEGER,
       link INTEGER, first_at INTEGER STAMP NOT NULL, last_at INTEGER STAMP NOT NULL, time INTEGER, score INTEGER,
       comments INTEGER, forecast INTEGER, kind TEXT NOT NULL, title TEXT, url TEXT, discussion TEXT, authors TEXT,
-      tags TEXT, image TEXT, publisher TEXT, secret_links TEXT, text TEXT
+      tags TEXT, image TEXT, publisher TEXT, secret_links TEXT, answers TEXT, text TEXT
     );
 
     -- What each feed has listed; left_at is null while it still does. follow_up says why the feed has to come back

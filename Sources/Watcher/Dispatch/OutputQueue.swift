@@ -4,6 +4,7 @@ import Feeds
 import FoundationEssentials
 import Judging
 import Model
+import Rules
 import Store
 import Text
 
@@ -106,16 +107,17 @@ struct OutputQueue {
     return settings.kind.isOnThisMachine ? announcement : announcement.withoutSecretLinks
   }
 
-  /// Drops the entries whose stories were muted while they waited, or were read by this output's only reader.
+  /// Drops the entries whose stories were muted or sunk while they waited, or were read by this output's only reader.
   /// Returns whether there were any.
   func dropUnwanted(_ entries: [OutboxEntry], at now: Date) throws(StoreError) -> Bool {
     guard !entries.isEmpty else { return false }
     let mutedSites = Set(try store.mutedSites())
-    let mayBeMuted = !mutedSites.isEmpty || !assignment.configuration.rules.muteRules.isEmpty
+    let rules: RuleBook = assignment.configuration.rules
+    let mayBeHeldBack = !mutedSites.isEmpty || !rules.muteRules.isEmpty || !rules.lessRules.isEmpty
     var drops: [(entry: OutboxEntry, reason: DropReason, account: String)] = []
     for entry in entries {
-      if mayBeMuted, let reason = try muteReason(for: entry, mutedSites: mutedSites) {
-        drops.append((entry, .muted, "while it waited, it was \(reason)"))
+      if mayBeHeldBack, let (reason, account) = try restraint(on: entry, mutedSites: mutedSites) {
+        drops.append((entry, reason, "while it waited, it was \(account)"))
       } else if assignment.settings.kind.hasOneReader, try store.wasRead(entry) {
         drops.append((entry, .read, "it was read while it waited"))
       }
@@ -131,15 +133,20 @@ struct OutputQueue {
   }
 
   /// Its age counts as of its announcement, or a mute of old stories would catch those that had merely waited.
-  private func muteReason(for entry: OutboxEntry, mutedSites: Set<String>) throws(StoreError) -> String? {
+  private func restraint(on entry: OutboxEntry, mutedSites: Set<String>) throws(StoreError) -> (
+    DropReason, String
+  )? {
     guard let record = try store.story(entry.story) else { return nil }
     let feed: FeedSettings = assignment.configuration.feed(onceNamed: entry.feed)
     let judge = Judge(rules: assignment.configuration.rules, feed: feed, mutedSites: mutedSites)
     let rank: Int? = feed.source.traits.order == .byRank ? record.rank : nil
-    return judge.muteReason(
-      for: judge.examine(
-        record.story, rank: rank, firstSeen: record.firstSeen, forecast: record.forecast, now: entry.queuedAt)
-    )
+    let matcher: RuleMatcher = judge.examine(
+      record.story, rank: rank, firstSeen: record.firstSeen, forecast: record.forecast, now: entry.queuedAt)
+    if let reason = judge.muteReason(for: matcher) { return (.muted, reason) }
+    let output: OutputSettings =
+      assignment.configuration.outputs.first { $0.name == entry.output } ?? assignment.settings
+    guard entry.match.urgency <= .normal, !output.takesEveryStory else { return nil }
+    return judge.lessReason(for: matcher).map { (.less, $0) }
   }
 
   func markHeld(_ holds: [StoryID: Hold], in contents: Contents, at now: Date) throws(StoreError) {

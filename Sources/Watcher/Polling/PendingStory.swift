@@ -20,6 +20,8 @@ struct PendingStory: Sendable {
   var isOnlyRecounted: Bool = false
   /// Whether it waits for an output, where fresh numbers may bring it on.
   var isWaiting: Bool = false
+  /// Whether the model has been asked about it just now, so that the words decide what that has not.
+  var wasAsked: Bool = false
   /// Whether it is known to be none of its feed's other entries, even those with its link and title.
   var isRecurring: Bool = false
 }

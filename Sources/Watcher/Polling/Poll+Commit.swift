@@ -6,11 +6,8 @@ import Rules
 import Store
 import Text
 
-/// Judges what a poll found and stores it. Seen ids, the outbox and the source's memo change together.
+/// Stores what a poll found. Seen ids, the outbox and the source's memo change together.
 extension Poll {
-  /// What is kept of a baseline story's text, which nobody will be sent.
-  private static let baselineTextBytes: Int = 1_000
-
   func commit(
     _ comparison: Comparison, pending: [PendingStory], loaded: [StoryID: Lookup],
     leaving loading: Set<StoryID>,
@@ -43,42 +40,28 @@ extension Poll {
     return outcome
   }
 
-  private func settle(_ stories: [PendingStory], loaded: [StoryID: Lookup], into outcome: inout Outcome)
-    throws(StoreError)
-  {
-    guard !stories.isEmpty else { return }
-    let judge = try judge()
-    let announcer = Announcer(store: store, configuration: configuration, round: round)
-    var firstFailure: FeedError?
-    for pending in stories {
-      if pending.occasion == .arrival, pending.followUp == nil { outcome.arrivals += 1 }
-      let lookup: Lookup? = pending.story.map(Lookup.found) ?? loaded[pending.id]
-      if pending.isWaiting, !isForced { outcome.isPressing = true }
-      guard !pending.isOnlyRecounted else {
-        if case .found(let story) = lookup { try record(story, pending: pending, with: announcer.ranker) }
-        continue
+  /// For stories that were left waiting for the model. `fault` says why it may not have answered.
+  func commitAnswered(_ ids: [StoryID], fault: String?) throws(StoreError) -> Outcome {
+    var outcome = Outcome(record: record)
+    try store.transaction { () throws(StoreError) in
+      let followUps: [StoryID: FollowUp] = try seen.followUps()
+      var stories: [PendingStory] = []
+      for id in ids {
+        if let fault {
+          try store.note(
+            "the words decide, since the model did not: \(fault)", about: id, subject: "model", now: now)
+        }
+        guard let followUp = followUps[id], followUp.isQuestion else { continue }
+        stories.append(
+          PendingStory(
+            id: id, occasion: followUp.occasion,
+            rank: traits.order == .byRank ? try store.presentRank(of: id) : nil,
+            since: followUp.since, followUp: followUp, story: try store.story(id)?.story, isRecalled: true,
+            wasAsked: true, isRecurring: followUp.isRecurring))
       }
-      switch lookup {
-      case .found(let story):
-        try settle(story, pending: pending, judge: judge, announcer: announcer, outcome: &outcome)
-      case .gone:
-        try seen.markGone(pending.id)
-        try store.note("\(feed.name): it is dead or deleted", about: pending.id, now: now)
-      case .notYet:
-        try postpone(pending, because: "it is null or delayed", isOffline: false)
-      case .failed(let error):
-        if error.kind != .backingOff { firstFailure = firstFailure ?? error }
-        try postpone(
-          pending, because: error.description,
-          isOffline: error.kind == .unreachable || error.kind == .backingOff
-        )
-      case nil:
-        try postpone(pending, because: "it is slow to come", isOffline: true)
-      }
+      try settle(stories, loaded: [:], into: &outcome)
     }
-    if let firstFailure {
-      outcome.warnings.append("some stories did not load and will be tried again: \(firstFailure)")
-    }
+    return outcome
   }
 
   /// Keeps what entries are known by, and the reason for each that is not taken as new.
@@ -113,7 +96,9 @@ extension Poll {
     // A ranked list's stories come back; a tapering list's never do.
     guard traits.review == .tapering, !diff.departed.isEmpty else { return }
     let followUps: [StoryID: FollowUp] = try seen.followUps()
-    for id in diff.departed where followUps[id]?.isUnloaded == false { try seen.setFollowUp(nil, for: id) }
+    for id in diff.departed {
+      if case .threshold = followUps[id]?.purpose { try seen.setFollowUp(nil, for: id) }
+    }
   }
 
   /// A story that is flagged off the front page in mid-rise is heading nowhere. Of one that was last fetched hours
@@ -131,88 +116,5 @@ extension Poll {
     if item.novelty == .twin { return .twin }
     if isBaseline { return .baseline }
     return backlog?.ids.contains(item.entry.id) == true ? .archive : .news
-  }
-
-  private func settle(
-    _ story: Story, pending: PendingStory, judge: Judge, announcer: Announcer, outcome: inout Outcome
-  )
-    throws(StoreError)
-  {
-    let isBaseline = pending.occasion == .baseline
-    guard !isBaseline || judge.hasThresholds else {
-      if pending.followUp != nil { try seen.setFollowUp(nil, for: story.id) }
-      return try record(
-        story.withText(shortenedTo: traits.ids == .shared ? .max : Self.baselineTextBytes),
-        pending: pending, with: announcer.ranker)
-    }
-    let matcher: RuleMatcher = judge.examine(story, rank: pending.rank, firstSeen: pending.since, now: now)
-    var verdict: Verdict = judge.verdict(
-      on: matcher, occasion: pending.occasion, spent: try store.spentMilestones(of: story.id, in: round),
-      watchedElsewhere: isBaseline ? try seen.armedElsewhere(story.id) : [],
-      growth: growth(since: pending.since))
-    outcome.runaways.formUnion(matcher.runaways)
-
-    if !pending.isRecalled { try record(story, pending: pending, with: announcer.ranker) }
-    for rule in verdict.spent { try store.spend(rule, of: story.id, in: round, isBaseline: isBaseline) }
-    try watch(pending, for: verdict.armed)
-    if !verdict.triggers.isEmpty {
-      let result: Announcer.Outcome = try announcer.announce(
-        story, from: feed, triggers: verdict.triggers, isRecurring: pending.isRecurring)
-      verdict.account += result.account
-      if result.hasHastened { outcome.isPressing = true }
-      if result.isAnnounced {
-        outcome.announced += 1
-        if verdict.triggers.contains(where: { $0.match.urgency == .critical }) { outcome.isPressing = true }
-      }
-    }
-
-    guard !verdict.account.isEmpty, !pending.isRecalled || pending.followUp != nil else { return }
-    // Of the looks that changed nothing, only the latest is kept.
-    let isRoutine = pending.occasion != .arrival && pending.occasion != .update && verdict.spent.isEmpty
-    try store.note(
-      verdict.account.map { "\(feed.name): \($0)" }.joined(separator: "\n"), about: story.id,
-      subject: isRoutine ? "watch \(feed.name)" : nil,
-      now: now)
-  }
-
-  private func record(_ story: Story, pending: PendingStory, with ranker: Ranker) throws(StoreError) {
-    var forecast: Int?
-    if traits.scale == .hackerNews {
-      let rank: Int? = if let own = pending.rank { own } else { try store.presentRank(of: story.id) }
-      forecast = Forecast.peak(of: story, rank: rank, at: now)
-    }
-    try store.record(story, feed: feed.name, rank: pending.rank, forecast: forecast, now: now)
-    if story.score != nil { try ranker.rank(story.id) }
-  }
-
-  private func watch(_ pending: PendingStory, for armed: Set<Fingerprint>) throws(StoreError) {
-    let isTapering = traits.review == .tapering
-    let due: Date = isTapering ? FollowUpTiming.taperingReview(since: pending.since, now: now) : pending.since
-    let followUp: FollowUp? =
-      armed.isEmpty ? nil : FollowUp(.threshold(armed: armed), since: pending.since, due: due)
-    if followUp != pending.followUp { try seen.setFollowUp(followUp, for: pending.id) }
-  }
-
-  private func postpone(_ pending: PendingStory, because reason: String, isOffline: Bool) throws(StoreError) {
-    let purpose: FollowUp.Purpose
-    switch pending.occasion {
-    case .arrival, .update: purpose = .arrival
-    case .baseline: purpose = .baseline
-    case .review(let armed):
-      // A story that is being watched stays so, and is due at the next poll.
-      if pending.followUp == nil {
-        try seen.setFollowUp(
-          FollowUp(.threshold(armed: armed), since: pending.since, due: now), for: pending.id)
-      }
-      return
-    }
-    let isAbandoned = !isOffline && round.trustedStart - pending.since >= FollowUpTiming.patience
-    let due: Date = isOffline ? now : FollowUpTiming.retry(since: pending.since, now: now)
-    try seen.setFollowUp(
-      isAbandoned ? nil : FollowUp(purpose, since: pending.since, due: due), for: pending.id)
-    try store.note(
-      "\(feed.name): not loaded (\(reason)); \(isAbandoned ? "given up after a day" : "to be tried again")",
-      about: pending.id,
-      subject: "load \(feed.name)", now: now)
   }
 }

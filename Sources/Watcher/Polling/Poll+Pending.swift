@@ -37,6 +37,8 @@ extension Poll {
       case (_, .listed) where comparison.updated.contains(item.entry.id),
         (_, .returned) where comparison.updated.contains(item.entry.id):
         pendingStories.append(pending(.update))
+      case (let followUp?, _) where followUp.isQuestion:
+        break
       case (let followUp?, _) where reviewsAll || isBaseline || isDue(followUp):
         pendingStories += try review(pending(isBaseline ? .baseline : followUp.occasion), judge: judge)
       case (nil, .returned) where hasThresholds, (nil, .listed) where reviewsAll:
@@ -96,7 +98,8 @@ extension Poll {
     let since: Date = wanted.followUp?.since ?? known.firstSeen
     var pending = PendingStory(
       id: wanted.id, occasion: wanted.occasion, rank: wanted.rank, since: since, followUp: wanted.followUp)
-    let matcher: RuleMatcher = judge.examine(known.story, rank: wanted.rank, firstSeen: since, now: now)
+    let matcher: RuleMatcher = judge.examine(
+      known.story, rank: wanted.rank, firstSeen: since, mayAskModel: hasModel, now: now)
     let spent: Set<Fingerprint> = try store.spentMilestones(of: wanted.id, in: round)
     // A watched story has earned this look already; whether it earns another is for its new numbers to show.
     if !recounts,
@@ -114,11 +117,14 @@ extension Poll {
 extension FollowUp {
   var isUnloaded: Bool { purpose == .arrival || purpose == .baseline }
 
-  fileprivate var occasion: Occasion {
+  var isQuestion: Bool { if case .question = purpose { true } else { false } }
+  var isRecurring: Bool { if case .question(_, true) = purpose { true } else { false } }
+
+  var occasion: Occasion {
     switch purpose {
     case .arrival: .arrival
     case .baseline: .baseline
-    case .threshold(let armed): .review(armed: armed)
+    case .threshold(let armed), .question(let armed, _): .review(armed: armed)
     }
   }
 }

@@ -31,6 +31,8 @@ struct Poll {
     var announced: Int = 0
     /// Whether the queues should be looked at before the round ends: for a critical story, or a waiting one's new numbers.
     var isPressing: Bool = false
+    /// Whether it has left stories waiting for the model.
+    var hasQuestions: Bool = false
     /// When the first story that did not load is worth another try.
     var nextRetry: Date?
     var warnings: [String] = []
@@ -79,6 +81,7 @@ struct Poll {
 
   var now: Date { round.start }
   var seen: SeenIDs { store.seenIDs(ofFeed: feed.name) }
+  var hasModel: Bool { !configuration.judgedInterests.isEmpty }
   /// Whether a threshold rule was added or edited since the listed stories were last judged.
   var hasNewThresholds: Bool { record.thresholds != thresholds }
 

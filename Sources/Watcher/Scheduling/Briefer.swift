@@ -19,6 +19,7 @@ final class Briefer {
 
   var configuration: Configuration
   private let scheduler: Scheduler
+  private let asker: Asker
   private let dispatcher: Dispatcher
   private let housekeeper: Housekeeper
   private let shared: Shared
@@ -27,11 +28,13 @@ final class Briefer {
   private var isBusy: Bool = false
 
   init(
-    _ configuration: Configuration, scheduler: Scheduler, dispatcher: Dispatcher, housekeeper: Housekeeper,
+    _ configuration: Configuration, scheduler: Scheduler, asker: Asker, dispatcher: Dispatcher,
+    housekeeper: Housekeeper,
     shared: Shared
   ) {
     self.configuration = configuration
     self.scheduler = scheduler
+    self.asker = asker
     self.dispatcher = dispatcher
     self.housekeeper = housekeeper
     self.shared = shared
@@ -60,6 +63,19 @@ final class Briefer {
     if let due = agenda.map(\.due).min() { wake(after: max(pause, due - clock.now)) }
   }
 
+  /// Has the model judge the stories that those which are due may take.
+  func askModel() async {
+    for appointment in owed where !configuration.judgedInterests.isEmpty {
+      let questions: [(story: StoryID, feed: String)]? = shared.state.read { store throws(StoreError) in
+        try Edition(
+          of: appointment.briefing, since: appointment.record.since, configuration: configuration,
+          round: housekeeper.nextRound(), store: store
+        ).questions()
+      }
+      await asker.answer(questions ?? [])
+    }
+  }
+
   /// Queues those that are due, from the scores as they are known now.
   func queueDue() {
     for appointment in owed {
@@ -84,7 +100,9 @@ final class Briefer {
     guard !owed.isEmpty else { return refresh(notBefore: .milliseconds(10)) }
     isBusy = true
     EventLoop.spawn { [self] in
-      if await scheduler.pollForBriefing(), isRunning {
+      let isOnline: Bool = await scheduler.pollForBriefing()
+      if isOnline, isRunning { await askModel() }
+      if isOnline, isRunning {
         queueDue()
         dispatcher.wake()
       }

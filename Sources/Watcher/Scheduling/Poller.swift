@@ -64,6 +64,7 @@ final class Poller {
     if !outcome.isUnsaved { state.noteSuccess() }
     reporter.succeeded(name, outcome: outcome)
     if outcome.isPressing { shared.events.queued.send() }
+    if outcome.hasQuestions { shared.events.asked.send() }
     if let cause = outcome.upheaval { shared.notices.raise(.newBaseline(of: name, because: cause)) }
     let report = PollReport.Feed(
       feed: name, baseline: outcome.isBaseline, new: outcome.arrivals, announced: outcome.announced)
@@ -106,6 +107,7 @@ final class Poller {
         reporter.warn(poll.feed.name, of: outcome)
         announced += outcome.announced
         if outcome.announced > 0 { shared.events.queued.send() }
+        if outcome.hasQuestions { shared.events.asked.send() }
       }
     }
     return announced

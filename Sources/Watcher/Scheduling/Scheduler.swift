@@ -248,7 +248,7 @@ final class Scheduler: ProbeTarget {
       isForBriefing: isForBriefing)
   }
 
-  private func context(at now: Date) -> PollContext {
+  func context(at now: Date) -> PollContext {
     PollContext(
       http: hosts, services: configuration.services, secrets: configuration.secrets,
       quotas: StoredQuotaBook(revision: configuration.revision) { [store = shared.state.store] in store },

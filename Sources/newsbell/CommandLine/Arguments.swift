@@ -56,7 +56,7 @@ struct Arguments {
   }
 
   /// The operands as one query, or nil if there are none.
-  func query() throws(QueryError) -> RuleBook? {
-    operands.isEmpty ? nil : RuleBook([try Rule(when: operands.joined(separator: " "))])
+  func query(topics: TopicCatalog) throws(QueryError) -> RuleBook? {
+    operands.isEmpty ? nil : RuleBook([try Rule(when: operands.joined(separator: " "), topics: topics)])
   }
 }

@@ -42,10 +42,9 @@ struct Command: Sendable {
 enum Completion: Equatable, Sendable {
   case nothing
   case files
-  /// What `newsbell generate` lists of the config: "feeds" or "outputs".
+  /// What `newsbell generate` lists of the config: "feeds", "outputs" or "topics".
   case names(String)
   case words([String])
-  case topics
 }
 
 struct Option: Equatable, Sendable {

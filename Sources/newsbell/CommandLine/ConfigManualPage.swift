@@ -24,6 +24,11 @@ enum ConfigManualPage {
       },
       [
         part(".SH [[rule]]", "Each such table is one rule.", Section.rule.keys),
+        part(".SH [[interest]]", "Each such table is a topic of your own.", Section.interest.keys),
+        part(
+          ".SH [model]",
+          "A language model that judges interests. It is sent titles, sites and the start of summaries.",
+          Section.model.keys),
         part(
           ".SH [[briefing]]",
           "Each such table is one digest of the best stories that an output has not had, at set times.",

@@ -1,4 +1,3 @@
-import Rules
 import Text
 
 /// Completion scripts for each shell.
@@ -9,7 +8,6 @@ enum ShellCompletions {
     func offer(_ completion: Completion) -> String {
       switch completion {
       case .nothing: ":"
-      case .topics: offer(.words(Topic.all.map(\.name)))
       case .files: "compopt -o filenames 2>/dev/null; mapfile -t COMPREPLY < <(compgen -f -- \"$word\")"
       case .names(let kind):
         "while IFS= read -r name; do [[ $name == \"$word\"* ]] && COMPREPLY+=(\"$name\"); done < <(\(list(kind)))"
@@ -52,7 +50,6 @@ enum ShellCompletions {
     func action(_ completion: Completion) -> String {
       switch completion {
       case .nothing: " "
-      case .topics: action(.words(Topic.all.map(\.name)))
       case .files: "_files"
       case .names(let kind): "{compadd -- ${(f)\"$(\(list(kind)))\"}}"
       case .words(let words): "(\(words.joined(separator: " ")))"
@@ -91,7 +88,6 @@ enum ShellCompletions {
     func offer(_ completion: Completion) -> String {
       switch completion {
       case .nothing: ""
-      case .topics: offer(.words(Topic.all.map(\.name)))
       case .files: " -F"
       case .names(let kind): " -a '(\(list(kind)))'"
       case .words(let words): " -a '\(words.joined(separator: " "))'"

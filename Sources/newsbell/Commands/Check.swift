@@ -1,6 +1,8 @@
+import App
 import Config
 import Delivery
 import Feeds
+import FoundationEssentials
 import Model
 import Rules
 import Text
@@ -13,7 +15,7 @@ extension Command {
     examples: ["check", "check --config draft.toml"]
   ) { context in
     let configuration: Configuration = try context.configFile.load()
-    let summary = ConfigSummary(configuration, file: context.configFile)
+    let summary = ConfigSummary(configuration, file: context.configFile, now: context.now)
     defer { for warning in summary.warnings { context.log.warning(warning) } }
     guard !context.wantsJSON else {
       context.console.print(JSON.encode(summary))
@@ -44,6 +46,17 @@ extension Command {
     console.print(
       summary.rules.map(\.line).joined(separator: "; ").nonEmpty ?? "none",
       after: StyledText("Rules:    ", .bold))
+    if !summary.interests.isEmpty {
+      console.print(
+        summary.interests.map(\.line).joined(separator: "; "), after: StyledText("Topics:   ", .bold))
+    }
+    if let model = summary.model {
+      let withheld: String =
+        model.withheld.isEmpty ? "" : "; it is not sent \(model.withheld.listed(limit: 10))"
+      console.print(
+        "\(model.name), about \(model.requests.counting("request")) a day of \(model.limit.grouped)\(withheld)",
+        after: StyledText("Model:    ", .bold))
+    }
     for briefing in summary.briefings {
       let name: String = briefing.name == Briefing.standardName ? "" : briefing.name + ", "
       console.print("\(name)at \(briefing.at.listed())", after: StyledText("Briefing: ", .bold))
@@ -76,7 +89,20 @@ private struct ConfigSummary: Encodable {
 
     var line: String {
       name + ((keywords ?? topics).map { " (\($0.listed(limit: 10)))" } ?? "")
-        + (action == "mute" && name != "mute" ? " (mutes)" : action == "inbox" ? " (inbox)" : "")
+        + (action == "notify" || name == action ? "" : action == "mute" ? " (mutes)" : " (\(action))")
+    }
+  }
+
+  struct InterestSummary: Encodable {
+    let name: String
+    /// Whether `topics`, a rule or a briefing names it.
+    let used: Bool
+    /// Whether a built-in topic has its name.
+    let replaces: Bool
+
+    var line: String {
+      let remarks: [String?] = [replaces ? "replaces the built-in topic" : nil, used ? nil : "not followed"]
+      return "the interest \(name)" + (remarks.compactMap { $0 }.listed().nonEmpty.map { " (\($0))" } ?? "")
     }
   }
 
@@ -89,11 +115,13 @@ private struct ConfigSummary: Encodable {
   let briefings: [BriefingSummary]
   let feeds: [Feed]
   let rules: [RuleSummary]
+  let interests: [InterestSummary]
+  let model: ModelDemand?
   let outputs: [String]
   let requests: Int
   let warnings: [String]
 
-  init(_ configuration: Configuration, file: ConfigFile) {
+  init(_ configuration: Configuration, file: ConfigFile, now: Date) {
     config = file.path
     briefings = configuration.briefings.map {
       BriefingSummary(name: $0.name, at: $0.times.map(\.description))
@@ -110,8 +138,15 @@ private struct ConfigSummary: Encodable {
         keywords: $0.cause == .keywordList ? configuration.keywords : nil,
         topics: $0.cause == .topicList ? configuration.topics : nil)
     }
+    let named: [Topic] = configuration.rules.topics + configuration.briefings.flatMap(\.rule.query.topics)
+    interests = configuration.catalog.interests.map(\.name).map { name in
+      InterestSummary(
+        name: name, used: named.contains { $0.name == name },
+        replaces: Topic.builtIn.contains { $0.name == name })
+    }
+    model = ModelDemand(configuration, now: now)
     outputs = configuration.outputs.map { $0.name == $0.kind.name ? $0.name : "\($0.name) (\($0.kind.name))" }
     requests = feeds.reduce(0) { $0 + $1.requests }
-    warnings = configuration.warnings + file.warnings
+    warnings = configuration.warnings + file.warnings + [model?.warning].compactMap { $0 }
   }
 }

@@ -6,7 +6,7 @@ extension Command {
   static let doctor: Command = Command(
     name: "doctor", summary: "find out why no popups come",
     details:
-      "Checks the config, the state file, each feed, the bus, the notification server, the browser and the unit, says how to mend each, and sends a test popup.",
+      "Checks the config, the state file, each feed, the model, the bus, the notification server, the browser and the unit, says how to mend each, and sends a test popup.",
     examples: ["doctor"]
   ) { context in
     let checkup = Checkup(context: context)
@@ -15,6 +15,7 @@ extension Command {
     if let configuration {
       await checkup.checkFeeds(configuration)
       checkup.checkOutputs(configuration)
+      await checkup.checkModel(configuration)
     }
     let desktop: Configuration = try configuration ?? Configuration(parsing: "")
     await checkup.checkDesktop(desktop)

@@ -20,9 +20,9 @@ extension Command {
   ) { context in
     try context.arguments.requireAtMostOne(of: [.html, .atom, .json])
     let isDocument = context.arguments.has(.html) || context.arguments.has(.atom)
-    let book: RuleBook = try context.arguments.query() ?? RuleBook([])
     var room: Int = try context.listLimit(isForReading: !isDocument)
     let configuration: Configuration = try context.configFile.load()
+    let book: RuleBook = try context.arguments.query(topics: configuration.catalog) ?? RuleBook([])
     let (sieve, now) = (context.sieve(book, under: configuration), context.now)
     var found: [(past: PastAnnouncement, caught: Sieve.Catch)] = []
     try context.store().scanAnnouncements(asUnder: context.comingRevision(of: configuration)) { past in

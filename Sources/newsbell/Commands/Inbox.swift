@@ -26,9 +26,9 @@ extension Command {
     try context.arguments.requireAtMostOne(of: [.all, .saved])
     try context.arguments.requireAtMostOne(of: [.lines, .json])
     let shelf: Shelf = context.arguments.has(.all) ? .all : context.arguments.has(.saved) ? .saved : .unread
-    let book: RuleBook = try context.arguments.query() ?? RuleBook([])
     let wantsLines = context.arguments.has(.lines)
     let configuration: Configuration = try context.configFile.load()
+    let book: RuleBook = try context.arguments.query(topics: configuration.catalog) ?? RuleBook([])
     let store: Store = try context.store(rankedUnder: configuration)
     let (sieve, now) = (context.sieve(book, under: configuration), context.now)
     var rows: [(story: Story, title: StyledText, extra: [String?])] = []

@@ -23,9 +23,11 @@ extension Command {
       "Shows the first 30 stories of a configured feed, or of the web feed at an address, in the feed's order. It marks nothing as seen.",
     examples: ["list top", "list new --match 'type:show'", "list https://www.swift.org/atom.xml --limit 5"]
   ) { context in
-    let filter: RuleBook? = try context.arguments[.match].map { RuleBook([try Rule(when: $0)]) }
     let limit: Int = try context.arguments.count(.limit) ?? 30
     let configuration: Configuration = try context.configFile.load()
+    let filter: RuleBook? = try context.arguments[.match].map {
+      RuleBook([try Rule(when: $0, topics: configuration.catalog)])
+    }
     let feed: FeedSettings = try configuration.feed(namedOrAt: context.arguments.operands[0])
     let mayHaveMoved = feed.source.endpoint != nil && configuration.feed(named: feed.name) != nil
     let move: Move? = mayHaveMoved ? try context.store().feedRecords()[feed.name]?.move(of: feed) : nil

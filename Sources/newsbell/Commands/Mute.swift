@@ -20,7 +20,8 @@ extension Command {
     examples: ["mute site:example.com", "mute --word crypto", "mute"]
   ) { context in
     if let phrase = try context.arguments.mutedPhrase() {
-      let outcome: Outcome = try context.actions.add([RuleDraft(phrase)], action: .mute)
+      let outcome: Outcome = try context.actions.add(
+        [RuleDraft(phrase, topics: context.catalog())], action: .mute)
       return context.report(outcome) { MuteChange(word: $0.name, muted: true) }
     }
     let sites: [String] = try context.arguments.operands.map(site)

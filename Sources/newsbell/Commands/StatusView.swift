@@ -22,7 +22,12 @@ struct StatusView {
     showFeeds()
     for (quota, use) in report.quotas {
       console.print(
-        "\(quota.title): \(use.used) of \(use.limit) requests used in the last \(quota.limit.span).")
+        "\(quota.title.capitalizedFirst): \(use.used) of \(use.limit) requests used in the last \(quota.limit.span)."
+      )
+    }
+    if let fault = report.modelFault {
+      console.print(
+        "\(fault). Meanwhile the interests' words decide.", after: StyledText("Model: ", .warning))
     }
     for briefing in report.briefings {
       console.print("The briefing \"\(briefing.name)\" is next at \(stamp(briefing.next)).")

@@ -6,29 +6,28 @@ import Rules
 import Text
 
 extension Command {
-  private static let topicNames: Operands = Operands(
-    synopsis: "TOPIC…", count: 1...Int.max, completion: .topics)
-
   static let topics: Command = Command(
-    name: "topics", operands: Operands(synopsis: "[NAME]", count: 0...1, completion: .topics),
+    name: "topics", operands: Operands(synopsis: "[NAME]", count: 0...1, completion: .names("topics")),
     summary: "list the topics, or show one",
     details:
-      "Lists the topics, each with its usual stories a day on Hacker News at 50 points. Given a name, it shows that topic's words and its recent matches.",
+      "Lists your interests and the built-in topics, those with its usual stories a day on Hacker News at 50 points. Given a name, it shows that topic's words and its recent matches.",
     examples: ["topics", "topics security"]
   ) { context in
     let configuration: Configuration = try context.configFile.load()
-    if let topic = try context.arguments.topics().first {
+    if let topic = try context.arguments.topics(in: configuration.catalog).first {
       try await context.show(topic, under: configuration)
     } else if context.wantsJSON {
-      for topic in Topic.all { context.console.print(JSON.encode(TopicLine(topic, under: configuration))) }
+      for topic in configuration.catalog.all {
+        context.console.print(JSON.encode(TopicLine(topic, under: configuration)))
+      }
     } else {
       let columns: [TextTable.Column] = [
         TextTable.Column(heading: "TOPIC"), TextTable.Column(heading: "A DAY", isRightAligned: true),
         TextTable.Column(heading: ""), TextTable.Column(heading: "ABOUT", narrowest: 20),
       ]
-      let rows: [[StyledText]] = Topic.all.map { topic in
+      let rows: [[StyledText]] = configuration.catalog.all.map { topic in
         [
-          StyledText(topic.name, .bold), StyledText(topic.perDay.figure),
+          StyledText(topic.name, .bold), StyledText(topic.perDay?.figure ?? "yours"),
           StyledText(configuration.topics.contains(topic.name) ? "followed" : nil, .good),
           StyledText(topic.summary),
         ]
@@ -37,32 +36,14 @@ extension Command {
     }
     return .success
   }
-
-  static let follow: Command = Command(
-    name: "follow", operands: topicNames, summary: "add topics",
-    details:
-      "Adds each to `topics` in the config, and leaves the rest of the file as it is. On Hacker News their stories come once they have `topic_score` points.",
-    examples: ["follow security databases"], writesConfig: true
-  ) { context in
-    context.report(try context.actions.follow(context.arguments.topics()), json: TopicChange.init)
-  }
-
-  static let unfollow: Command = Command(
-    name: "unfollow", operands: topicNames, summary: "remove topics",
-    details: "Takes each out of `topics` in the config, and leaves the rest of the file as it is.",
-    examples: ["unfollow databases"], writesConfig: true
-  ) { context in
-    context.report(
-      try context.actions.follow([], unfollowing: context.arguments.topics()), json: TopicChange.init)
-  }
 }
 
 extension Arguments {
-  fileprivate func topics() throws(UsageError) -> [Topic] {
+  func topics(in catalog: TopicCatalog) throws(UsageError) -> [Topic] {
     do {
       return try operands.flatMap { $0.isEmpty ? [""] : $0.split(separator: ",") }.map {
         name throws(Failure) in
-        try Topic(named: String(name.trimmingPrefix("topic:")))
+        try catalog.topic(named: String(name.trimmingPrefix("topic:")))
       }.uniqued
     } catch {
       throw UsageError(error.description)
@@ -71,6 +52,14 @@ extension Arguments {
 }
 
 extension Context {
+  /// A look back asks no model, and so may differ from what the daemon will do.
+  func remark(onJudged topics: [Topic]) {
+    let judged: [String] = topics.filter { $0.interest?.question != nil }.map(\.name)
+    guard !judged.isEmpty else { return }
+    console.remark(
+      "The model decides \(judged.listed(limit: 3)). For stories that it has not judged, this goes by words.")
+  }
+
   fileprivate func show(_ topic: Topic, under configuration: Configuration) async throws {
     var recent: [Sieve.Catch] = []
     let book = RuleBook([Rule(topics: [topic], score: configuration.topicScore)])
@@ -86,9 +75,13 @@ extension Context {
       line.matches = try recent.map { try ranker.announcement(of: $0.matcher, from: nil, match: $0.match) }
       return console.print(JSON.encode(line))
     }
-    console.print(
-      "\(topic.summary). Usually \(topic.perDay.figure) a day.", after: StyledText("\(topic.name): ", .bold))
-    console.print(words.listed(limit: 60), after: StyledText("Words: ", .bold))
+    let rate: String = topic.perDay.map { " Usually \($0.figure) a day." } ?? ""
+    console.print("\(topic.summary).\(rate)", after: StyledText("\(topic.name): ", .bold))
+    if !words.isEmpty { console.print(words.listed(limit: 60), after: StyledText("Words: ", .bold)) }
+    if let against = topic.interest?.against.map(\.text), !against.isEmpty {
+      console.print(against.listed(limit: 60), after: StyledText("Against: ", .bold))
+    }
+    remark(onJudged: [topic])
     guard !recent.isEmpty else {
       return console.remark(
         trial.total == 0
@@ -103,28 +96,21 @@ extension Context {
 private struct TopicLine: Encodable {
   let name: String
   let description: String
-  let perDay: Double
+  let perDay: Double?
+  /// True for one of the reader's own.
+  let interest: Bool?
   let followed: Bool
   var words: [String]?
   var matches: [Announcement]?
 
   private enum CodingKeys: String, CodingKey {
-    case name, description, followed, words, matches
+    case name, description, followed, interest, words, matches
     case perDay = "per_day"
   }
 
   init(_ topic: Topic, under configuration: Configuration) {
     (name, description, perDay) = (topic.name, topic.summary, topic.perDay)
+    interest = topic.interest == nil ? nil : true
     followed = configuration.topics.contains(topic.name)
-  }
-}
-
-private struct TopicChange: Encodable {
-  let topic: String
-  let changed: Bool
-
-  init(_ change: Change) {
-    topic = change.name
-    changed = change.isNew
   }
 }

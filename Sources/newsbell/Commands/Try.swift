@@ -32,8 +32,8 @@ extension Command {
     try context.arguments.requireAtMostOne(of: [.days, .input])
     let days: Int? = try context.arguments.count(.days)
     guard days ?? 1 <= 7 else { throw UsageError("--days can be at most 7") }
-    let query: RuleBook? = try context.arguments.query()
     let configuration: Configuration = try context.configFile.load()
+    let query: RuleBook? = try context.arguments.query(topics: configuration.catalog)
     var book: RuleBook = query ?? configuration.rules
     if book.wantRules.isEmpty, context.arguments.has(.best) {
       book = RuleBook(book.rules + [Rule(list: "any story", query: .all([]))])
@@ -43,6 +43,7 @@ extension Command {
         "the config has no keywords or rules to try; give a query, as in: newsbell try 'rust score>=50'")
     }
 
+    context.remark(onJudged: book.topics)
     let sieve: Sieve = context.sieve(
       book, mutedSites: query == nil ? Set(try context.store().mutedSites()) : [], under: configuration)
     let catches = Catches(

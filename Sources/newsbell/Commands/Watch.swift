@@ -24,9 +24,9 @@ extension Command {
       "watch --query 'type:ask comments>=100'",
     ], writesConfig: true
   ) { context in
-    let drafts: [RuleDraft] =
-      try context.arguments.ruleQuery().map { [try RuleDraft(query: $0)] }
-      ?? context.arguments.operands.map(RuleDraft.init(_:))
+    let topics: TopicCatalog = try context.catalog()
+    let drafts: [RuleDraft] = try context.arguments.drafts(
+      context.arguments.ruleQuery(topics: topics), topics: topics)
     return context.report(try context.actions.add(drafts, action: .notify), json: WatchChange.init)
   }
 
@@ -35,9 +35,10 @@ extension Command {
     details: "Takes each phrase out of `keywords` in the config, and leaves the rest of the file as it is.",
     examples: ["unwatch swift"], writesConfig: true
   ) { context in
+    let topics: TopicCatalog = try context.catalog()
     let outcome: Outcome =
-      try context.arguments.ruleQuery().map {
-        try context.actions.removeRule(Rule(when: $0).key, action: .notify)
+      try context.arguments.ruleQuery(topics: topics).map {
+        try context.actions.removeRule(Rule(when: $0, topics: topics).key, action: .notify)
       }
       ?? context.actions.remove(context.arguments.operands, action: .notify)
     return context.report(outcome, json: WatchChange.init)
@@ -57,15 +58,20 @@ private struct WatchChange: Encodable {
 }
 
 extension Arguments {
+  /// The query if there is one, and else the operands.
+  fileprivate func drafts(_ query: String?, topics: TopicCatalog) throws -> [RuleDraft] {
+    try query.map { [try RuleDraft(query: $0, topics: topics)] }
+      ?? operands.map { try RuleDraft($0, topics: topics) }
+  }
+
   /// The query that --query or --min-score makes; nil if there is neither.
-  fileprivate func ruleQuery() throws -> String? {
+  fileprivate func ruleQuery(topics: TopicCatalog) throws -> String? {
     guard has(.query) == operands.isEmpty else {
       let fault: String = has(.query) ? "give the whole query in quotes" : "PHRASE… is missing"
       throw UsageError("\(fault); usage: newsbell \(command.synopsis)")
     }
     guard let score = try count(.minScore) else { return self[.query] }
-    let drafts: [RuleDraft] =
-      try self[.query].map { [try RuleDraft(query: $0)] } ?? operands.map(RuleDraft.init(_:))
+    let drafts: [RuleDraft] = try drafts(self[.query], topics: topics)
     let subject: String = drafts.map(\.query).joined(separator: " OR ")
     let isOneKeyword = drafts.count == 1 && drafts[0].keywords.count == 1
     return (isOneKeyword ? subject : "(\(subject))") + " score>=\(score)"

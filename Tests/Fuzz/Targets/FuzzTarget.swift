@@ -88,7 +88,7 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
 
   private func judge(_ text: String) {
     do {
-      let book = RuleBook([try Rule(when: text)])
+      let book = RuleBook([try Rule(when: text, topics: .builtIn)])
       let story = Story(
         id: .hackerNews(1), kind: .story, title: text, url: "https://a.org/x", time: Date(), score: 7)
       let matcher = RuleMatcher(story, against: book, rank: 3, now: Date())

@@ -20,6 +20,8 @@ public func keysNotSet(in configs: [String]) throws -> [String] {
     note(root["services"], as: .services)
     note(root["state"], as: .state)
     note(root["attention"], as: .attention)
+    note(root["model"], as: .model)
+    for interest in root["interest"]?.children ?? [] { note(interest, as: .interest) }
     for rule in root["rule"]?.children ?? [] { note(rule, as: .rule) }
     for briefing in root["briefing"]?.children ?? [] { note(briefing, as: .briefing) }
     for feed in root["feeds"]?.children ?? [] {

@@ -2,7 +2,7 @@ import Foundation
 import Synchronization
 
 /// The outside services, as strict as the real ones: Hacker News under /hn, its search under /search,
-/// NewsAPI under /newsapi, those of `FakeSocial`, and any pages that a test puts up.
+/// NewsAPI under /newsapi, those of `FakeSocial` and `FakeModel`, and any pages that a test puts up.
 public final class Internet: Sendable {
   public struct State: Sendable {
     public var items: [Int: Item] = [:]
@@ -12,6 +12,7 @@ public final class Internet: Sendable {
     public var nulls: Set<Int> = []
     public var newsAPI = FakeNewsAPI()
     public var social = FakeSocial()
+    public var model = FakeModel()
     /// What answers a POST or PUT to a path with no page.
     public var receipt: Reply?
     /// By path. These win over the services, so one can also stage a fault.
@@ -65,6 +66,7 @@ public final class Internet: Sendable {
           page.headers["ETag"] != nil && page.headers["ETag"] == request.headers["if-none-match"]
         return isUnchanged ? Reply(status: 304) : page
       }
+      if request.path.hasPrefix("/model/") { return state.model.answer(request) }
       if request.method != "GET", let receipt = state.receipt { return receipt }
       let steps = request.path.utf8.split(separator: UInt8(ascii: "/")).map {
         String(decoding: $0, as: UTF8.self)

@@ -148,3 +148,56 @@ struct PageEditTests {
     }
   }
 }
+
+struct PageInterestTests {
+  private let config =
+    "topics = ['down']\n[[interest]]\nname = 'down'\nabout = 'old'\nwords = ['outage', 'incident']\n"
+
+  private func interest(after form: String, from config: String) async throws -> (Interest?, [String]) {
+    try await onLoop {
+      let workspace = try SimulatedWorkspace(config: config, rig: Rig())
+      await Visitor(in: workspace).post(form, to: "/interest")
+      return try (workspace.configuration.catalog.interests.first, workspace.configuration.topics)
+    }
+  }
+
+  @Test func oneScreenMakesAndFollowsAnInterest() async throws {
+    let (made, topics) = try await interest(
+      after: "do=save-interest&name=Down&words=outage,+root+cause", from: "")
+    #expect(made?.words.map(\.text) == ["outage", "root cause"])
+    #expect(topics == ["down"])
+  }
+
+  @Test func aStaleFormChangesOnlyWhatItsUserDid() async throws {
+    let form = "do=save-interest&edit=down&had_words=outage&words=downtime&had_about=older&about=older"
+    let (changed, _) = try await interest(after: form, from: config)
+    #expect(changed?.words.map(\.text) == ["incident", "downtime"])
+    #expect(changed?.about == "old")
+  }
+
+  @Test func anEmptiedAboutIsRemoved() async throws {
+    let form = "do=save-interest&edit=down&had_words=outage&words=outage&had_about=old"
+    #expect(try await interest(after: form, from: config).0?.about == nil)
+  }
+
+  @Test func removingAnInterestUnfollowsIt() async throws {
+    let (left, topics) = try await interest(after: "do=remove-interest&edit=down", from: config)
+    #expect(left == nil)
+    #expect(topics == [])
+  }
+
+  @Test func thePreviewShowsWhatEachWordCatches() async throws {
+    try await simulate { rig in
+      rig.internet.post(
+        Item(1, "An <outage>", time: rig.unixTime - 60), Item(2, "Gardens", time: rig.unixTime))
+      let visitor = await Visitor(in: try SimulatedWorkspace(config: "", rig: rig))
+      let html = String(
+        decoding: await visitor.get("/interest/preview", ["words": "outage, sync"]).body, as: UTF8.self)
+      #expect(
+        html.matches(of: /class="name">(\w+)<.*?(\d) stor/).map { "\($0.1) \($0.2)" } == [
+          "outage 1", "sync 0",
+        ])
+      #expect(html.contains("An &lt;outage&gt;"))
+    }
+  }
+}

@@ -7,7 +7,7 @@ import Text
 @testable import Rules
 
 struct TopicTests {
-  private static let book = RuleBook([Rule(topics: Topic.all, score: 0)])
+  private static let book = RuleBook([Rule(topics: Topic.builtIn, score: 0)])
 
   private func examine(_ title: String?, url: String? = nil, tags: [String] = []) -> RuleMatcher {
     RuleMatcher(
@@ -36,8 +36,8 @@ struct TopicTests {
     let required =
       "security databases ai hardware networking cryptography compilers graphics games distributed rust swift linux science"
     #expect(
-      Topic.all.count >= 30
-        && Set(Topic.all.map(\.name)).isSuperset(of: required.components(separatedBy: " ")))
+      Topic.builtIn.count >= 30
+        && Set(Topic.builtIn.map(\.name)).isSuperset(of: required.components(separatedBy: " ")))
   }
 
   @Test func aSourcesOwnTagIsEnough() { #expect(topics("Thoughts", tags: ["Zig"]) == ["zig"]) }
@@ -55,7 +55,7 @@ struct TopicTests {
         "it is about security, by \"RCE\""))
   }
 
-  @Test(arguments: [("secuirty", "security"), ("postgres", "databases"), ("crypto", "cryptography")])
+  @Test(arguments: [("secuirty", "security"), ("postgres", "databases"), ("cryptog", "cryptography")])
   func anUnknownNameSuggestsTheNearest(typed: String, meant: String) {
     let error = #expect(throws: QueryError.self) { try Query(parsing: "topic:" + typed) }
     #expect(error?.message.contains("did you mean `\(meant)`?") == true)
