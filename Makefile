@@ -11,7 +11,7 @@ NEED := packaging/need-packages
 BUILD_PACKAGES := g++ pkg-config libcurl4-openssl-dev libglib2.0-dev libmicrohttpd-dev libnotify-dev \
 	libpcre2-dev libsqlite3-dev libsystemd-dev libtomlplusplus-dev libxml2-dev
 TEST_PACKAGES := chromium chromium-driver curl dbus-daemon dunst fish fonts-dejavu-core libglib2.0-bin man-db \
-	openssl python3-aiosmtpd socat sqlite3 strace systemd tzdata xvfb zsh
+	openssl python3-aiosmtpd qrencode socat sqlite3 strace systemd tzdata xvfb zsh
 DESKTOP_PACKAGES := adwaita-icon-theme breeze-icon-theme curl dbus-daemon dconf-gsettings-backend dunst \
 	fonts-cantarell fonts-dejavu-core gjs gnome-shell imagemagick kwin-x11 libglib2.0-bin mako-notifier openbox \
 	plasma-desktop plasma-workspace python3-dbusmock sway tesseract-ocr tesseract-ocr-eng xdotool xfce4-notifyd xvfb
@@ -55,7 +55,7 @@ test-desktops: build
 lint:
 	@$(NEED) $(BUILD_PACKAGES) eslint node-typescript python3-venv systemd
 	NODE_PATH=/usr/share/nodejs eslint --format unix Sources/Page/Assets
-	tsc --noEmit --allowJs --checkJs --strict --target es2019 --lib es2019,dom --typeRoots /dev/null Sources/Page/Assets/page.js
+	tsc --noEmit --allowJs --checkJs --strict --target es2019 --lib es2019,dom --module es2020 --typeRoots /dev/null Sources/Page/Assets/page.js
 	Tools/python lint
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests Benchmarks
 	swift build --build-tests $(STRICT)

@@ -86,7 +86,9 @@ let package = Package(
         "Text", "Model", "Runtime", "Rules", "Settings", "Config", "Feeds", "Store", "Delivery", "Desktop",
         "App",
       ],
-      resources: [.embedInCode("Assets/page.css"), .embedInCode("Assets/page.js")], swiftSettings: compact),
+      resources: ["page.css", "page.js", "common.js", "stories.js", "news.js", "icon.png"].map {
+        .embedInCode("Assets/" + $0)
+      }, swiftSettings: compact),
     module(
       "Platform",
       [

@@ -78,6 +78,13 @@ public struct ConfigFile: Sendable {
     throw Failure("\(path) keeps changing, so the edit was not made; close what writes to it, and try again")
   }
 
+  /// Appends a line to `env`, which only its owner may read if it is new.
+  public func addSecret(_ name: String, value: String) throws {
+    let file = try TextFile(try readBytes(at: secretsPath) ?? [], path: secretsPath)
+    let gap: String = file.withoutMark.last?.isNewline ?? true ? "" : "\n"
+    try File.replace(secretsPath, with: file.encode("\(file.text)\(gap)\(name)=\(value)\n"))
+  }
+
   private func parse(_ text: String) throws(ConfigError) -> Configuration {
     try Configuration(parsing: text, path: path, secrets: secrets())
   }

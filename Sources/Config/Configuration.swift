@@ -11,7 +11,7 @@ public struct Configuration: Sendable {
   /// Disabled feeds too.
   public let allFeeds: [FeedSettings]
   /// The feeds that are polled.
-  public let feeds: [FeedSettings]
+  public private(set) var feeds: [FeedSettings]
   /// The outputs in use.
   public let outputs: [OutputSettings]
   /// Those of disabled outputs too.
@@ -35,6 +35,7 @@ public struct Configuration: Sendable {
   /// Whether what the reader likes is a part of priority.
   public let usesTaste: Bool
   public let services: Services
+  public let web: WebSettings
   /// How long stories and decisions are kept.
   public let history: Duration
   /// Whether it has nothing to say but where the services are.
@@ -70,6 +71,7 @@ public struct Configuration: Sendable {
     desktop = outputs.desktop
     defaultOutputs = outputs.names(in: root)
     services = Services(root.table("services", section: .services), declaring: Service.all)
+    web = WebSettings(root.table("web", section: .web))
     history = root.table("state", section: .state)?.duration("history") ?? .days(30)
     isBlank = root.node.children.allSatisfy { $0.key == "services" }
     try problems.throwIfAny()
@@ -92,6 +94,22 @@ public struct Configuration: Sendable {
 
   public var usesDesktop: Bool { outputs.contains { $0.kind.audience == .local } }
 
+  /// Changes with `[model]` and its secrets.
+  public var modelSetup: Fingerprint {
+    let values: [String] = model?.templates.map { $0.substituting { secrets[$0] ?? "" } } ?? []
+    return Fingerprint(values + [model?.name ?? "", model?.quota.limit.requests.description ?? ""])
+  }
+
+  /// The output that stands in for the desktop.
+  public var awayOutput: OutputSettings? { outputs.first(where: \.isAway) }
+
+  /// The same config with only these feeds enabled, for a report on some of thousands.
+  public func limited(to feeds: [FeedSettings]) -> Configuration {
+    var limited: Configuration = self
+    limited.feeds = feeds
+    return limited
+  }
+
   public func feed(named name: String) -> FeedSettings? { feedIndices[name].map { allFeeds[$0] } }
 
   /// The feed that a recorded story came from, even if the config no longer has it.
@@ -102,9 +120,13 @@ public struct Configuration: Sendable {
   /// The outputs that are delivered to.
   public var activeOutputs: [OutputSettings] { standIn.map { [$0] } ?? outputs }
 
-  /// The outputs that a `to` list comes to, once defaults are applied and disabled ones dropped.
-  public func destinations(_ names: [String]?) -> [String] {
-    let chosen: [String] = outputs.map(\.name).filter { (names ?? defaultOutputs)?.contains($0) ?? true }
+  /// The outputs that a `to` list comes to, once defaults are applied and disabled ones dropped. With no list, the `away`
+  /// output is among them only for a critical story, since it takes others from the desktop's queue.
+  public func destinations(_ names: [String]?, isCritical: Bool = false) -> [String] {
+    var chosen: [String] = outputs.map(\.name).filter { (names ?? defaultOutputs)?.contains($0) ?? true }
+    if names == nil, let away = awayOutput?.name, chosen.contains(DesktopSettings.kind.name) {
+      chosen = chosen.filter { $0 != away } + (isCritical ? [away] : [])
+    }
     return chosen.isEmpty ? standIn.map { [$0.name] } ?? [] : chosen
   }
 

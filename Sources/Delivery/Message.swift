@@ -16,6 +16,8 @@ public struct Message: Equatable, Sendable {
   public let content: Content
   /// Whether it is a digest of nothing but the same news as earlier stories, which comes as softly as can be.
   public let isQuiet: Bool
+  /// Nil unless the page can be reached from elsewhere.
+  public var page: PageLinks?
 
   public init(id: Fingerprint, content: Content, isQuiet: Bool = false) {
     self.id = id

@@ -29,6 +29,8 @@ public struct OutputKind: Sendable {
   public var isOnThisMachine: Bool = false
   /// Whether only the user sees it, so that a story which they have read meanwhile need not be sent.
   public var hasOneReader: Bool = false
+  /// Whether its messages can have buttons that make a request.
+  public var hasButtons: Bool = false
 
   /// Whether a large digest comes whole, in parts, rather than as its best stories and a count.
   public var wantsEveryStory: Bool { audience == .program }

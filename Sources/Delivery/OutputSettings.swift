@@ -7,6 +7,8 @@ public struct OutputSettings: Equatable, Sendable {
   public var attention: AttentionPolicy
   /// Whether it gets notices; nil leaves that to its audience.
   public var notices: Bool?
+  /// Whether it stands in for the desktop while that is locked or absent.
+  public var isAway: Bool = false
 
   /// An output with its kind's defaults: people's attention is limited, programs' is not.
   public init(name: String, destination: any Destination) {

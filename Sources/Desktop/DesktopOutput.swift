@@ -104,7 +104,8 @@ public final class DesktopOutput: Output {
     else { return nil }
     return await parts.pictures.path(
       for: configuration.reveal(url, of: announcement.story, from: feed.name),
-      reach: .publicInternet(orHost: configuration.link(of: feed)?.host), isSquare: isSquare)
+      reach: .publicInternet(orHost: feed.isPublicOnly ? nil : configuration.link(of: feed)?.host),
+      isSquare: isSquare)
   }
 
   /// A file works on every server, whether or not newsbell is installed.

@@ -26,6 +26,8 @@ public struct FeedSettings: Equatable, Sendable {
   public var showsImages: Bool = true
   /// Whether its stories may be sent to a model.
   public var allowsModel: Bool = false
+  /// Whether its requests are kept from private addresses, wherever its name or its redirects come to lead.
+  public var isPublicOnly: Bool = false
   public var isEnabled: Bool
   /// The host of its own address and each domain above that. Muting one of these does not silence it.
   public var domains: [String] = []

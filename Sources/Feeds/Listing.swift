@@ -35,6 +35,8 @@ public struct Listing: Sendable {
   /// How long the server says that its reply stays fresh.
   public var freshFor: Duration?
   public var move: Move?
+  /// What the feed calls itself.
+  public var title: String?
   /// How the list has changed so much that what is new in it is no news. It then takes a new baseline.
   public var upheaval: String?
 

@@ -64,6 +64,7 @@ extension Source {
       entry.story.map { .story(address.hide(in: $0, base: base)) } ?? entry
     }
     listing.missed = listing.missed.map { address.hide(in: $0, base: base) }
+    listing.title = listing.title.map(address.hide(inProse:))
     listing.warnings = listing.warnings.map(address.hide(inProse:))
     return listing
   }

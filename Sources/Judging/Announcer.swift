@@ -45,13 +45,13 @@ public final class Announcer {
     let precedents: [Precedent] = try store.precedents(
       for: story, from: feed.name, sharesLinks: feed.source.traits.sharesLinks,
       linksSince: Routing.linkHorizon(of: round))
-    let hasMilestone = triggers.contains { $0.again && !$0.match.isUpdate }
-    let isOpened: Bool = if hasMilestone { try store.wasOpened(story.id) } else { false }
+    let isOpened: Bool = try store.wasOpened(story.id)
     let routing = Routing(
       story, from: feed, triggers: triggers,
       precedents: precedents.filter { !isRecurring || $0.feed != feed.name }, round: round,
-      openedBy: isOpened ? peopleOutputs : [],
-      destinations: configuration.destinations)
+      openedBy: isOpened ? spared(fromMilestone: triggers.contains(where: \.again)) : [],
+      away: configuration.awayOutput?.name
+    ) { configuration.destinations($0.outputs, isCritical: $0.match.urgency == .critical) }
     let hastened: [String] = try hasten(routing.urged, from: feed)
     var outcome = Outcome(hasHastened: !hastened.isEmpty)
     outcome.account = routing.repeats.map { precedent in
@@ -60,7 +60,7 @@ public final class Announcer {
       }
       return "it was waiting for \(output), and is now urgent"
     }
-    outcome.account += routing.spared.map { "not sent to \($0) for this milestone: you have opened it" }
+    outcome.account += routing.spared.map { "not sent to \($0) for this: you have opened it" }
     var tellers: [StoryID] = routing.repeats.map(\.story)
     guard let match = routing.match else {
       try ranker.count(story, from: feed, asSourceOf: tellers)
@@ -107,9 +107,12 @@ public final class Announcer {
     return outputs
   }
 
-  private var peopleOutputs: Set<String> {
-    Set(
-      configuration.outputs.filter { $0.kind.audience != .program && configuration.standIn == nil }.map(
+  /// The outputs that need not get a story which the user has opened. A chat may have other readers, who can do
+  /// without a milestone but not without the story.
+  private func spared(fromMilestone isMilestone: Bool) -> Set<String> {
+    guard configuration.standIn == nil else { return [] }
+    return Set(
+      configuration.outputs.filter { isMilestone ? $0.kind.audience != .program : $0.kind.hasOneReader }.map(
         \.name))
   }
 
@@ -121,6 +124,7 @@ public final class Announcer {
     for route in routing.deliveries {
       var delivery = NewDelivery(output: route.output, match: route.match)
       delivery.briefing = briefing
+      delivery.isAddressed = route.isAddressed
       delivery.isDiverted = configuration.standIn != nil
       if let output = route.output, let first = firsts[output] {
         delivery.first = first.id

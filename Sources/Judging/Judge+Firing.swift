@@ -15,6 +15,21 @@ extension Judge {
       || less.awaitsModel(matcher)
   }
 
+  /// The rules that only a model could make fire, since one of their interests has no words to stand in for it.
+  public func rulesNeedingModel(_ matcher: RuleMatcher) -> [Fingerprint] {
+    rules.wantRules.filter { entry in
+      entry.rule.query.topics.contains { $0.interest?.words.isEmpty == true }
+        && matcher.awaitsModel(for: entry)
+    }.map(\.rule.key)
+  }
+
+  /// The rules that stand for those of `armed` that have been edited since: all that name an interest.
+  public func successors(of armed: Set<Fingerprint>) -> Set<Fingerprint> {
+    guard !armed.isSubset(of: rules.wantRules.map(\.rule.key) + [Self.wholeFeed]) else { return [] }
+    return Set(
+      rules.wantRules.map(\.rule).filter { $0.query.topics.contains { $0.interest != nil } }.map(\.key))
+  }
+
   /// `open` are the rules that fire or not as a model says.
   func fire(
     _ fired: [RuleBook.Entry], andFeed isWantedByFeed: Bool, leaving open: [RuleBook.Entry],

@@ -10,7 +10,7 @@ public enum Occasion: Equatable, Sendable {
   /// It is judged again. Only the rules that it was `armed` for, by being short of them or muted for now, can fire.
   case review(armed: Set<Fingerprint>)
 
-  func letsFire(_ rule: Fingerprint) -> Bool {
+  public func letsFire(_ rule: Fingerprint) -> Bool {
     if case .review(let armed) = self { armed.contains(rule) } else { self != .baseline }
   }
 }
@@ -21,11 +21,14 @@ public struct Trigger: Equatable {
   var again: Bool
   /// A `to` list; nil for the default.
   var outputs: [String]?
+  /// Whether `outputs` only says where the default leads, so that an `away` output may still take the story.
+  var isByDefault: Bool = false
   /// Whether it only keeps the story in the inbox.
   var isSilent: Bool = false
   /// Whether a `less` rule keeps it from every output but programs with no limits.
   var isLessened: Bool = false
 
+  var isAddressed: Bool { outputs != nil && !isByDefault }
   var isUrgent: Bool { match.urgency > .normal && !isSilent }
 
   /// A story that `isWatched` fires at each look until the `less` rule lets go, so it must not count as a milestone.

@@ -19,6 +19,11 @@ public struct Cause: Hashable, Sendable {
     self.name = name
   }
 
+  /// A keyword may be respelt, and a domain among them is recorded as its site.
+  public var normalised: Cause {
+    kind == .keyword ? Cause(.keyword, String(name.lowercased().trimmingPrefix("www."))) : self
+  }
+
   /// Whether it is something that fires, and so stands in the JSON's `rules`.
   public var isRule: Bool { kind == .rule || kind == .list || kind == .briefing }
 }

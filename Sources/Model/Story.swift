@@ -87,7 +87,8 @@ public struct Story: Equatable, Sendable {
   /// The first 24 words of its text, without links. Later words tell less of what it is about.
   public var opening: String? {
     let words: [Substring]? = text?.shortened(toBytes: 800).split(whereSeparator: \.isWhitespace)
-    return words?.filter { !$0.contains("://") }.prefix(24).joined(separator: " ").shortened(toBytes: 290)
+    return words?.filter { !$0.contains("://") && !$0.hasPrefix("www.") }.prefix(24).joined(separator: " ")
+      .shortened(toBytes: 290)
       .nonEmpty
   }
 

@@ -21,17 +21,21 @@ final class Archive {
     self.workspace = workspace
   }
 
-  /// Has the trial judge the week's stories. Returns why those were only the history's, if they were.
-  func run(_ trial: Trial, for visit: Visit, patience: Duration) async throws(StoreError) -> String? {
+  /// Has the trial judge the week's stories, of the history only the `latest`. Returns why those were only the history's, if they were.
+  func run(_ trial: Trial, for visit: Visit, patience: Duration, latest: Int = 20_000)
+    async throws(StoreError) -> String?
+  {
     let since: Date = visit.now - .days(Self.days)
     let result: Result<[Story], FeedError>? =
       trial.needsHistory ? nil : await stories(for: visit, patience: patience)
     if case .success(let stories) = result {
-      try trial.judge(recent: stories, alongside: visit.store, since: since)
+      try trial.judge(recent: stories, alongside: visit.store, since: since, latest: latest)
       return nil
     }
-    try Trial.replay(visit.store, since: since, in: [trial])
-    if case .failure(let error) = result { return "the search service is away (\(error))" }
+    try Trial.replay(visit.store, since: since, latest: latest, in: [trial])
+    if case .failure(let error) = result {
+      return "the search service is away (\(error.description.prefix { $0 != ";" }))"
+    }
     return trial.needsHistory ? nil : "the search service has yet to answer"
   }
 

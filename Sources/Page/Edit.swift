@@ -20,6 +20,9 @@ struct Edit {
     case removeRule = "remove-rule"
     case removeWord = "remove-word"
     case unmuteSite = "unmute-site"
+    case mute
+    case setQuiet = "set-quiet"
+    case setNotify = "set-notify"
     case setBudget = "set-budget"
     case addBriefing = "add-briefing"
     case setBriefing = "set-briefing"
@@ -38,27 +41,25 @@ struct Edit {
 
     /// A form of that button alone.
     func form(_ label: String, for subject: String, _ fields: KeyValuePairs<String, String>) -> Markup {
-      let inputs: [Markup] = fields.map { "<input type=\"hidden\" name=\"\($0.key)\" value=\"\($0.value)\">" }
-      return
-        "<form method=\"post\">\(inputs, separator: "")\(button(label, name: label + " " + subject))</form>"
+      "<form method=\"post\">\(Markup.hidden(fields.map { ($0.key, $0.value) }))\(button(label, name: label + " " + subject))</form>"
     }
   }
 
-  private let request: WebRequest
-  private let workspace: any Workspace
-  private let actions: Actions
+  private let visit: Visit
 
-  init(_ request: WebRequest, in workspace: any Workspace) {
-    self.request = request
-    self.workspace = workspace
-    actions = Actions(in: workspace)
+  init(_ visit: Visit) {
+    self.visit = visit
   }
+
+  private var request: WebRequest { visit.request }
+  private var actions: Actions { visit.actions }
 
   /// If it throws, the config is as it was.
   func apply() async throws -> Outcome {
     guard let deed = request["do"].flatMap(Deed.init) else { throw Failure("the page cannot do that") }
     let isRemoval = [.removeWord, .removeInterest, .removeFeed, .removeBriefing].contains(deed)
-    guard isRemoval || !request.form.contains(where: { $0.value.oneLine.utf8.contains("${".utf8) }) else {
+    let values: [String] = request.form.map(\.value) + request.query.values
+    guard isRemoval || !values.contains(where: { $0.oneLine.utf8.contains("${".utf8) }) else {
       throw Failure("`${` names a secret, which the page may not use; write that in the config file itself")
     }
     let outcome: Outcome = try await perform(deed)
@@ -77,7 +78,12 @@ struct Edit {
       return try setTopics()
     case .saveInterest:
       let old: Interest? = request["edit"] == nil ? nil : try interest(inFields: "had_")
-      return try actions.save(interest(inFields: ""), was: old)
+      let new: Interest = try interest(inFields: "")
+      guard old != nil || visit.configuration.catalog.interest(named: new.name) == nil else {
+        throw Failure(
+          "there is an interest `\(new.name)` already; edit that under Rules, or choose another name")
+      }
+      return try actions.save(new, was: old)
     case .removeInterest:
       return try actions.removeInterest(field("edit"))
     case .addRule:
@@ -88,6 +94,16 @@ struct Edit {
       return try removeWord()
     case .unmuteSite:
       return try actions.setMuted(false, sites: [field("site")])
+    case .mute:
+      let site: String? = request["site"].flatMap(Link.site(from:))
+      return try actions.muteAndClear(site: site, orTyped: site ?? field("word"))
+    case .setQuiet:
+      return try actions.setQuietHours(Self.pieces(of: request["quiet"] ?? "").map(QuietHours.init(parsing:)))
+    case .setNotify:
+      guard let notify = FeedSettings.Notify(rawValue: try field("notify")) else {
+        throw Failure("a feed has no such mode")
+      }
+      return try actions.setNotify(notify, feed: field("feed"))
     case .setBudget:
       return try actions.setDailyBudget(budget(), of: field("output"))
     case .addBriefing:
@@ -98,6 +114,7 @@ struct Edit {
       return try actions.changeBriefing(field("key"), from: request["was"], to: nil)
     case .addFeed:
       var options = FeedOptions()
+      options.isPublicOnly = visit.entrance.isRemote
       options.notify = request["notify"].flatMap(FeedSettings.Notify.init).flatMap { $0 == .all ? nil : $0 }
       return try await actions.addFeed(at: Template(ofFeed: field("url")), options: options).0
     case .removeFeed:
@@ -125,11 +142,11 @@ struct Edit {
   }
 
   private func topics(in field: String) throws -> [Topic] {
-    try request.values(of: field).map(workspace.catalog().topic(named:))
+    try request.values(of: field).map(visit.configuration.catalog.topic(named:))
   }
 
   private func draft(_ typed: String) throws -> RuleDraft {
-    try RuleDraft(typed, topics: workspace.catalog())
+    try RuleDraft(typed, topics: visit.configuration.catalog)
   }
 
   private func interest(inFields prefix: String) throws -> Interest {
@@ -152,16 +169,21 @@ struct Edit {
     return Int(popups)
   }
 
-  /// A comma after a time starts another, and one after a day, as in "sat,sun 10:00", does not.
   private func times(_ name: String) throws(Failure) -> [WeeklyTime] {
-    var texts: [String] = []
-    for piece in try field(name).split(whereSeparator: { $0 == "," || $0 == ";" }) {
-      let isDayBefore = texts.last.map {
-        (try? WeeklyTime(parsing: $0)) == nil && !$0.contains(where: \.isNumber)
-      }
-      texts.append(isDayBefore == true ? "\(texts.removeLast()),\(piece)" : String(piece))
-    }
+    let texts: [String] = Self.pieces(of: try field(name))
     guard !texts.isEmpty else { throw Failure("a briefing needs a time, such as 08:00") }
     return try texts.map(WeeklyTime.init(parsing:))
+  }
+
+  /// A semicolon starts another, as does a comma after a time. One after a day, as in "sat,sun 10:00", does not.
+  private static func pieces(of text: String) -> [String] {
+    text.split(separator: ";").flatMap { part in
+      part.split(separator: ",").reduce(into: [String]()) { texts, piece in
+        let isDayBefore = texts.last.map {
+          (try? WeeklyTime(parsing: $0)) == nil && !$0.contains(where: \.isNumber)
+        }
+        texts.append(isDayBefore == true ? "\(texts.removeLast()),\(piece)" : String(piece))
+      }
+    }.compactMap(\.trimmed.nonEmpty)
   }
 }

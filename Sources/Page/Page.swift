@@ -1,6 +1,5 @@
 import App
 import Config
-import Desktop
 import Model
 import Runtime
 import Store
@@ -11,7 +10,7 @@ import Text
 public final class Page {
   private static let guards: [String: String] = [
     "Content-Security-Policy":
-      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; manifest-src 'self'; connect-src 'self'; "
       + "form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     // With no-referrer, browsers would send the page's own forms with an Origin of null.
     "Referrer-Policy": "same-origin",
@@ -21,20 +20,26 @@ public final class Page {
 
   /// How long a part that the script asks for waits for the search service.
   private static let patience: Duration = .seconds(30)
+  private static let mostUndoable: Int = 200
 
   /// Called for each request of someone who has been let in.
   public var didAdmit: @EventLoop () -> Void = {}
   private let workspace: any Workspace
   private let archive: Archive
+  private let newsstand: Newsstand
   private var doorkeeper: Doorkeeper
-  /// What the last edit did, for the view that follows it.
-  private var outcome: Outcome?
+  private var setup: Setup?
+  /// The last action that led to another view, for that view.
+  private var report: Layout.Report?
+  /// The actions that can still be undone, oldest first.
+  private var undoable: [(token: String, outcome: Outcome)] = []
 
-  /// Only requests from the uid `user` are answered.
+  /// Of local requests, only those from the uid `user` are answered.
   public init(workspace: any Workspace, port: Int, user: UInt32) {
     self.workspace = workspace
     doorkeeper = Doorkeeper(port: port, user: user)
     archive = Archive(workspace: workspace)
+    newsstand = Newsstand(workspace: workspace)
   }
 
   /// It works once.
@@ -50,102 +55,156 @@ public final class Page {
 
   public func answer(_ request: WebRequest) async -> WebResponse {
     var response: WebResponse
-    switch doorkeeper.decide(on: request) {
-    case .refuse(let reason):
-      response = WebResponse(status: 403, text: reason)
-    case .welcome(let cookie):
-      response = .redirect(to: Self.local(request.path))
-      response.headers["Set-Cookie"] = cookie
-    case .admit:
-      didAdmit()
-      do {
-        response = try await route(request)
-      } catch {
-        response = WebResponse(status: 500, text: "\(error)".capitalizedFirst)
-      }
+    do {
+      response = try await admit(request)
+    } catch {
+      // Nobody has been let in, so the cause is only for this machine's user.
+      response = WebResponse(
+        status: 500,
+        text: request.user == doorkeeper.user
+          ? "\(error)".capitalizedFirst : "The page cannot be served now; run: newsbell doctor")
     }
     response.headers.merge(Self.guards) { own, _ in own }
     return response
   }
 
-  private func route(_ request: WebRequest) async throws -> WebResponse {
-    switch (request.method == "HEAD" ? "GET" : request.method, request.path) {
-    case ("GET", "/page.css"): WebResponse(type: "text/css", body: PackageResources.page_css)
-    case ("GET", "/page.js"): WebResponse(type: "text/javascript", body: PackageResources.page_js)
-    case ("GET", "/icon.svg"): WebResponse(type: "image/svg+xml", body: Cache.iconBytes)
-    case ("GET", "/changes"): WebResponse(status: 200, text: try workspace.store().stamp().text)
-    case ("GET", "/preview"):
-      .html(
-        try await Preview(Visit(request, in: workspace, archive: archive)).markup(patience: Self.patience))
-    case ("GET", "/interest/preview"):
-      .html(
-        try await InterestView(Visit(request, in: workspace, archive: archive)).preview(
-          patience: Self.patience))
-    case ("GET", "/topics"):
-      .html(
-        try await TopicPicker(Visit(request, in: workspace, archive: archive)).markup(patience: Self.patience)
-      )
-    case ("GET", "/open"): try open(request)
-    case ("GET", _): try await show(request, outcome: outcome.take().map(Layout.Report.done))
-    case ("POST", "/mark"): try mark(request)
-    case ("POST", _): try await edit(request)
+  private func admit(_ request: WebRequest) async throws -> WebResponse {
+    var setup: Setup = try self.setup ?? Setup()
+    setup.refresh(from: workspace.configFile)
+    self.setup = setup
+    var opened: Store?
+    func store() throws(StoreError) -> Store {
+      let store: Store = if let opened { opened } else { try workspace.store(creating: true) }
+      opened = store
+      return store
+    }
+    switch try doorkeeper.decide(
+      on: request, proxy: setup.configuration.web.url, now: workspace.now, store: store)
+    {
+    case .refuse(let reason):
+      return WebResponse(status: 403, text: reason)
+    case .welcome(let cookie, let path):
+      var response: WebResponse = .redirect(to: Self.local(path))
+      response.headers["Set-Cookie"] = cookie
+      return response
+    case .press(let mark, let story):
+      guard try store().isRead(story) != nil else {
+        return WebResponse(status: 404, text: "That story has left the inbox.")
+      }
+      _ = try Actions(in: workspace).mark([(story, mark)])
+      return WebResponse(status: 200, text: "Done.")
+    case .admit(let entrance, let cookie):
+      didAdmit()
+      let visit = Visit(
+        request: request, entrance: entrance, workspace: workspace, store: try store(), setup: setup,
+        archive: archive,
+        newsstand: newsstand, now: workspace.now)
+      var response: WebResponse
+      do {
+        response = try await route(visit)
+      } catch {
+        response = WebResponse(status: 500, text: "\(error)".capitalizedFirst)
+      }
+      if request.path == "/" { response.headers["Set-Cookie"] = cookie }
+      return response
+    }
+  }
+
+  private func route(_ visit: Visit) async throws -> WebResponse {
+    let request: WebRequest = visit.request
+    return switch (request.method == "HEAD" ? "GET" : request.method, request.path) {
+    case ("GET", "/changes"): WebResponse(status: 200, text: try visit.store.stamp().text)
+    case ("GET", "/preview"): .html(try await Preview(visit).markup(patience: Self.patience))
+    case ("GET", "/interest/preview"): .html(try await InterestView(visit).preview(patience: Self.patience))
+    case ("GET", "/topics"): .html(try await TopicPicker(visit).markup(patience: Self.patience))
+    case ("GET", "/open"): try open(visit)
+    case ("GET", let path):
+      if let asset = Assets.response(for: path) {
+        asset
+      } else {
+        try await show(visit, report: visit.isFromScript ? nil : report.take())
+      }
+    case ("POST", "/states"): try await Marking(visit).states()
+    case ("POST", _): try await act(visit)
     default: WebResponse(status: 405, text: "The page takes only GET and POST.")
     }
   }
 
-  private func show(_ request: WebRequest, outcome: Layout.Report?) async throws -> WebResponse {
-    let visit = try Visit(request, in: workspace, archive: archive)
+  private func show(_ visit: Visit, report: Layout.Report?) async throws -> WebResponse {
     let view: View =
-      switch request.path {
-      case "/":
-        try await InboxView(visit, shelf: request["show"] == "all" ? .all : .unread).view()
-      case "/saved": try await InboxView(visit, shelf: .saved).view()
+      switch visit.request.path {
+      case "/": try await InboxView(visit, tab: .inbox).view()
+      case "/saved": try await InboxView(visit, tab: .saved).view()
+      case "/now": try await NowView(visit).view()
       case "/rules": try await RulesView(visit).view()
       case "/interest": try await InterestView(visit).view()
       case "/feeds": try FeedsView(visit).view()
-      case "/why": try WhyView(visit).view()
+      case "/why": try StoryView(visit).view()
       case let path where path.hasPrefix("/digest/"):
         try DigestView(visit, id: String(path.dropFirst(8))).view()
+      case _ where report != nil:
+        View(title: "newsbell", tab: nil, body: "<p class=\"empty\"><a href=\"/\">Go to the inbox</a>.</p>")
       default: View.missing("There is nothing at this address.")
       }
-    let status: Int = if case .failed = outcome { 422 } else { view.status }
-    return .html(try Layout(view, of: visit, outcome: outcome).markup(), status: status)
+    let status: Int = if case .failed = report { 422 } else { view.status }
+    return .html(try Layout(view, of: visit, report: report).markup(), status: status)
   }
 
-  private func edit(_ request: WebRequest) async throws -> WebResponse {
+  /// Does what a form asks. The script gets the message and what undoes it, and a browser the view that has those.
+  private func act(_ visit: Visit) async throws -> WebResponse {
+    let outcome: Outcome
     do {
-      outcome = try await Edit(request, in: workspace).apply()
-      return .redirect(to: request.path == "/interest" ? "/rules" : Self.local(request.path))
+      outcome =
+        switch visit.request.path {
+        case "/mark": try Marking(visit).mark()
+        case "/undo": try undo(visit)
+        default: try await Edit(visit).apply()
+        }
+    } catch let error as NotInInbox {
+      return WebResponse(status: 404, text: error.description.terminalSafe)
     } catch {
-      return try await show(request, outcome: .failed("\(error)"))
+      guard !visit.isFromScript else { return WebResponse(status: 422, text: "\(error)".capitalizedFirst) }
+      return try await show(visit, report: .failed("\(error)"))
     }
+    let token: String? = outcome.undo.isEmpty ? nil : .randomToken()
+    if let token { undoable = undoable.suffix(Self.mostUndoable - 1) + [(token, outcome)] }
+    guard !visit.isFromScript else {
+      return .json(["message": outcome.summary, "undo": token].compactMapValues { $0 })
+    }
+    report = .done(outcome, undo: token)
+    return .redirect(to: Self.destination(after: visit))
   }
 
-  /// A link that holds a secret leads here, so that no view has to have the secret.
-  private func open(_ request: WebRequest) throws -> WebResponse {
-    let id: String = request["id"] ?? ""
-    let link: OpenableLink = try Actions(in: workspace).link(
-      toOpen: [StoryID(rawValue: id)], named: id, wantsComments: request["comments"] != nil)
+  private func undo(_ visit: Visit) throws -> Outcome {
+    guard let index = undoable.firstIndex(where: { $0.token == visit.request["undo"] }) else {
+      throw Failure("that has been undone already, or is too long ago")
+    }
+    let outcome: Outcome = try visit.actions.undo(undoable[index].outcome)
+    undoable.remove(at: index)
+    return outcome
+  }
+
+  /// A link that holds a secret leads here, so that no view has to have the secret. Only this machine gets it.
+  private func open(_ visit: Visit) throws -> WebResponse {
+    let id = StoryID(rawValue: visit.request["id"] ?? "")
+    guard !visit.entrance.isRemote else {
+      return .redirect(to: try visit.store.story(id)?.story.withoutSecretLinks.url ?? "/")
+    }
+    let link: OpenableLink = try visit.actions.link(
+      toOpen: [id], named: id.rawValue, wantsComments: visit.request["comments"] != nil)
     return .redirect(to: link.address)
   }
 
-  private func mark(_ request: WebRequest) throws -> WebResponse {
-    let actions = Actions(in: workspace)
-    let marks: [(story: StoryID, mark: Mark)] = Mark.allCases.flatMap { mark in
-      request.values(of: mark.rawValue).map { (StoryID(rawValue: $0), mark) }
+  /// The view that the form was in. An edit's form is sent to that view's own address.
+  private static func destination(after visit: Visit) -> String {
+    let (request, origin) = (visit.request, visit.entrance.origin)
+    return switch request.path {
+    case "/mark", "/undo":
+      request.headers["referer"].flatMap { $0.hasPrefix(origin + "/") ? $0.oneLine : nil } ?? "/"
+    case "/interest": "/rules"
+    case let path:
+      Selection.address(local(path), request.query.sorted { $0.key < $1.key }.map { ($0.key, $0.value) })
     }
-    do {
-      if !marks.isEmpty { _ = try actions.mark(marks) }
-    } catch let error as NotInInbox {
-      return WebResponse(status: 404, text: error.description.terminalSafe)
-    }
-    if let place = request["through"].flatMap({ Int($0) }) { try actions.readAll(through: place) }
-    if let digest = request["digest"] { try actions.readDigest(digest) }
-    guard request.headers["x-requested-with"] == nil else { return WebResponse(status: 200, text: "") }
-    let from: String? = request.headers["referer"].flatMap {
-      $0.hasPrefix(doorkeeper.origin + "/") ? $0 : nil
-    }
-    return .redirect(to: from ?? "/")
   }
 
   /// The path as a redirect's target, which cannot lead to another host or add a header.
@@ -163,12 +222,7 @@ extension WebResponse {
 extension Store {
   /// Changes when a story comes, or is read or saved.
   func stamp() throws(StoreError) -> (text: String, unread: Int) {
-    var newest = 0
-    try scanInbox(.all) { entry in
-      newest = entry.place
-      return false
-    }
     let unread: Int = try count(.unread)
-    return ("\(newest) \(unread) \(try count(.saved))", unread)
+    return ("\(try topPlace()) \(unread) \(try count(.saved))", unread)
   }
 }

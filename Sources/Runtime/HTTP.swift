@@ -37,6 +37,8 @@ public struct HTTPRequest: Sendable {
   /// False for a body that is for this one server alone.
   public var followsRedirects: Bool = true
   public var usesProxy: Bool = true
+  /// Whether its address is one of `[services]`, which only the config's owner can set.
+  public var isToService: Bool = false
   /// Takes a successful reply's body as it arrives, free of the time and size limits.
   public var stream: (@EventLoop ([UInt8]) -> Void)?
 

@@ -34,7 +34,7 @@ extension Store {
       VALUES (\(story: story.id), \(round.id), \(feed: feed), \(round.start), \(match.isUpdate), \(Causes(match.causes)))
       ON CONFLICT DO UPDATE SET is_update = is_update OR excluded.is_update, causes = causes || char(10) || excluded.causes
       """)
-    try putInInbox(story, from: feed, isUpdate: match.isUpdate, at: round.start)
+    try putInInbox(story, from: feed, for: match, at: round.start)
   }
 
   /// Visits announcements, newest first, for as long as `visit` returns true. With a `revision`, what is parked is as
@@ -45,28 +45,48 @@ extension Store {
     try database.scan(
       """
       SELECT \(sql: Self.storyColumns), feeds.name, a.causes, a.is_update, a.at, \(sql: Self.markColumns),
-        (SELECT group_concat(CASE
-            WHEN state = 'dropped' THEN reason
-            WHEN state = 'queued' OR parked_under != \(revision) THEN 'waiting'
-            ELSE state END || ' ' || outputs.name, char(10))
-          FROM deliveries JOIN outputs ON outputs.id = output WHERE story = a.story AND round = a.round)
+        (\(Self.fates(asUnder: revision)) WHERE story = a.story AND round = a.round)
       FROM announcements AS a JOIN stories ON stories.id = a.story \(sql: Self.storyJoins)
       LEFT JOIN feeds ON feeds.id = a.feed LEFT JOIN inbox ON inbox.story = a.story
       ORDER BY a.id DESC
       """
     ) { row throws(StoreError) in
       let entry: InboxEntry = try entry(in: &row)
-      let states: [(String, String)] = row.next([String].self).compactMap { $0.cut(at: " ") }.map { ($1, $0) }
-      return visit(PastAnnouncement(entry: entry, outputs: Dictionary(states) { first, _ in first }))
+      return visit(PastAnnouncement(entry: entry, outputs: Self.fates(in: row.next())))
     }
   }
 
-  /// Visits each story that was announced since `date`, once.
-  public func scanReceptions(since date: Date, _ visit: (Reception) -> Void) throws(StoreError) {
+  /// As `PastAnnouncement.outputs`, over all the story's announcements. An output that has had it once has had it.
+  public func fates(of id: StoryID) throws(StoreError) -> [String: String] {
+    Self.fates(in: try database.value("\(Self.fates(asUnder: nil)) WHERE story = \(story: id)") ?? [])
+  }
+
+  private static func fates(asUnder revision: Fingerprint?) -> SQL {
+    """
+    SELECT group_concat(CASE
+        WHEN state = 'dropped' THEN reason
+        WHEN state = 'queued' OR parked_under != \(revision) THEN 'waiting'
+        ELSE state END || ' ' || outputs.name, char(10))
+    FROM deliveries JOIN outputs ON outputs.id = coalesce(via, output)
+    """
+  }
+
+  private static func fates(in lines: [String]) -> [String: String] {
+    Dictionary(lines.compactMap { $0.cut(at: " ") }.map { ($1, $0) }) { $0 == "delivered" ? $0 : $1 }
+  }
+
+  /// Visits each story that was announced since `date`, once: of all feeds or of one, in its `latest` announcements.
+  public func scanReceptions(
+    since date: Date, feed: String? = nil, latest: Int? = nil, _ visit: (Reception) -> Void
+  )
+    throws(StoreError)
+  {
+    let whose: SQL = feed.map { "feed = \(feed: $0)" } ?? "1"
     try database.scan(
       """
       SELECT group_concat(causes || char(10) || 'feed ' || coalesce(name, ''), char(10)), min(a.at), opened_at > 0
-      FROM announcements AS a LEFT JOIN feeds ON feeds.id = a.feed LEFT JOIN inbox USING (story)
+      FROM (SELECT story, feed, at, causes FROM announcements WHERE \(whose) ORDER BY id DESC LIMIT \(latest ?? -1)) AS a
+      LEFT JOIN feeds ON feeds.id = a.feed LEFT JOIN inbox USING (story)
       WHERE a.at >= \(date) GROUP BY a.story
       """
     ) { row in

@@ -21,14 +21,14 @@ extension Store {
     try database.run("UPDATE stories SET answers = \(answers) WHERE id = \(story: id)")
   }
 
-  /// Why the model's last request failed, if that was under this config.
-  public func modelFault(under revision: Fingerprint) throws(StoreError) -> String? {
-    try fact("model_failed_under") == revision ? try fact("model_fault") : nil
+  /// Why the model's last request failed, if that was under this `[model]`.
+  public func modelFault(under setup: Fingerprint) throws(StoreError) -> String? {
+    try fact("model_failed_under") == setup ? try fact("model_fault") : nil
   }
 
-  public func setModelFault(_ fault: String?, under revision: Fingerprint) throws(StoreError) {
+  public func setModelFault(_ fault: String?, under setup: Fingerprint) throws(StoreError) {
     try transaction { () throws(StoreError) in
-      try setFact("model_failed_under", to: fault == nil ? nil : revision)
+      try setFact("model_failed_under", to: fault == nil ? nil : setup)
       try setFact("model_fault", to: fault)
     }
   }

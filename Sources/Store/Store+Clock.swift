@@ -23,7 +23,8 @@ extension Store {
       }
       // A pause that ends at 0 has no end.
       try database.run(
-        "UPDATE facts SET value = max(1000, value + \(step)) WHERE name = 'paused_until' AND value > 0")
+        "UPDATE facts SET value = max(1000, value + \(step)) WHERE name IN ('paused_until', 'desktop_away_since') AND value > 0"
+      )
     }
   }
 

@@ -12,6 +12,8 @@ public struct NewDelivery: Sendable {
   public var briefing: String?
   /// Whether a stand-in is to deliver it, as under `run --print`.
   public var isDiverted: Bool = false
+  /// Whether it is for this very output, so that no `away` output may take it.
+  public var isAddressed: Bool = false
 
   public init(output: String?, match: MatchInfo) {
     self.output = output
@@ -40,6 +42,7 @@ public struct OutboxEntry: Equatable, Sendable {
   public let waitingFor: String?
   /// Whether it has had to wait for a budget.
   public let isOverBudget: Bool
+  public let isAddressed: Bool
   public let attempts: Int
   /// Whether the output refused it for good.
   public let isParked: Bool
@@ -89,7 +92,7 @@ extension Store {
     try database.run(
       """
       UPDATE deliveries SET (\(sql: Self.matchColumns)) = (\(Self.values(of: earlier.match.merging(new.match)))),
-        first = iif(\(new.first != nil), first, NULL)
+        first = iif(\(new.first != nil), first, NULL), is_addressed = is_addressed AND \(new.isAddressed)
       WHERE id = \(earlier.id)
       """)
   }
@@ -112,7 +115,7 @@ extension Store {
         (SELECT priority FROM inbox WHERE story = d.story), at, briefing,
         (SELECT key FROM deliveries AS head JOIN ids ON ids.id = head.story
           WHERE head.story = d.first AND head.output = d.output AND state != 'parked' AND \(sql: Self.countsAsHad)),
-        due, reason, is_over_budget, attempts,
+        due, reason, is_over_budget, is_addressed, attempts,
         state = 'parked' AND parked_under = coalesce(\(revision), parked_under)
       FROM deliveries AS d CROSS JOIN stories ON stories.id = story JOIN ids ON ids.id = story
       JOIN outputs ON outputs.id = output LEFT JOIN feeds ON feeds.id = d.feed
@@ -125,7 +128,7 @@ extension Store {
         priority: row.optional() ?? Announcement.ordinaryPriority, queuedAt: row.next(),
         briefing: row.optional(),
         first: row.optional(), due: row.optional(), waitingFor: row.optional(),
-        isOverBudget: row.next(), attempts: row.next(), isParked: row.next())
+        isOverBudget: row.next(), isAddressed: row.next(), attempts: row.next(), isParked: row.next())
     }
   }
 
@@ -169,8 +172,10 @@ extension Store {
       "state = \(state), reason = \(reason), attempts = \(entry.attempts + 1), parked_under = \(revision)")
   }
 
-  public func markDelivered(_ entry: OutboxEntry) throws(StoreError) {
-    try update(entry, "state = 'delivered', reason = NULL, due = NULL")
+  /// `other` is the output that delivered it in place of its own.
+  public func markDelivered(_ entry: OutboxEntry, via other: String? = nil) throws(StoreError) {
+    if let other { try addOutput(other) }
+    try update(entry, "state = 'delivered', reason = NULL, due = NULL, via = \(output: other)")
   }
 
   public func drop(_ entry: OutboxEntry, because reason: DropReason) throws(StoreError) {
@@ -219,10 +224,10 @@ extension Store {
     try database.run(
       """
       INSERT INTO deliveries (story, round, output, feed, at, link, likeness, state, first, due, briefing, is_diverted,
-        \(sql: Self.matchColumns))
+        is_addressed, \(sql: Self.matchColumns))
       VALUES (\(story: story.id), \(round.id), \(output: new.output), \(feed: feed), \(round.start), \(story.linkKey),
         \(story.likeness), \(state), \(story: new.first), \(due), \(new.briefing), \(new.isDiverted),
-        \(Self.values(of: new.match)))
+        \(new.isAddressed), \(Self.values(of: new.match)))
       """)
   }
 

@@ -48,17 +48,21 @@ public struct FeedRecord: Equatable, Sendable {
   /// Nil until it has listed something.
   public var posts: PostingLog?
   public var usualScore: Int?
+  /// What it calls itself.
+  public var title: String?
 
   public init() {}
 }
 
 extension Store {
-  public func feedRecords() throws(StoreError) -> [String: FeedRecord] {
+  /// Of all feeds, or of those that are `named`.
+  public func feedRecords(named names: [String]? = nil) throws(StoreError) -> [String: FeedRecord] {
+    let whose: SQL = names.map { "name IN (\(each: $0))" } ?? "1"
     let records: [(String, FeedRecord)] = try database.rows(
       """
       SELECT name, baseline, thresholds, setup, memo, last_poll, last_success, not_before, gap_at, posted_at,
-        usual_score, moved_to, moved_since, error, failing_since, failures, unreachable, gone_since, reported
-      FROM feeds WHERE retired = 0 AND last_poll IS NOT NULL
+        usual_score, own_title, moved_to, moved_since, error, failing_since, failures, unreachable, gone_since, reported
+      FROM feeds WHERE retired = 0 AND last_poll IS NOT NULL AND \(whose)
       """
     ) { row in
       let name: String = row.next()
@@ -73,6 +77,7 @@ extension Store {
       record.gapAt = row.optional()
       record.posts = row.optional()
       record.usualScore = row.optional()
+      record.title = row.optional()
       let (address, since): (String?, Date) = (row.optional(), row.next())
       record.move = address.map { Move(to: Template($0), since: since) }
       if let message = row.optional(String.self) {
@@ -85,6 +90,20 @@ extension Store {
       return (name, record)
     }
     return Dictionary(records) { first, _ in first }
+  }
+
+  /// The feeds that fail or have moved, or may have missed stories after `date`.
+  public func troubledFeeds(withGapsAfter date: Date) throws(StoreError) -> [String] {
+    try database.rows(
+      "SELECT name FROM feeds WHERE retired = 0 AND (error IS NOT NULL OR moved_to IS NOT NULL OR gap_at > \(date))"
+    ) { $0.next() }
+  }
+
+  /// Those whose name or title has the text, in any case of ASCII's letters.
+  public func feeds(called text: String) throws(StoreError) -> [String] {
+    try database.rows(
+      "SELECT name FROM feeds WHERE retired = 0 AND instr(lower(name || ' ' || coalesce(own_title, '')), lower(\(text)))"
+    ) { $0.next() }
   }
 
   /// Saves what polls that found no change have changed, in one write for all.
@@ -113,7 +132,7 @@ extension Store {
           moved_to = \(record.move?.address.text), moved_since = \(record.move?.since), error = \(trouble?.message),
           failing_since = \(trouble?.since), failures = \(trouble?.failures), unreachable = \(trouble?.blamesNetwork),
           gone_since = \(trouble?.goneSince), reported = \(trouble?.reported?.rawValue),
-          posted_at = \(record.posts), usual_score = \(record.usualScore)
+          posted_at = \(record.posts), usual_score = \(record.usualScore), own_title = \(record.title)
         WHERE id = \(feed: name)
         """)
     }

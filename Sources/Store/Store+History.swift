@@ -77,16 +77,22 @@ extension Store {
     ) { $0.next() }
   }
 
-  /// Visits each story, oldest first, with the names of all feeds that have listed it.
+  /// Visits each story, or only the `latest`, oldest first, with the names of all feeds that have listed it.
   public func scanStories(
-    since: Date = .distantPast, _ visit: (RecordedStory, _ feeds: [String], _ isFromBaseline: Bool) -> Void
+    since: Date = .distantPast, latest: Int? = nil,
+    _ visit: (RecordedStory, _ feeds: [String], _ isFromBaseline: Bool) -> Void
   ) throws(StoreError) {
+    let last: Int? =
+      if let latest {
+        try database.value("SELECT id FROM stories ORDER BY id DESC LIMIT 1 OFFSET \(latest)")
+      } else { nil }
     try database.scan(
       """
       SELECT \(sql: Self.storyColumns),
         (SELECT group_concat(name, char(10)) FROM seen JOIN feeds ON feeds.id = seen.feed WHERE story = stories.id),
         (SELECT min(arrival = 'baseline') FROM seen WHERE story = stories.id)
-      FROM stories \(sql: Self.storyJoins) WHERE stories.first_at >= \(since) ORDER BY stories.id
+      FROM stories \(sql: Self.storyJoins) WHERE stories.id > \(last ?? 0) AND stories.first_at >= \(since)
+      ORDER BY stories.id
       """
     ) { row in
       visit(row.recordedStory(), row.next(), row.next())
@@ -94,9 +100,9 @@ extension Store {
     }
   }
 
-  /// When the oldest story that is still recorded was first listed.
+  /// When the oldest story that is still recorded was first listed. Rows are in nearly that order.
   public func firstSighting() throws(StoreError) -> Date? {
-    try database.value("SELECT min(first_at) FROM stories")
+    try database.value("SELECT min(first_at) FROM (SELECT first_at FROM stories ORDER BY id LIMIT 1000)")
   }
 
   /// Adds to the story's account. An event with a `subject` replaces the last one on that subject.

@@ -34,18 +34,6 @@ extension InboxEntry: Encodable {
   }
 }
 
-/// A part of the inbox.
-public enum Shelf: String, CaseIterable, Sendable {
-  case unread, all, saved
-}
-
-public enum InboxOrder: Sendable {
-  /// From below this place.
-  case newest(before: Int)
-  /// By priority, with the last three days before the rest.
-  case best(at: Date)
-}
-
 /// Reading the inbox, and putting stories in it.
 extension Store {
   /// What `entry(in:)` reads after the story, its feed, its causes, whether it is an update, and its time.
@@ -55,38 +43,6 @@ extension Store {
       nullif(opened_at, 0),
       EXISTS (SELECT 1 FROM inbox AS follower WHERE follower.first = inbox.story)
     """
-  }
-
-  /// Visits the entries for as long as `visit` returns true. With a `search`, it may pass over those that cannot
-  /// match that.
-  public func scanInbox(
-    _ shelf: Shelf, in order: InboxOrder = .newest(before: .max), narrowedTo search: RuleBook? = nil,
-    _ visit: (InboxEntry) -> Bool
-  ) throws(StoreError) {
-    var condition: SQL = "\(sql: shelf.condition)"
-    if let search, let places = try places(thatMayMatch: search) {
-      condition = "\(condition) AND place IN (SELECT value FROM json_each(\(places.description)))"
-    }
-    func scan(where condition: SQL) throws(StoreError) -> Bool {
-      var wantsMore = true
-      try database.scan(Self.entries(where: condition)) { row throws(StoreError) in
-        wantsMore = visit(try entry(in: &row))
-        return wantsMore
-      }
-      return wantsMore
-    }
-    switch order {
-    case .newest(let place):
-      _ = try scan(where: "\(condition) AND place < \(place) ORDER BY place DESC")
-    case .best(let now):
-      // Sorting whole entries would read every story, however few are wanted.
-      try database.scan(
-        """
-        SELECT place FROM inbox WHERE \(condition)
-        ORDER BY at > \(now - Self.newsLife) DESC, priority DESC, place DESC
-        """
-      ) { row throws(StoreError) in try scan(where: "place = \(row.next(Int.self))") }
-    }
   }
 
   public func inboxEntry(_ id: StoryID) throws(StoreError) -> InboxEntry? {
@@ -135,17 +91,42 @@ extension Store {
     }
   }
 
+  /// Puts a recorded story that was never announced in the inbox, as read, so that it can be marked.
+  public func adopt(_ record: RecordedStory, at time: Date) throws(StoreError) {
+    try putInInbox(record.story, from: record.feed, for: MatchInfo(), at: time)
+    try setRead(true, groupOf: record.story.id)
+  }
+
+  /// Takes that back, unless the story has been announced since.
+  public func disown(_ id: StoryID) throws(StoreError) {
+    try database.run(
+      "DELETE FROM inbox WHERE story = \(story: id) AND NOT EXISTS (SELECT 1 FROM announcements WHERE story = inbox.story)"
+    )
+    noteInboxChange()
+  }
+
+  /// Whether the inbox has the story or its link.
+  public func isInInbox(_ story: Story) throws(StoreError) -> Bool {
+    try database.hasRows(
+      "SELECT 1 FROM inbox WHERE story = \(story: story.id) OR link = \(story.linkKey) LIMIT 1")
+  }
+
+  /// Of the latest story; 0 if there is none.
+  public func topPlace() throws(StoreError) -> Int { try database.value("SELECT max(place) FROM inbox") ?? 0 }
+
   /// A story that is there already moves to the top. Only an update makes it unread again.
-  func putInInbox(_ story: Story, from feed: String, isUpdate: Bool, at time: Date) throws(StoreError) {
+  func putInInbox(_ story: Story, from feed: String, for match: MatchInfo, at time: Date) throws(StoreError) {
     if try isRead(story.id) == nil {
       try database.run(
         """
-        INSERT INTO inbox (story, feed, at, is_read, opened_at, link, words)
-        VALUES (\(story: story.id), \(feed: feed), \(time), 0, 0, \(story.linkKey), \(SearchWords.tokens(of: story)))
+        INSERT INTO inbox (story, feed, at, is_read, opened_at, link, facets, words)
+        VALUES (\(story: story.id), \(feed: feed), \(time), 0, 0, \(story.linkKey),
+          \(Self.facets(feed: "\(feed: feed)", causes: match.causes)), \(SearchWords.tokens(of: story)))
         """)
     } else {
       try moveToTop(story.id, at: time)
-      if isUpdate { try setRead(false, groupOf: story.id) }
+      try addFacets(for: match.causes, to: story.id)
+      if match.isUpdate { try setRead(false, groupOf: story.id) }
     }
     noteInboxChange()
   }
@@ -163,7 +144,7 @@ extension Store {
   }
 
   /// An entry has the causes of all its announcements, and is an update if the last was one.
-  private static func entries(where condition: SQL) -> SQL {
+  static func entries(where condition: SQL) -> SQL {
     """
     SELECT \(sql: storyColumns), feeds.name,
       (SELECT group_concat(causes, char(10)) FROM announcements WHERE story = inbox.story),
@@ -172,17 +153,6 @@ extension Store {
     FROM inbox JOIN stories ON stories.id = inbox.story \(sql: storyJoins) LEFT JOIN feeds ON feeds.id = inbox.feed
     WHERE \(condition)
     """
-  }
-}
-
-extension Shelf {
-  /// Spelt as in the partial indexes, or they would not be used.
-  var condition: StaticString {
-    switch self {
-    case .unread: "is_read = 0 AND first IS NULL"
-    case .all: "first IS NULL"
-    case .saved: "is_saved = 1"
-    }
   }
 }
 

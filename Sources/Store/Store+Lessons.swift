@@ -33,6 +33,11 @@ extension Store {
     }.flatMap { $0 }
   }
 
+  /// Nil unless the story is liked or disliked.
+  public func isLiked(_ id: StoryID) throws(StoreError) -> Bool? {
+    try database.value("SELECT is_liked FROM lessons WHERE key = \(id)")
+  }
+
   public func like(_ bookmarks: [KeptBookmark]) throws(StoreError) {
     try transaction { () throws(StoreError) in
       for bookmark in bookmarks {

@@ -46,6 +46,17 @@ extension Store {
     }
   }
 
+  /// Reads many groups, or makes them unread, in one step. Each id is of a group's first.
+  public func setRead(_ isRead: Bool, groupsOf ids: [StoryID]) throws(StoreError) {
+    let firsts: SQL = "SELECT id FROM ids WHERE key IN (\(each: ids.map(\.rawValue)))"
+    let members: SQL = "\(firsts) UNION ALL SELECT story FROM inbox WHERE first IN (\(firsts))"
+    try transaction { () throws(StoreError) in
+      try setWasRead(isRead, for: members)
+      try database.run("UPDATE inbox SET is_read = \(isRead) WHERE story IN (\(members))")
+      try noteMarking()
+    }
+  }
+
   /// Whether the user has ever opened or marked a story, as nobody does on a server.
   func hasMarked() throws(StoreError) -> Bool { try fact("has_marked") ?? false }
 

@@ -51,7 +51,7 @@ extension Store {
       try database.run(
         """
         UPDATE \(sql: table) SET configured_at = \(now)
-        WHERE configured_at IS NULL OR name IN (SELECT value FROM json_each(\(JSON.encode(names))))
+        WHERE configured_at IS NULL OR name IN (\(each: names))
         """)
     }
     try database.run(
@@ -114,6 +114,7 @@ extension Store {
       "DELETE FROM digests WHERE at < \(old)",
       "DELETE FROM shown_popups WHERE at < \(old)",
       "DELETE FROM notices WHERE raised_at < \(now - .days(1)) AND topic NOT IN (SELECT topic FROM notice_outbox)",
+      "DELETE FROM facts WHERE name GLOB 'unread ¶*' AND value = 0",
       "DELETE FROM backoffs WHERE until < \(now)",
       "DELETE FROM quota_requests WHERE at < \(now - .days(1))",
     ]

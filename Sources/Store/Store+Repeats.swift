@@ -4,7 +4,7 @@ import Model
 /// An earlier announcement of a story, or of its link, to one output.
 public struct Precedent: Equatable, Sendable {
   public let story: StoryID
-  /// Nil for one that went to the inbox alone.
+  /// The one that has had it, or is to. Nil for one that went to the inbox alone.
   public let output: String?
   public let feed: String
   public let likeness: Fingerprint
@@ -36,7 +36,7 @@ extension Store {
     return try database.rows(
       """
       SELECT key, outputs.name, feeds.name, likeness, at, round FROM deliveries JOIN ids ON ids.id = story
-      LEFT JOIN outputs ON outputs.id = output LEFT JOIN feeds ON feeds.id = feed
+      LEFT JOIN outputs ON outputs.id = coalesce(via, output) LEFT JOIN feeds ON feeds.id = feed
       WHERE deliveries.id IN (
         SELECT id FROM deliveries WHERE story = \(story: story.id) AND \(sql: Self.countsAsHad)
         UNION ALL SELECT * FROM (\(sameLink) AND feed < \(feed: feed) LIMIT 32)

@@ -23,6 +23,13 @@ extension Store {
     noteInboxChange()
   }
 
+  /// Since when the desktop has had stories due that it cannot show.
+  public func desktopAwaySince() throws(StoreError) -> Date? { try fact("desktop_away_since") }
+
+  public func setDesktopAway(since time: Date?) throws(StoreError) {
+    try setFact("desktop_away_since", to: time)
+  }
+
   public func mutedSites() throws(StoreError) -> [String] {
     try database.rows("SELECT site FROM muted_sites ORDER BY site") { $0.next() }
   }

@@ -32,14 +32,17 @@ final class Context: Workspace {
     self.console = console
     log = console.log(isVerbose: arguments.has(.verbose))
     configFile = ConfigFile(
-      path: arguments[.config] ?? Self.folder("XDG_CONFIG_HOME", or: ".config") + "/newsbell/config.toml",
+      path: arguments[.config] ?? Self.defaultConfigPath,
       isRequired: arguments.has(.config), environment: Process.environment)
-    statePath = arguments[.state] ?? Self.folder("XDG_STATE_HOME", or: ".local/state") + "/newsbell/state.db"
+    statePath = arguments[.state] ?? Self.defaultStatePath
     // Some commands can do without the config, but a path that was asked for and leads nowhere is a mistake.
     if !arguments.command.writesConfig, !arguments.has(.word), !File.exists(configFile.path) {
       _ = try configFile.load()
     }
   }
+
+  static var defaultConfigPath: String { folder("XDG_CONFIG_HOME", or: ".config") + "/newsbell/config.toml" }
+  static var defaultStatePath: String { folder("XDG_STATE_HOME", or: ".local/state") + "/newsbell/state.db" }
 
   /// An XDG base directory. The specification says to ignore a relative one.
   static func folder(_ variable: String, or fallback: String) -> String {

@@ -27,10 +27,13 @@ final class BrowserTests {
 
   @Test func everyViewFitsAPhoneAndRunsWithoutComplaint() throws {
     try visit()
-    try browser.resize(width: 380, height: 700)
-    for path in ["/", "/saved", "/rules?q=news", "/feeds", "/why?id=hn:1"] {
+    try browser.becomePhone()
+    for path in [
+      "/", "/?in=feed:new", "/now", "/saved", "/rules?q=news", "/interest?words=news", "/feeds",
+      "/why?id=hn:1",
+    ] {
       try browser.go(to: origin + path)
-      #expect(try browser.value("document.documentElement.scrollWidth <= innerWidth") == "true", "\(path)")
+      #expect(try browser.value("document.documentElement.scrollWidth <= 380") == "true", "\(path)")
       #expect(
         try browser.texts("main h1").count == 1 && browser.texts("main b, main script") == [], "\(path)")
       let unnamed =
@@ -47,14 +50,15 @@ final class BrowserTests {
     #expect(try browser.texts(":focus") == ["News of Rust"])
     try browser.press("e")
     try browser.waitUntil("#unread", has: ["2"])
-    try browser.press("u")
+    #expect(try browser.texts(":focus") == [hostileTitle])
+    try browser.press("ku")
     try browser.waitUntil("#unread", has: ["3"])
     try browser.press("s")
     try browser.waitUntil("[data-saved] h3", has: ["News of Rust"])
     try browser.press("w")
     try browser.waitUntil(".account", says: "the title has \"news\"")
     try browser.press("?")
-    #expect(try browser.texts("dialog[open] kbd").joined() == "jkoceusldw/?")
+    #expect(try browser.texts("dialog[open] kbd").joined() == "jkocteusldmwEAzbnf/?")
     try browser.go(to: origin + "/saved")
     #expect(try browser.texts("article h3") == ["News of Rust"])
   }
@@ -74,6 +78,68 @@ final class BrowserTests {
     try browser.press("j" + key)
     try eventually("it opens") { try browser.tabs().contains(link) }
     try eventually("it is read") { try !sandbox.unread().contains("News 3") }
+  }
+
+  @Test func keysUndoOneMarkAfterAnother() throws {
+    try visit()
+    try browser.press("ee")
+    try browser.waitUntil("#unread", has: ["1"])
+    try browser.press("zz")
+    try browser.waitUntil("#unread", has: ["3"])
+    #expect(try browser.texts("[data-read]") == [])
+  }
+
+  @Test func aKeyMarksAllReadAndAnotherUndoesThat() throws {
+    try visit()
+    try browser.press("A")
+    try browser.waitUntil(".banner", says: "Marked 3 stories as read.")
+    try browser.press("z")
+    try browser.waitUntil("#unread", has: ["3"])
+  }
+
+  @Test func newestIsOneKeyAway() throws {
+    try visit()
+    try browser.press("n")
+    try browser.waitUntil(".switch [aria-current]", has: ["Newest"])
+  }
+
+  @Test func aRowsPointsAreThePresentOnes() throws {
+    sandbox.internet.post(Item(3, "News 3", score: 1_079))
+    try visit()
+    try browser.waitUntil("[data-id='hn:3'] .points", has: ["1,079 points"])
+  }
+
+  @Test func aStorysTextOpensInPlaceAndStaysText() throws {
+    var story = Item(5, "News with text")
+    story.text = "First &lt;script&gt;x&lt;/script&gt;<p>Second"
+    sandbox.internet.post(story)
+    try sandbox.run("run", "--once", "--json")
+    try visit()
+    try browser.press("t")
+    try browser.waitUntil("li [data-panel=text] p", has: ["First <script>x</script>", "Second"])
+  }
+
+  @Test func aFingerSavesMutesAndUndoes() throws {
+    try browser.becomePhone()
+    try visit()
+    try browser.tap("[data-id='hn:3'] [name=save]")
+    try browser.waitUntil("[data-saved] h3", has: ["News 3"])
+    try browser.tap("[data-id='hn:2'] [data-opens=mute]")
+    try browser.waitUntil(".mutes [value=rust]", has: ["rust"])
+    try browser.tap(".mutes [value=rust]")
+    try browser.waitUntil("[data-read] h3", has: ["News of Rust"])
+    try browser.tap("#toast button")
+    try browser.waitUntil("[data-read] h3", has: [])
+    #expect(!config.contains("rust"))
+  }
+
+  @Test func aFingerNarrowsTheInboxAndClearsThat() throws {
+    try browser.becomePhone()
+    try visit()
+    try browser.tap(".filters [href*=keyword]")
+    try browser.waitUntil("h1", has: ["news"])
+    try browser.tap("#read-all button")
+    try browser.waitUntil(".banner", says: "Marked 3 stories as read.")
   }
 
   @Test func aSlashSearchesByQuery() throws {

@@ -10,7 +10,7 @@ final class MailTests {
 
   init() throws {
     (sandbox, port) = (try Sandbox(), try freePort())
-    try sandbox.makeMailCertificate()
+    try sandbox.makeCertificate(for: "mail.localhost")
   }
 
   private var mails: [String] {

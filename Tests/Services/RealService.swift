@@ -52,7 +52,7 @@ struct Mailpit: RealService {
   init(sandbox: Sandbox) throws {
     self.sandbox = sandbox
     (port, webPort) = (try freePort(), try freePort())
-    try sandbox.makeMailCertificate()
+    try sandbox.makeCertificate(for: "mail.localhost")
     try sandbox.write("me:pass\n", to: "logins")
   }
 

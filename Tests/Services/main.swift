@@ -52,6 +52,7 @@ func exerciseAll(screenshots: String) throws {
   try mailpit.saveScreenshots(in: screenshots)
   try server.stop()
   try exercise(Synapse(sandbox: chat), in: chat).stop()
+  try exercisePairing()
   try exerciseModel(in: screenshots + "/smol")
   print("The mails' screenshots are in \(screenshots).")
 }

@@ -63,7 +63,8 @@ def stem(word: str) -> str | None:
 
 def opening(summary: str) -> str:
     """The start of a summary, without its links, as Story.opening gives it."""
-    return " ".join([word for word in summary.split() if "://" not in word][:WORD_LIMIT])
+    kept = [word for word in summary.split() if "://" not in word and not word.startswith("www.")]
+    return " ".join(kept[:WORD_LIMIT])
 
 
 def features(title: Title) -> set[str]:

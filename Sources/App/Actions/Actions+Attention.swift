@@ -16,6 +16,15 @@ extension Actions {
     }
   }
 
+  public func setQuietHours(_ hours: [QuietHours]) throws -> Outcome {
+    try edit { editor in
+      try editor.setQuietHours(hours)
+      let message: String =
+        hours.isEmpty ? "There are no quiet hours now." : "Quiet at \(hours.map(\.text).listed())."
+      return Outcome([Change(subject: .budget, name: "quiet", message: message)])
+    }
+  }
+
   public func addBriefing(named name: String, at times: [WeeklyTime]) throws -> Outcome {
     try edit { editor in
       try editor.addBriefing(named: name, at: times)

@@ -14,6 +14,8 @@ public struct FeedOptions: Sendable {
   /// Whether to watch the page's own links, and not its feed.
   public var asPage: Bool = false
   public var isChecked: Bool = true
+  /// Whether neither the look for it nor its polls may reach a private address.
+  public var isPublicOnly: Bool = false
 
   public init() {}
 }
@@ -22,8 +24,9 @@ extension Actions {
   /// Looks for what there is to watch at the address, and adds it.
   public func addFeed(at address: Template, options: FeedOptions) async throws -> (Outcome, FeedFinder.Found)
   {
-    let finder = FeedFinder(
-      at: address, context: workspace.pollContext(try workspace.configFile.optional.load()))
+    var context: PollContext = workspace.pollContext(try workspace.configFile.optional.load())
+    context.isPublicOnly = options.isPublicOnly
+    let finder = FeedFinder(at: address, context: context)
     let found: FeedFinder.Found
     do throws(FeedError) {
       if !options.isChecked {
@@ -49,8 +52,9 @@ extension Actions {
   {
     try edit { editor in
       let (name, isNew) = try editor.add(
-        found.draft, named: options.name, notify: options.notify, urgency: options.urgency, tags: options.tags
-      )
+        found.draft, named: options.name, notify: options.notify, urgency: options.urgency,
+        tags: options.tags,
+        isPublicOnly: options.isPublicOnly)
       if !isNew, let urgency = options.urgency, editor.configuration.feed(named: name)?.urgency != urgency {
         try editor.setUrgency(urgency, feed: name)
         return Outcome([
@@ -84,6 +88,19 @@ extension Actions {
     var outcome: Outcome = try removeFeeds(timetable.failing().filter { !configuration.isOnWithoutTable($0) })
     if outcome.changes.isEmpty { outcome.notes.append("No feed has failed for a day while others worked.") }
     return outcome
+  }
+
+  public func setNotify(_ notify: FeedSettings.Notify, feed name: String) throws -> Outcome {
+    try edit { editor in
+      try editor.setNotify(notify, feed: name)
+      let effect: String =
+        switch notify {
+        case .all: "announces all its stories"
+        case .matches: "announces only matches"
+        case .inbox: "keeps its stories in the inbox, and only matches interrupt"
+        }
+      return Outcome([Change(subject: .feed, name: name, message: "From now on \(name) \(effect).")])
+    }
   }
 
   public func setEnabled(_ isEnabled: Bool, feed name: String) throws -> Outcome {

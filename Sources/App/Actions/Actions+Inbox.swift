@@ -22,36 +22,69 @@ public struct NotInInbox: Error, CustomStringConvertible {
 }
 
 extension Actions {
-  /// If one story is not in the inbox, none is marked.
-  public func mark(_ marks: [(story: StoryID, mark: Mark)]) throws -> Outcome {
+  /// If one story is not in the inbox, none is marked, unless `adopting` lets a recorded story be put there.
+  public func mark(_ marks: [(story: StoryID, mark: Mark)], adopting: Bool = false) throws -> Outcome {
     let store: Store = try workspace.store()
-    let changes: [Change] = try marks.map { id, mark in
-      guard try store.isRead(id) != nil || mark.isOpinion, let story = try store.story(id)?.story else {
+    let records: [RecordedStory] = try marks.map { id, mark in
+      guard try store.isRead(id) != nil || mark.isOpinion || adopting, let record = try store.story(id) else {
         throw NotInInbox(id.rawValue)
       }
-      return Change(subject: .story, name: id.rawValue, message: "\(mark.done): \(story.headline)")
+      return record
     }
+    var outcome = Outcome()
     try store.transaction { () throws(StoreError) in
-      for (id, mark) in marks { try store.mark([id], as: mark, now: workspace.now) }
+      for (record, (id, mark)) in zip(records, marks) {
+        if adopting, try store.isRead(id) == nil {
+          try store.adopt(record, at: workspace.now)
+          outcome.undo.append(.disown(id))
+        }
+        let before = try Marks(of: id, in: store)
+        try store.mark([id], as: mark, now: workspace.now)
+        outcome.undo += before.restoring(from: try Marks(of: id, in: store)).reversed().map { .mark(id, $0) }
+        outcome.changes.append(
+          Change(subject: .story, name: id.rawValue, message: "\(mark.done): \(record.story.headline)"))
+      }
     }
     try learn(in: store)
-    var outcome = Outcome(changes)
     if try marks.contains(where: { try $0.mark == .unlike && store.inboxEntry($0.story)?.isSaved == true }) {
       outcome.notes.append("A saved story still counts as a like, until you unsave it.")
     }
     return outcome
   }
 
-  /// `place` spares what came after the user last looked. Returns how many were unread.
+  /// Reads the unread stories that have the facet and match the search. `place` spares what came after the user last
+  /// looked.
   @discardableResult
-  public func readAll(through place: Int = .max) throws(StoreError) -> Int {
-    try workspace.store().readAll(through: place)
+  public func readAll(through place: Int = .max, facet: Facet? = nil, matching sieve: Sieve? = nil)
+    throws(StoreError)
+    -> (count: Int, outcome: Outcome)
+  {
+    let store: Store = try workspace.store()
+    var ids: [StoryID] = []
+    if let sieve {
+      try store.searchInbox(.unread, with: sieve, facet: facet, limit: .max, now: workspace.now) { entry, _ in
+        if entry.place <= place { ids.append(entry.story.id) }
+      }
+    }
+    try store.transaction { () throws(StoreError) in
+      if sieve == nil { ids = try store.unreadStories(through: place, facet: facet) }
+      if sieve == nil, facet == nil {
+        try store.readAll(through: place)
+      } else {
+        try store.setRead(true, groupsOf: ids)
+      }
+    }
+    return (ids.count, Outcome(read: ids))
   }
 
-  /// Reads those of the digest's stories that are still in the inbox.
-  public func readDigest(_ id: String) throws(StoreError) {
+  /// Reads those of the stories that are unread in the inbox, as one action.
+  public func read(_ stories: [StoryID]) throws(StoreError) -> Outcome {
     let store: Store = try workspace.store()
-    try store.mark(store.digest(id)?.stories ?? [], as: .read, now: workspace.now)
+    let unread: [StoryID] = zip(stories, try stories.map(store.isRead)).filter { $1 == false }.map(\.0)
+    try store.mark(stories, as: .read, now: workspace.now)
+    var outcome = Outcome(read: unread)
+    outcome.undo = unread.map { .mark($0, .unread) }
+    return outcome
   }
 
   /// The stories in the inbox that a typed id, link or address of a discussion means.
@@ -100,6 +133,15 @@ extension Store {
         "`\(typed)` is neither a story's id nor a link; give one such as 8863 or https://example.org/post")
     }
     return ids
+  }
+}
+
+extension Outcome {
+  fileprivate init(read ids: [StoryID]) {
+    self.init([
+      Change(subject: .story, name: "", isNew: !ids.isEmpty, message: "Marked \(ids.count.stories) as read.")
+    ])
+    undo = ids.isEmpty ? [] : [.unread(ids)]
   }
 }
 

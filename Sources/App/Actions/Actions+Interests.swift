@@ -12,6 +12,9 @@ extension Actions {
       let isNew = editor.configuration.catalog.interest(named: name) == nil
       let canBeJudged = interest.about != nil && editor.configuration.model != nil
       if interest.words.isEmpty, !canBeJudged, isNew || old != nil {
+        guard editor.configuration.model == nil else {
+          throw Failure("give `\(name)` some words, or say what it is about")
+        }
         throw Failure(
           "with no [model] in the config to read what it is about, `\(name)` needs a word or more to look for"
         )

@@ -1,4 +1,5 @@
 import Config
+import Feeds
 import Model
 import Rules
 import Store
@@ -43,13 +44,25 @@ extension Actions {
     }
     let changes: [Change] = try sites.map { site in
       let isNew: Bool = try store.setMuted(isMuted, site: site)
-      let message: String =
-        isMuted
-        ? "\(isNew ? "Muted" : "Already muted:") \(site). To undo: newsbell unmute site:\(site)"
-        : "Unmuted \(site)."
+      let message: String = isMuted ? "\(isNew ? "Muted" : "Already muted:") \(site)." : "Unmuted \(site)."
       return Change(subject: .mutedSite, name: site, isNew: isNew, message: message)
     }
-    return Outcome(changes)
+    var outcome = Outcome(changes)
+    outcome.undo = changes.filter(\.isNew).map { .setMuted(!isMuted, site: $0.name) }
+    return outcome
+  }
+
+  /// Mutes a site or what was typed, and reads the unread stories that this now silences.
+  public func muteAndClear(site: String?, orTyped typed: String) throws -> Outcome {
+    let configuration: Configuration = try workspace.configFile.optional.load()
+    let draft = try RuleDraft(site.map { "site:" + $0 } ?? typed, topics: configuration.catalog)
+    var outcome: Outcome = try site.map { try setMuted(true, sites: [$0]) } ?? add([draft], action: .mute)
+    // A mute spares replies to you.
+    let replies: [String] = configuration.feeds.filter { $0.source.traits.interest == .personal }.map(\.name)
+    let sieve = Sieve(RuleBook([draft.rule]), configuration: configuration, sparing: Set(replies))
+    let cleared: (count: Int, outcome: Outcome) = try readAll(matching: sieve)
+    if cleared.count > 0 { outcome.add(cleared.outcome) }
+    return outcome
   }
 }
 

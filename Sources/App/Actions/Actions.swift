@@ -25,6 +25,7 @@ public struct Actions {
         outcome.warnings.append("with no keywords or rules left, every Hacker News story is announced again")
       }
       if isFirst, editor.text != text { outcome.notes.append(Starter.firstConfigAdvice) }
+      if let patch = Patch(from: text, to: editor.text) { outcome.undo.append(.edit(patch)) }
       return outcome
     }
   }

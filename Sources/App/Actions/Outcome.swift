@@ -1,3 +1,5 @@
+import Text
+
 /// What an action came to, in the words that the shell prints and the page shows.
 public struct Outcome: Equatable, Sendable {
   public var changes: [Change] = []
@@ -7,23 +9,32 @@ public struct Outcome: Equatable, Sendable {
   public var warnings: [String] = []
   /// What is merely good to know.
   public var notes: [String] = []
+  /// What `Actions.undo` does, from the last to the first.
+  public var undo: [Undo] = []
 
-  init(_ changes: [Change] = []) {
+  public init(_ changes: [Change] = []) {
     self.changes = changes
   }
 
-  mutating func add(_ other: Outcome) {
+  /// All that there is to say, in one line.
+  public var summary: String {
+    let doubts: [String] = (failures + warnings).map { $0.capitalizedFirst + "." }
+    return (changes.map(\.message) + notes + doubts).joined(separator: " ")
+  }
+
+  public mutating func add(_ other: Outcome) {
     changes += other.changes
     failures += other.failures
     warnings += other.warnings
     notes += other.notes
+    undo += other.undo
   }
 }
 
 /// One thing that an action did, or found done already.
 public struct Change: Equatable, Sendable {
   public enum Subject: Sendable {
-    case keyword, rule, topic, mutedWord, mutedSite, feed, briefing, budget, story
+    case keyword, rule, topic, mutedWord, mutedSite, feed, briefing, budget, story, output, device
   }
 
   public let subject: Subject

@@ -16,6 +16,8 @@ public struct Account: Encodable {
 
   public let id: String
   public var seen: Bool = false
+  /// What became of it and why, in a sentence or two.
+  public var answer: String?
   public var title: String?
   public var url: String?
   public var priority: Int?
@@ -25,7 +27,7 @@ public struct Account: Encodable {
   public private(set) var story: Story?
 
   private enum CodingKeys: String, CodingKey {
-    case id, seen, title, url, priority, events
+    case id, seen, answer, title, url, priority, events
     case priorityAccount = "priority_account"
   }
 
@@ -56,7 +58,9 @@ public struct Account: Encodable {
     if decisions.isEmpty, let last = sightings.last(where: { !$0.isBaseline }) {
       events.append(Event(time: last.time, text: "what was decided is older than the history that is kept"))
     }
-    events += try store.outbox(.story(id), asUnder: revision).map { entry in
+    let waiting: [OutboxEntry] = try store.outbox(.story(id), asUnder: revision)
+    let answer: String = try Self.answer(of: id, events: events, waiting: waiting, in: store)
+    events += waiting.map { entry in
       Event(
         time: events.last?.time ?? entry.queuedAt,
         text: "\(entry.isParked ? "parked" : "still queued") for \(entry.output)"
@@ -87,6 +91,7 @@ public struct Account: Encodable {
             + (entry.isLiked.map { $0 ? ", liked" : ", disliked" } ?? "")))
     }
     seen = !events.isEmpty
+    if seen { self.answer = answer }
   }
 
   /// A dislike is named only if it has counted against the story.

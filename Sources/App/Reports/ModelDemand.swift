@@ -52,10 +52,15 @@ public struct ModelDemand: Encodable {
       let matcher: RuleMatcher = judge.examine(story, rank: nil, mayAskModel: true, now: now)
       return judge.awaitsModel(matcher, isWantedByFeed: feed.notify != .matches)
     }
+    let restraints: [Topic] = rules.rules.filter { !$0.action.wantsStories }.flatMap(\.query.topics)
+    // A restraint is asked about whatever a keyword matches, which may be as many as reach 50 points.
+    let checksMatches =
+      feed.allowsModel && !rules.wantRules.isEmpty && restraints.contains { $0.interest?.question != nil }
+    let asksAtAll = checksMatches || asks(score: 10_000)
     let traits: SourceTraits = feed.source.traits
-    guard traits.interest == .firehose else { return asks(score: 10_000) ? usual : 0 }
+    guard traits.interest == .firehose else { return asksAtAll ? usual : 0 }
     if !traits.isRanked, asks(score: 1) { return posted }
-    return asks(score: 10_000) ? popular : 0
+    return asksAtAll ? popular : 0
   }
 
   private static func requests(ofBriefingsIn configuration: Configuration) -> Int {

@@ -20,10 +20,15 @@ public final class Sieve {
   /// Called for each regex that runs into the match limit.
   public var didRunAway: (RuleMatcher) -> Void = { _ in }
   private let mutedSites: Set<String>
+  private let spared: Set<String>
   private let configuration: Configuration
   private var judges: [String: Judge] = [:]
 
-  public init(_ book: RuleBook, mutedSites: Set<String> = [], configuration: Configuration) {
+  /// Nothing is caught in the feeds that it is `sparing`.
+  public init(
+    _ book: RuleBook, mutedSites: Set<String> = [], configuration: Configuration, sparing: Set<String> = []
+  ) {
+    spared = sparing
     self.book = book
     self.mutedSites = mutedSites
     self.configuration = configuration
@@ -34,7 +39,7 @@ public final class Sieve {
     -> Catch?
   {
     var caught: Catch?
-    for name in feeds.isEmpty ? [""] : feeds {
+    for name in feeds.isEmpty ? [""] : feeds where !spared.contains(name) {
       let judge =
         judges[name] ?? Judge(rules: book, feed: configuration.feed(onceNamed: name), mutedSites: mutedSites)
       judges[name] = judge
@@ -70,12 +75,13 @@ public final class Sieve {
 extension Store {
   /// Visits the entries that the search catches, up to `limit` of them.
   public func searchInbox(
-    _ shelf: Shelf, with sieve: Sieve, in order: InboxOrder = .newest(before: .max), limit: Int,
+    _ shelf: Shelf, with sieve: Sieve, facet: Facet? = nil, in order: InboxOrder = .newest(before: .max),
+    limit: Int,
     now: Date,
     _ visit: (InboxEntry, Sieve.Catch) -> Void
   ) throws(StoreError) {
     var room = limit
-    try scanInbox(shelf, in: order, narrowedTo: sieve.book) { entry in
+    try scanInbox(shelf, in: order, narrowedTo: sieve.book, facet: facet) { entry in
       guard let caught = sieve.search(entry, now: now) else { return true }
       visit(entry, caught)
       room -= 1

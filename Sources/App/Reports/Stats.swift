@@ -40,6 +40,8 @@ public struct Stats {
     var tracked: Int = 0
     var opened: Int = 0
     var first: Date = .distantFuture
+    /// Where the sample starts, if there is more history before it.
+    var sampleStart: Date?
 
     mutating func add(_ reception: Reception) {
       stories += 1
@@ -49,6 +51,17 @@ public struct Stats {
     }
   }
 
+  /// How much of the history is read. A sample keeps a view quick, however long the history is.
+  public enum Scope: Sendable {
+    case all
+    /// The latest announcements of all feeds, and for mutes the latest stories. It has no rows for feeds.
+    case latest(Int)
+    /// Only the rows of the feeds, each from its latest announcements.
+    case eachFeed(latest: Int)
+
+    var hasFeeds: Bool { if case .latest = self { false } else { true } }
+  }
+
   /// With this many stories, the first of them tells when a rule was added better than the history's length does.
   private static let enough: Int = 5
 
@@ -56,15 +69,10 @@ public struct Stats {
   public private(set) var rows: [Row] = []
   private var rowsByCause: [Cause: Row] = [:]
 
-  public init(_ configuration: Configuration, store: Store, now: Date, countingMutes: Bool = true)
-    throws(StoreError)
+  public init(_ configuration: Configuration, store: Store, now: Date, scope: Scope = .all) throws(StoreError)
   {
-    var tallies: [Cause: Tally] = [:]
-    try store.scanReceptions(since: now - configuration.history) { reception in
-      for cause in Set(reception.causes.map(Self.normalised)) {
-        tallies[cause, default: Tally()].add(reception)
-      }
-    }
+    let tallies: [Cause: Tally] = try Self.tallies(
+      in: scope, of: configuration, store: store, since: now - configuration.history)
     let start: Date = max(now - configuration.history, try store.firstSighting() ?? now)
     let foundTopics: [String] = tallies.keys.filter { $0.kind == .topic }.map(\.name).sorted()
     let subjects: [(Kind, [Cause])] = [
@@ -77,12 +85,15 @@ public struct Stats {
         }
       ),
       (.briefing, configuration.briefings.map(\.rule.cause)),
-      (.feed, configuration.feeds.map { Cause(.feed, $0.name) }),
+      (.feed, scope.hasFeeds ? configuration.feeds.map { Cause(.feed, $0.name) } : []),
     ]
     for (kind, causes) in subjects {
+      if case .eachFeed = scope, kind != .feed { continue }
       for cause in causes.uniqued {
-        let tally: Tally = tallies[Self.normalised(cause)] ?? Tally()
-        let span: Duration = max(.days(1), now - (tally.stories >= Self.enough ? tally.first : start))
+        let tally: Tally = tallies[cause.normalised] ?? Tally()
+        let span: Duration =
+          tally.sampleStart.map { max(.hours(1), now - $0) }
+          ?? max(.days(1), now - (tally.stories >= Self.enough ? tally.first : start))
         let row = Row(
           type: kind, name: cause.name, stories: tally.stories,
           perDay: Self.rounded(Double(tally.stories) * (.days(1) / span)), opened: tally.opened,
@@ -91,7 +102,11 @@ public struct Stats {
         rowsByCause[cause] = row
       }
     }
-    if countingMutes { rows += try Self.mutes(of: configuration, store: store, now: now) }
+    switch scope {
+    case .all: rows += try Self.mutes(of: configuration, store: store, now: now, latest: nil)
+    case .latest(let count): rows += try Self.mutes(of: configuration, store: store, now: now, latest: count)
+    case .eachFeed: break
+    }
   }
 
   public func row(for cause: Cause) -> Row? { rowsByCause[cause] }
@@ -100,13 +115,37 @@ public struct Stats {
     rows.last { $0.type.rawValue == rule.action.rawValue && $0.name == rule.name }
   }
 
-  /// A domain among the keywords is recorded as its site.
-  private static func normalised(_ cause: Cause) -> Cause {
-    cause.kind == .keyword ? Cause(.keyword, String(cause.name.lowercased().trimmingPrefix("www."))) : cause
+  private static func tallies(in scope: Scope, of configuration: Configuration, store: Store, since: Date)
+    throws(StoreError) -> [Cause: Tally]
+  {
+    func tallies(feed: String?, latest: Int?) throws(StoreError) -> [Cause: Tally] {
+      var (tallies, whole): ([Cause: Tally], Tally) = ([:], Tally())
+      try store.scanReceptions(since: since, feed: feed, latest: latest) { reception in
+        whole.add(reception)
+        for cause in Set(reception.causes.map(\.normalised)) {
+          tallies[cause, default: Tally()].add(reception)
+        }
+      }
+      // Some stories are announced twice, so a full sample has somewhat fewer.
+      guard let latest, whole.stories > latest * 3 / 4 else { return tallies }
+      for cause in tallies.keys { tallies[cause]?.sampleStart = whole.first }
+      return tallies
+    }
+    switch scope {
+    case .all: return try tallies(feed: nil, latest: nil)
+    case .latest(let count): return try tallies(feed: nil, latest: count)
+    case .eachFeed(let count):
+      var all: [Cause: Tally] = [:]
+      for feed in configuration.feeds {
+        all[Cause(.feed, feed.name)] = try tallies(feed: feed.name, latest: count)[Cause(.feed, feed.name)]
+      }
+      return all
+    }
   }
 
   /// What is muted leaves no announcement, so the last week's stories are judged again.
-  private static func mutes(of configuration: Configuration, store: Store, now: Date) throws(StoreError)
+  private static func mutes(of configuration: Configuration, store: Store, now: Date, latest: Int?)
+    throws(StoreError)
     -> [Row]
   {
     let rules: [Rule] = configuration.rules.rules.filter { !$0.action.wantsStories }
@@ -115,7 +154,7 @@ public struct Stats {
       catching.action = .notify
       return Trial(Sieve(RuleBook([catching]), configuration: configuration), now: now)
     }
-    try Trial.replay(store, since: now - .days(7), in: trials)
+    try Trial.replay(store, since: now - .days(7), latest: latest, in: trials)
     return zip(rules, trials).map { rule, trial in
       Row(
         type: rule.action == .mute ? .mute : .less, name: rule.name, stories: trial.matches,

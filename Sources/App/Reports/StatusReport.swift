@@ -91,6 +91,8 @@ public struct StatusReport: Encodable {
   public let salvage: Salvage?
   /// Why the model's last request failed, and what to do.
   public let modelFault: String?
+  /// How many stories wait for its answer.
+  public let awaitingModel: Int
   public let unread: Int
   public let feeds: [Feed]
   public let queue: [Queue]
@@ -105,7 +107,8 @@ public struct StatusReport: Encodable {
     let now = context.now
     running = pid != nil
     salvage = try store.lastSalvage()
-    modelFault = if let configuration { try store.modelFault(under: configuration.revision) } else { nil }
+    modelFault = if let configuration { try store.modelFault(under: configuration.modelSetup) } else { nil }
+    awaitingModel = try store.questions().map(\.story).uniqued.count
     unread = try store.count(.unread)
 
     let pause: Pause? = try store.pause(at: now)
@@ -120,7 +123,7 @@ public struct StatusReport: Encodable {
       ? "the disk of \(context.statePath) is full, so nothing new can be stored or announced; free some space"
       : health?.stateFault
     let backoffs: [Fingerprint: Backoff] = try store.backoffs(at: now)
-    let records: [String: FeedRecord] = try store.feedRecords()
+    let records: [String: FeedRecord] = try store.feedRecords(named: configuration?.feeds.map(\.name))
     let timetable: Timetable? = configuration.map { Timetable($0, records: records, zone: context.zone) }
     let listed: [(name: String, schedule: Schedule?)] =
       configuration?.feeds.map { ($0.name, $0.schedule) } ?? records.keys.sorted().map { ($0, nil) }
@@ -176,6 +179,7 @@ public struct StatusReport: Encodable {
     try fields.encodeIfPresent(stateFault, forKey: "state_error")
     try fields.encodeIfPresent(salvage, forKey: "salvaged")
     try fields.encodeIfPresent(modelFault, forKey: "model_error")
+    if awaitingModel > 0 { try fields.encode(awaitingModel, forKey: "awaiting_model") }
     try fields.encode(unread, forKey: "unread")
     try fields.encode(feeds, forKey: "feeds")
     try fields.encode(queue, forKey: "queue")

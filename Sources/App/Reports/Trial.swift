@@ -68,9 +68,11 @@ public final class Trial {
   }
 
   /// Judges the search service's stories, and with a `store`, those that other sources brought in the same time.
-  public func judge(recent stories: [Story], alongside store: Store?, since: Date) throws(StoreError) {
+  public func judge(recent stories: [Story], alongside store: Store?, since: Date, latest: Int? = nil)
+    throws(StoreError)
+  {
     let source: Substring? = stories.first?.id.prefix
-    try store?.scanStories(since: since) { record, feeds, isFromBaseline in
+    try store?.scanStories(since: since, latest: latest) { record, feeds, isFromBaseline in
       if record.story.id.prefix != source || record.story.kind == .comment {
         judge(record, feeds: feeds, isFromBaseline: isFromBaseline)
       }
@@ -80,11 +82,12 @@ public final class Trial {
     }
   }
 
-  /// Has each trial judge the recorded stories, oldest first.
-  public static func replay(_ store: Store, since: Date = .distantPast, in trials: [Trial]) throws(StoreError)
-  {
+  /// Has each trial judge the recorded stories, or the `latest` of them, oldest first.
+  public static func replay(
+    _ store: Store, since: Date = .distantPast, latest: Int? = nil, in trials: [Trial]
+  ) throws(StoreError) {
     guard !trials.isEmpty else { return }
-    try store.scanStories(since: since) { record, feeds, isFromBaseline in
+    try store.scanStories(since: since, latest: latest) { record, feeds, isFromBaseline in
       for trial in trials { trial.judge(record, feeds: feeds, isFromBaseline: isFromBaseline) }
     }
   }

@@ -10,7 +10,7 @@ extension ConfigEditor {
   /// Adds the feed unless the config has it, and returns its name.
   public mutating func add(
     _ draft: FeedDraft, named chosen: String? = nil, notify: FeedSettings.Notify?, urgency: Urgency? = nil,
-    tags: [String] = []
+    tags: [String] = [], isPublicOnly: Bool = false
   )
     throws(Failure)
     -> (name: String, isNew: Bool)
@@ -21,7 +21,9 @@ extension ConfigEditor {
     guard configuration.feed(named: name) == nil else {
       throw Failure("there is a feed called `\(name)` already; choose another --name")
     }
-    var feed = NewFeed(name: name, keys: draft.keys, notify: notify, tags: tags)
+    var feed = NewFeed(
+      name: name, keys: draft.keys + (isPublicOnly ? [("public_only", "true")] : []), notify: notify,
+      tags: tags)
     feed.urgency = urgency
     try add([feed])
     return (name, true)
@@ -45,6 +47,11 @@ extension ConfigEditor {
     let wanted = Set(names)
     let tables: [TOML] = (root["feeds"]?.children ?? []).filter { wanted.contains($0.key) }
     try set("notify", to: notify.rawValue.tomlQuoted, in: tables)
+  }
+
+  public mutating func setNotify(_ notify: FeedSettings.Notify, feed name: String) throws(Failure) {
+    guard configuration.feed(named: name) != nil else { throw noSuchFeed(name) }
+    try set("notify", to: notify.rawValue.tomlQuoted, at: ["feeds", name])
   }
 
   public mutating func setUrgency(_ urgency: Urgency, feed name: String) throws(Failure) {

@@ -56,6 +56,21 @@ extension ConfigEditor {
     try set("per_day", to: String(popups), at: output.kind.audience == .local ? [name] : ["outputs", name])
   }
 
+  /// For each output that a person reads, the desktop too if it has hours of its own.
+  public mutating func setQuietHours(_ hours: [QuietHours]) throws(Failure) {
+    let value: String = hours.map(\.text).tomlList
+    let desktop: String = DesktopSettings.kind.name
+    if root[desktop]?["quiet"] != nil { try set("quiet", to: value, at: [desktop]) }
+    try set("quiet", to: value, at: ["attention"])
+  }
+
+  /// An ntfy output that stands in for the desktop, and whose address is the secret `variable`.
+  public mutating func addPhone(named name: String, variable: String) throws(Failure) {
+    try append(tables: [
+      ["[outputs.\(name.tomlKey)]", "type = \"ntfy\"", "url = \"${\(variable)}\"", "away = true"]
+    ])
+  }
+
   private func briefing(_ key: String) throws(Failure) -> (briefing: Briefing, table: TOML) {
     guard let found = zip(configuration.briefings, tables("briefing")).first(where: { $0.0.key == key })
     else {

@@ -63,6 +63,7 @@ struct FeedsReader {
     feed.urgency = table.choice("urgency") ?? feed.urgency
     feed.tags = table.strings("tags") ?? []
     feed.showsImages = table.boolean("images") ?? true
+    feed.isPublicOnly = table.boolean("public_only") ?? false
     feed.allowsModel = table.boolean("model") ?? !mayBePrivate(table)
   }
 

@@ -47,7 +47,20 @@ struct OutputsReader {
     if output.attention.perDay > 0 { output.attention.slowsWhenIgnored = false }
     output.attention.groups = table?.boolean("group") ?? output.attention.groups
     output.notices = table?.boolean("notices")
-    if table?.boolean("enabled") ?? true, destination != nil { enabled.append(output) }
+    let isAway: Bool = output.kind.audience != .local && table?.boolean("away") == true
+    guard table?.boolean("enabled") ?? true, destination != nil else { return }
+    // With the desktop turned off, it is an ordinary output.
+    if isAway, let desktop = enabled.first(where: { $0.kind.audience == .local }) {
+      if let other = enabled.first(where: \.isAway) {
+        table?.report(
+          "only one output can stand in for the desktop, and `\(other.name)` does; remove `away` from one",
+          at: "away")
+      }
+      output.isAway = true
+      output.attention = desktop.attention
+      output.attention.quiet += Limits(table).quiet ?? []
+    }
+    enabled.append(output)
   }
 
   private static func destination(in table: Table) -> (any Destination)? {
@@ -67,7 +80,7 @@ private struct Limits {
   private let perHour: Int?
   private let perDay: Int?
   private let digestEvery: Duration?
-  private let quiet: [QuietHours]?
+  let quiet: [QuietHours]?
 
   init(_ table: Table?) {
     burst = table?.integer("burst", atLeast: 0)

@@ -36,6 +36,9 @@ extension Section {
       Key("tags", "Names for feed: in queries."),
       Key("images", "false keeps its pictures out of popups."),
       Key(
+        "public_only",
+        "true keeps its requests from private addresses. A feed that a paired device adds has it."),
+      Key(
         "model",
         "Whether its stories may be sent to the [model]. By default they may, unless it has headers or a token, or its address has a query, a login, a ${NAME} or a private host."
       ),
@@ -133,7 +136,24 @@ extension Section {
       ])
 
   public static let outputType: Section = Section(
-    title: "an output", keys: [Key("type", "The kind of output; required.")])
+    title: "an output",
+    keys: [
+      Key("type", "The kind of output; required."),
+      Key(
+        "away",
+        "true has it take what the desktop is due but cannot show for five minutes, being locked or absent. The desktop's limits then hold for both."
+      ),
+    ])
+
+  public static let web: Section = Section(
+    title: "[web]",
+    keys: [
+      Key("port", "The page's port on 127.0.0.1. By default one is chosen once and kept."),
+      Key(
+        "url",
+        "The https address of your proxy in front of that port, for paired devices and for the buttons of a push."
+      ),
+    ])
 
   public static let state: Section = Section(
     title: "[state]", keys: [Key("history", "How long stories and decisions are kept (\"30d\").")])
@@ -147,7 +167,7 @@ extension Section {
       keys: top.keys
         + [
           "feeds", "rule", "interest", "model", "briefing", "attention", "desktop", "outputs", "services",
-          "state",
+          "state", "web",
         ].map {
           Key($0, "")
         })
@@ -155,7 +175,7 @@ extension Section {
 
   public static var all: [Section] {
     [top, feed, attention, output, outputType, DesktopSettings.kind.section, services, state, rule, briefing]
-      + [interest, model]
+      + [interest, model, web]
       + SourceKind.all.map(\.section) + OutputKind.all.map(\.section)
   }
 

@@ -26,6 +26,8 @@ public struct PollContext {
   public var wantsEntries: Bool = false
   /// How many entries will be looked at; nil for all.
   public var limit: Int?
+  /// Whether only the `[services]` may be at a private address.
+  public var isPublicOnly: Bool = false
 
   let http: any HTTPClient
   let services: Services
@@ -58,7 +60,9 @@ public struct PollContext {
   func request(_ service: Service, _ path: String, query: [(name: String, value: String)] = [])
     throws(FeedError) -> HTTPRequest
   {
-    try request(under: services[service], path, query: query)
+    var request: HTTPRequest = try request(under: services[service], path, query: query)
+    request.isToService = true
+    return request
   }
 
   func request(under base: Template, _ path: String, query: [(name: String, value: String)]) throws(FeedError)
@@ -69,6 +73,8 @@ public struct PollContext {
 
   /// A reply of any status.
   func send(_ request: HTTPRequest) async throws(FeedError) -> HTTPResponse {
+    var request = request
+    if isPublicOnly, !request.isToService { request.reach = .publicInternet(orHost: nil) }
     do {
       return try await http.send(request)
     } catch {

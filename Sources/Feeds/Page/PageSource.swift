@@ -55,9 +55,9 @@ struct PageSource: Source {
     fetch.memo = before?.document
     let document = try await Document(fetching: address, accept: Document.pageTypes, context: fetch)
     var listing: Listing = document.listing()
-    let stories: [Story]? = try document.response.map { reply throws(FeedError) in
-      try read(reply, at: document.base).stories
-    }
+    let page = try document.response.map { reply throws(FeedError) in try read(reply, at: document.base) }
+    let stories: [Story]? = page?.stories
+    listing.title = page?.title
     listing.memo = JSON.encode(
       Memo(document: listing.memo, titles: stories?.map(Self.titleHash) ?? before?.titles ?? []))
     guard let stories else { return listing }

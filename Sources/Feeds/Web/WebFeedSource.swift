@@ -66,7 +66,7 @@ public struct WebFeedSource: Source {
     var listing: Listing = document.listing(pace: feed.pace)
     // Broken sites serve an empty feed now and then, so one says nothing about what is new.
     listing.entries = stories.isEmpty ? nil : stories.map(Listing.Entry.story)
-
+    listing.title = feed.title
     listing.warnings = feed.warnings
     return listing
   }

@@ -161,7 +161,9 @@ public struct Edition {
       if hasOneReader, try store.isRead(contender.story) == true { return false }
     }
     guard let story = try store.story(contender.story)?.story else { return false }
-    let trigger = Trigger(match: contender.match, again: false, outputs: [output].compactMap { $0 })
+    let trigger = Trigger(
+      match: contender.match, again: false, outputs: [output].compactMap { $0 },
+      isByDefault: briefing.outputs == nil && feed.outputs == nil)
     let outcome: Announcer.Outcome = try announcer.announce(
       story, from: feed, triggers: [trigger], briefing: briefing.key)
     if outcome.isAnnounced { for line in outcome.account { try note(line, about: story.id) } }

@@ -73,15 +73,22 @@ public final class ModelClient {
   }
 
   private static func error(for response: HTTPResponse, model: String) -> FeedError {
+    let unknown = "it has no model `\(model)`, so install that, or change `name` in [model]"
     let mend: String =
       switch response.status {
+      case 400..<500 where response.mentions(["model_not_found", "access to model"]): unknown
       case 401, 403: "it refuses the key, so put a valid one in `key` in [model]"
-      case 429: "wait, or lower `requests_per_day` in [model]"
+      case 402: "add credit to the account, or choose another service"
+      case 429: "wait, or check the account's credit and `requests_per_day` in [model]"
       case 300..<400: "it has moved, so put its new address in `url` in [model]"
       case _ where response.mentions(["response_format", "schema", "structured"]):
         "it does not support a JSON schema, so use a server and a model that do"
-      case 400..<500 where response.mentions(["model"]):
-        "it has no model `\(model)`, so install that, or change `name` in [model]"
+      case _ where response.mentions(["context length", "context size", "context window"]):
+        "give the model a context of 4,096 tokens or more"
+      case 400..<500
+      where response.mentions(["model"])
+        && response.mentions(["not found", "not exist", "unknown", "invalid model", "no such", "valid model"]):
+        unknown
       case 404, 405: "check `name` and `url` in [model], which usually ends in /v1"
       default: "check the server's log"
       }

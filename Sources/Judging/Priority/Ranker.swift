@@ -1,5 +1,6 @@
 import Config
 import Feeds
+import FoundationEssentials
 import Model
 import Rules
 import Store
@@ -48,6 +49,19 @@ public final class Ranker {
       of: record.story, forecast: record.forecast, from: settings, habits: try habits(of: feed),
       taste: try tastePoints(of: record.story),
       lessReason: lessReason(in: settings) { $0.examine(record, now: record.firstSeen) })
+  }
+
+  /// Records a story as it has just been fetched, and moves its priority with its numbers. `rank` is its place in
+  /// the list that it came from, if that is `top`.
+  public func record(_ story: Story, from feed: FeedSettings, rank place: Int?, now: Date) throws(StoreError)
+  {
+    var forecast: Int?
+    if feed.source.traits.scale == .hackerNews {
+      let rank: Int? = if let place { place } else { try store.presentRank(of: story.id) }
+      forecast = Forecast.peak(of: story, rank: rank, at: now)
+    }
+    try store.record(story, feed: feed.name, rank: place, forecast: forecast, now: now)
+    if story.score != nil { try rank(story.id) }
   }
 
   /// Works out anew the priority of a story, if it is in the inbox.

@@ -3,11 +3,14 @@ import Text
 
 /// A stretch of local time, such as "22:00-08:00" or "sat,sun 08:00-11:00". Days name when it starts.
 public struct QuietHours: Equatable, Sendable {
+  /// As it was written.
+  public let text: String
   private let weekdays: Weekdays
   private let start: ClockTime
   private let end: ClockTime
 
   public init(parsing text: String) throws(Failure) {
+    self.text = text.trimmed
     var times = text
     weekdays = try Weekdays(taking: &times)
     if times.isEmpty, !text.trimmed.isEmpty { times = "00:00-24:00" }

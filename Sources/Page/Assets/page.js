@@ -1,253 +1,39 @@
 // The page works without this. It adds keys, marks and news without a reload, and the live preview.
-"use strict";
-
-/** How often the server is asked for news, in milliseconds. Asking is also what tells it that a page is open. */
-const pace = { visible: 2000, hidden: 60000 };
-const gone = "The page is no longer served. To open it again, run: newsbell web";
+import { all, around, ask, complain, fieldsOf, one, parse, say } from "./common.js";
+import { checkForNewsIn, watchPoints } from "./news.js";
+import { mark, onClick, onSubmit, select, togglePanel, undo } from "./stories.js";
 
 /** @type {HTMLElement | null} The story that the keys act on. */
 let current = null;
-let toastTimer = 0;
-let newsTimer = 0;
-
-/**
- * @param {string} selector
- * @param {ParentNode} within
- * @returns {HTMLElement[]}
- */
-const all = (selector, within = document) => Array.from(within.querySelectorAll(selector));
-
-/**
- * @param {string} selector
- * @param {ParentNode} within
- * @returns {HTMLElement | null}
- */
-const one = (selector, within = document) => within.querySelector(selector);
-
-/**
- * @param {EventTarget | null} target
- * @param {string} selector
- * @returns {HTMLElement | null}
- */
-const around = (target, selector) => (target instanceof Element ? target.closest(selector) : null);
-
-/**
- * Shows a line, and has a screen reader say it.
- * @param {string} text
- * @param {boolean} isLasting
- */
-function say(text, isLasting = false) {
-  const toast = one("#toast");
-  if (!toast) return;
-  toast.textContent = text;
-  clearTimeout(toastTimer);
-  if (!isLasting) toastTimer = setTimeout(() => (toast.textContent = ""), 4000);
-}
-
-/**
- * @param {string} address
- * @param {RequestInit} options
- * @returns {Promise<string>}
- */
-async function ask(address, options = {}) {
-  const response = await fetch(address, { ...options, headers: { "X-Requested-With": "page" } }).catch(() => null);
-  if (!response || response.status === 403) throw new Error(gone);
-  const text = await response.text();
-  if (!response.ok && (response.headers.get("Content-Type") || "").startsWith("text/plain")) throw new Error(text);
-  return text;
-}
-
-/** @param {string} html */
-const parse = (html) => new DOMParser().parseFromString(html, "text/html");
-
-/** @param {Error} error */
-const complain = (error) => say(error.message, true);
-
-// Marks
-
-/** @type {Record<string, Record<string, boolean>>} The attributes that each mark sets and clears. */
-const effects = {
-  open: { "data-read": true },
-  read: { "data-read": true },
-  unread: { "data-read": false },
-  save: { "data-saved": true },
-  unsave: { "data-saved": false },
-  like: { "data-liked": true, "data-disliked": false },
-  dislike: { "data-liked": false, "data-disliked": true },
-  unlike: { "data-liked": false, "data-disliked": false },
-};
-const markAttributes = ["data-read", "data-saved", "data-liked", "data-disliked"];
-
-/**
- * @param {HTMLElement} story
- * @param {string} name
- * @param {HTMLElement | null} follower One that stands under the story, if it is that one that is meant.
- */
-async function mark(story, name, follower = null) {
-  const body = new URLSearchParams({ [name]: (follower ? follower.dataset.follower : story.dataset.id) || "" });
-  await ask("/mark", { method: "POST", body, keepalive: true });
-  // The button that had the focus is about to be hidden, in favour of its opposite.
-  const button = story.contains(document.activeElement) && around(document.activeElement, "button");
-  for (const [attribute, isSet] of Object.entries(effects[name])) story.toggleAttribute(attribute, isSet);
-  const opposite = button && (name.startsWith("un") ? button.previousElementSibling : button.nextElementSibling);
-  if (button && !button.offsetParent && opposite instanceof HTMLElement) opposite.focus();
-  await checkForNews();
-}
-
-/**
- * @param {HTMLElement} story
- * @param {string} opinion
- * @param {string} message
- */
-async function toggleOpinion(story, opinion, message) {
-  const wasSet = story.hasAttribute(`data-${opinion}d`);
-  await mark(story, wasSet ? "unlike" : opinion);
-  say(wasSet ? `No longer ${opinion}d` : message);
-}
-
-/** @param {HTMLElement} story */
-async function toggleWhy(story) {
-  const link = one("a.why", story);
-  if (!link) return;
-  const shown = one(".account", story);
-  if (shown) {
-    shown.remove();
-  } else {
-    const account = one(".account", parse(await ask(link.getAttribute("href") || "")));
-    if (account && !one(".account", story)) story.append(account);
-  }
-  link.setAttribute("aria-expanded", String(!shown));
-}
-
-/** @param {MouseEvent} event */
-function onClick(event) {
-  const story = around(event.target, "li[data-id]");
-  if (!story || event.button > 1) return;
-  current = story;
-  const button = around(event.target, "button");
-  if (around(event.target, "a.title, a.comments, a.follower")) {
-    mark(story, "open", around(event.target, "[data-follower]")).catch(complain);
-  } else if (event.button === 0 && (button || around(event.target, "a.why"))) {
-    event.preventDefault();
-    (button ? mark(story, button.getAttribute("name") || "") : toggleWhy(story)).catch(complain);
-  }
-}
-
-// News
-
-/** @param {HTMLElement} story */
-const placeOf = (story) => Number(story.dataset.place);
-
-/**
- * Adds the stories that are new, and moves up those that have changed.
- * Those that have been read stay, dimmed, so that nothing moves under the reader.
- * @param {HTMLElement} list
- * @param {HTMLElement} fresh
- * @returns {number} How many it added.
- */
-function merge(list, fresh) {
-  const shown = new Map(all("li[data-id]", list).map((story) => [story.dataset.id, story]));
-  const stories = all("li[data-id]", fresh);
-  if (shown.size === 0) {
-    list.replaceChildren(...Array.from(fresh.childNodes));
-    return stories.length;
-  }
-  const oldest = one("a[rel=next]", fresh) ? placeOf(stories[stories.length - 1]) : 0;
-  const newest = Math.max(...Array.from(shown.values(), placeOf));
-  const added = stories.filter((story) => placeOf(story) > newest).length;
-  for (const story of stories) {
-    const twin = shown.get(story.dataset.id);
-    shown.delete(story.dataset.id);
-    if (twin && placeOf(twin) === placeOf(story)) {
-      for (const name of markAttributes) twin.toggleAttribute(name, story.hasAttribute(name));
-    } else if (twin && !around(story, "section")) {
-      twin.replaceWith(story);
-    } else {
-      if (twin) twin.remove();
-      insert(story, list);
-    }
-  }
-  for (const day of all("section", list)) day.hidden = !one("li", day);
-  for (const story of shown.values()) {
-    if (placeOf(story) < oldest) continue;
-    if (list.dataset.shelf === "unread") story.toggleAttribute("data-read", true);
-    if (list.dataset.shelf === "saved") story.toggleAttribute("data-saved", false);
-  }
-  return added;
-}
-
-/**
- * Puts a story of the fresh page in its place, and starts its day if need be.
- * @param {HTMLElement} story
- * @param {HTMLElement} list
- */
-function insert(story, list) {
-  const freshDay = around(story, "section");
-  if (!freshDay) return;
-  let day = one(`section[data-day="${freshDay.dataset.day}"]`, list);
-  if (!day) {
-    day = /** @type {HTMLElement} */ (freshDay.cloneNode(true));
-    for (const other of all("li[data-id]", day)) other.remove();
-    const earlier = all("section", list).find((other) => Number(other.dataset.day) < Number(freshDay.dataset.day));
-    list.insertBefore(day, earlier || one(".more", list));
-  }
-  const next = all("li[data-id]", day).find((other) => placeOf(other) < placeOf(story));
-  for (const stories of all("ol.stories", day)) stories.insertBefore(story, next || null);
-}
-
-/** @param {Document} fresh */
-function takeIn(fresh) {
-  document.title = fresh.title;
-  document.body.dataset.stamp = fresh.body.dataset.stamp;
-  const [list, freshList] = [one("#list"), one("#list", fresh)];
-  for (const part of all("[data-live]", fresh).concat(all("section[data-day] > h2", fresh))) {
-    const day = around(part, "section");
-    const own = one(day ? `section[data-day="${day.dataset.day}"] > h2` : `#${part.id}`);
-    if (own && !own.isEqualNode(part)) own.replaceWith(part.cloneNode(true));
-  }
-  const added = list && freshList ? merge(list, freshList) : 0;
-  if (added > 0) say(added === 1 ? "1 new story" : `${added} new stories`);
-}
-
-async function checkForNews() {
-  clearTimeout(newsTimer);
-  newsTimer = setTimeout(() => checkForNews().catch(complain), document.hidden ? pace.hidden : pace.visible);
-  const stamp = (await ask("/changes")).trim();
-  if (all("#toast").some((toast) => toast.textContent === gone)) say("");
-  if (stamp === document.body.dataset.stamp) return;
-  if (one("#list")) takeIn(parse(await ask(location.pathname + location.search)));
-  else recount(stamp);
-}
-
-/** @param {string} stamp The newest story's place, the unread count and the saved count. */
-function recount(stamp) {
-  const unread = Number(stamp.split(" ")[1]);
-  for (const count of all("#unread")) count.textContent = unread > 0 ? unread.toLocaleString("en") : "";
-  document.title = document.title.replace(/^(\(\d+\) )?/, unread > 0 ? `(${unread}) ` : "");
-  document.body.dataset.stamp = stamp;
-}
 
 // Keys
 
 /** @param {number} step */
 function move(step) {
   const stories = all("li[data-id]");
-  const index = current && current.isConnected ? stories.indexOf(current) + step : 0;
-  const title = stories[index] && one(".title", stories[index]);
-  if (!title) return;
-  title.focus({ preventScroll: true });
-  current = stories[index];
-  current.scrollIntoView({ block: "nearest" });
+  const story = stories[current && current.isConnected ? stories.indexOf(current) + step : 0];
+  if (!story) return;
+  current = story;
+  select(story);
+}
+
+/** @param {HTMLElement} story It is read, and the next unread one takes its place. */
+function finish(story) {
+  mark(story, "read");
+  const stories = all("li[data-id]");
+  const next = stories.slice(stories.indexOf(story) + 1).find((other) => !other.hasAttribute("data-read"));
+  move(next ? stories.indexOf(next) - stories.indexOf(story) : 1);
 }
 
 /**
- * @param {HTMLElement} story
  * @param {string} selector
+ * @param {ParentNode} within
+ * @param {() => void} otherwise
  */
-function follow(story, selector) {
-  const link = one(selector, story);
-  if (link) link.click();
-  else say("This story has no such link.");
+function press(selector, within = document, otherwise = () => say("There is no such thing here.")) {
+  const control = one(selector, within);
+  if (control) control.click();
+  else otherwise();
 }
 
 function showKeys() {
@@ -264,22 +50,31 @@ function startSearch() {
 }
 
 /** @type {Record<string, () => void>} */
-const pageKeys = { j: () => move(1), k: () => move(-1), "/": startSearch, "?": showKeys };
+const pageKeys = {
+  j: () => move(1),
+  k: () => move(-1),
+  E: () => press("#read-page button", document, pageKeys.A),
+  A: () => press("#read-all button, #read-page button"),
+  z: undo,
+  b: () => press("#show-best", document, () => location.assign("/")),
+  n: () => press("#show-newest", document, () => location.assign("/?show=newest")),
+  f: () => location.assign("/now"),
+  "/": startSearch,
+  "?": showKeys,
+};
 
-/** @type {Record<string, (story: HTMLElement) => Promise<void>>} */
+/** @type {Record<string, (story: HTMLElement) => void>} */
 const storyKeys = {
-  o: async (story) => follow(story, "a.title"),
-  c: async (story) => follow(story, "a.comments"),
-  e: (story) => mark(story, "read").then(() => say("Marked read")),
-  u: (story) => mark(story, "unread").then(() => say("Marked unread")),
-  s: async (story) => {
-    const wasSaved = story.hasAttribute("data-saved");
-    await mark(story, wasSaved ? "unsave" : "save");
-    say(wasSaved ? "No longer saved" : "Saved");
-  },
-  l: (story) => toggleOpinion(story, "like", "More like this"),
-  d: (story) => toggleOpinion(story, "dislike", "Less like this"),
-  w: toggleWhy,
+  o: (story) => press("a.title", story),
+  c: (story) => press("a.comments", story),
+  e: finish,
+  u: (story) => mark(story, "unread"),
+  s: (story) => mark(story, () => (story.hasAttribute("data-saved") ? "unsave" : "save")),
+  l: (story) => mark(story, () => (story.hasAttribute("data-liked") ? "unlike" : "like")),
+  d: (story) => mark(story, () => (story.hasAttribute("data-disliked") ? "unlike" : "dislike")),
+  t: (story) => togglePanel(story, "text"),
+  m: (story) => togglePanel(story, "mute"),
+  w: (story) => togglePanel(story, "why"),
 };
 
 /** @param {KeyboardEvent} event */
@@ -294,7 +89,7 @@ function onKey(event) {
   } else if (event.key in storyKeys) {
     event.preventDefault();
     if (!current) move(0);
-    if (current) storyKeys[event.key](current).catch(complain);
+    if (current) storyKeys[event.key](current);
   }
 }
 
@@ -306,8 +101,7 @@ function onKey(event) {
  */
 function previewAsTyped(form, preview) {
   let timer = 0;
-  const fields = () => Array.from(form.querySelectorAll("input"), (field) => [field.name, field.value]);
-  const typed = () => String(new URLSearchParams(fields()));
+  const typed = () => String(new URLSearchParams(fieldsOf(form)));
   const show = async () => {
     const asked = typed();
     const html = await ask(`${form.dataset.preview}?${asked}`);
@@ -332,15 +126,22 @@ async function completeTopics() {
 
 document.addEventListener("click", onClick);
 document.addEventListener("auxclick", onClick);
+document.addEventListener("submit", onSubmit);
 document.addEventListener("keydown", onKey);
-document.addEventListener("focusin", (event) => (current = around(event.target, "li[data-id]") || current));
-document.addEventListener("visibilitychange", () => checkForNews().catch(complain));
-for (const form of all("form[data-busy]")) form.addEventListener("submit", () => say(form.dataset.busy || "", true));
+for (const type of ["focusin", "pointerdown"]) {
+  document.addEventListener(type, (event) => (current = around(event.target, "li[data-id]") || current));
+}
+document.addEventListener("visibilitychange", () => checkForNewsIn(0));
+for (const form of all("form[data-busy]")) {
+  form.addEventListener("submit", () => say(form.dataset.busy || "", { isLasting: true }));
+}
 for (const button of all("#show-keys")) {
   button.hidden = false;
   button.addEventListener("click", showKeys);
 }
+for (const chosen of all(".filters [aria-current]")) chosen.scrollIntoView({ block: "nearest", inline: "center" });
 if (one(".topics[data-incomplete]")) completeTopics().catch(complain);
 const [draft, preview] = [one("form[data-preview]"), one("#preview")];
 if (draft instanceof HTMLFormElement && preview) previewAsTyped(draft, preview);
-newsTimer = setTimeout(() => checkForNews().catch(complain), pace.visible);
+watchPoints(document);
+checkForNewsIn();

@@ -21,15 +21,16 @@ struct DigestView {
     let entries: [InboxEntry] = try digest.stories.prefix(Self.pageSize).map(visit.store.inboxEntry)
       .compactMap { $0 }
     let followers = Set(entries.flatMap(\.followers).map(\.story.id))
+    let rows: [StoryRow] = entries.filter { !followers.contains($0.story.id) }.map(StoryRow.init)
     let rest: Int = digest.stories.count - Self.pageSize
     return View(
       title: digest.title, tab: nil,
       body: """
         <div class="heading"><div><h1>\(digest.title)</h1><p class="hint">Sent at \(visit.stamp(digest.time)), best first</p></div>
-        <form method="post" action="/mark"><button name="digest" value="\(id)">Mark all read</button></form></div>
-        <div id="list"><h2 class="unseen">Stories</h2>\(StoryList(now: visit.now, zone: visit.zone).list(entries.filter { !followers.contains($0.story.id) }))</div>
+        <form id="read-all" method="post" action="/mark"><button name="digest" value="\(id)">Mark all read</button></form></div>
+        <div id="list"><h2 class="unseen">Stories</h2>\(try StoryList(visit, feedsOf: entries).list(rows))</div>
         \(if: rest > 0, "<p class=\"more\"><a href=\"/\">\(rest.grouped) more are in the inbox</a></p>")
-        \(Markup.marksForm)
+        \(Markup.marksForm())
         """)
   }
 }

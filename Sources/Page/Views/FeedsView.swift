@@ -14,6 +14,9 @@ struct FeedsView {
   private static let choices: KeyValuePairs<FeedSettings.Notify, String> = [
     .all: "Tell me all", .matches: "Matches only", .inbox: "Inbox only",
   ]
+  private static let pageSize: Int = 30
+  /// A feed's rate goes by so many of its latest stories.
+  private static let sample: Int = 50
 
   private let visit: Visit
 
@@ -23,21 +26,36 @@ struct FeedsView {
 
   private var configuration: Configuration { visit.configuration }
 
-  func view() throws(StoreError) -> View {
-    let report = try StatusReport(configuration: configuration, store: visit.store, context: visit.workspace)
-    let stats = try Stats(configuration, store: visit.store, now: visit.now, countingMutes: false)
-    let feeds: [(status: StatusReport.Feed, row: Row)] = zip(report.feeds, configuration.feeds).map {
-      status, feed in
-      (
-        status,
-        row(
-          for: feed, status: status, condition: report.condition(of: status),
-          stats: stats.row(for: Cause(.feed, feed.name)))
-      )
+  /// Sets what becomes of the feed's stories.
+  static func modeForm(of feed: FeedSettings, called label: String) -> Markup {
+    let options: [Markup] = choices.map {
+      "<option value=\"\($0.key.rawValue)\"\(if: $0.key == feed.notify, " selected")>\($0.value)</option>"
     }
-    let idle: [Row] = configuration.allFeeds.filter { !$0.isEnabled }.map {
+    return """
+      <form class="mode" method="post">\(Markup.hidden([("feed", feed.name), ("do", Edit.Deed.setNotify.rawValue)]))\
+      <select name="notify" aria-label="What to do with the stories of \(label)">\(options)</select><button>Set</button></form>
+      """
+  }
+
+  func view() throws(StoreError) -> View {
+    let tallies: [FeedTally] = try visit.store.unreadByFeed()
+    let names: [String] = try listedNames(unread: tallies)
+    let start: Int = min(max(0, visit.request["from"].flatMap { Int($0) } ?? 0), names.count)
+    let page: [FeedSettings] = names[start...].prefix(Self.pageSize).compactMap(configuration.feed(named:))
+    let shown: Configuration = configuration.limited(to: page.filter(\.isEnabled))
+    let report = try StatusReport(configuration: shown, store: visit.store, context: visit.workspace)
+    let stats = try Stats(shown, store: visit.store, now: visit.now, scope: .eachFeed(latest: Self.sample))
+    let titles: [String: String] = try visit.store.titles(ofFeeds: page.map(\.name))
+    let feeds: [(status: StatusReport.Feed, row: Row)] = zip(report.feeds, shown.feeds).map { status, feed in
+      var row: Row = row(
+        for: feed, called: titles[feed.name] ?? feed.name, status: status,
+        condition: report.condition(of: status))
+      row.stats = stats.row(for: Cause(.feed, feed.name))
+      return (status, row)
+    }
+    let idle: [Row] = page.filter { !$0.isEnabled }.map {
       Row(
-        name: $0.name, note: "\(origin(of: $0))",
+        name: titles[$0.name] ?? $0.name, note: "\(origin(of: $0))",
         control: Edit.Deed.enableFeed.form("Turn on", for: $0.name, ["feed": $0.name]))
     }
     let sections: KeyValuePairs<String, [Row]> = [
@@ -56,8 +74,39 @@ struct FeedsView {
         <h1 class="unseen">Feeds</h1>
         \(faults.compactMap { $0 })
         \(adder)
+        \(if: configuration.allFeeds.count > Self.pageSize, finder)
         \(sections.filter { !$0.value.isEmpty }.map { "<section><h2>\($0.key)</h2>\(Row.list($0.value))</section>" })
+        \(more(from: start + Self.pageSize, of: names.count))
         """)
+  }
+
+  /// The troubled first, then by how much of them is unread, and those that are off last.
+  private func listedNames(unread: [FeedTally]) throws(StoreError) -> [String] {
+    let known: [String] = visit.setup.filters.feedNames
+    let troubled: [String] = try visit.store.troubledFeeds(withGapsAfter: visit.now - .days(2))
+    var left = Set(known)
+    if let text = visit.request["q"] {
+      left.formIntersection(
+        try visit.store.feeds(called: text) + known.filter { $0.lowercased().contains(text.lowercased()) })
+    }
+    return (troubled + unread.sorted { $0.unread > $1.unread }.map(\.name) + known).filter {
+      left.remove($0) != nil
+    }
+  }
+
+  private var finder: Markup {
+    """
+    <form class="finder" role="search" action="/feeds"><input id="search" type="search" name="q" value="\(visit.request["q"])" \
+    placeholder="Find one of your \(configuration.feeds.count.grouped) feeds" aria-label="Find a feed" autocomplete="off"></form>
+    """
+  }
+
+  private func more(from start: Int, of count: Int) -> Markup {
+    let fields: [(String, String)] =
+      [("from", String(start))] + (visit.request["q"].map { [("q", $0)] } ?? [])
+    return start >= count
+      ? ""
+      : "<p class=\"more\"><a href=\"\(Selection.address("/feeds", fields))\" rel=\"next\">\((count - start).grouped) more</a></p>"
   }
 
   private var adder: Markup {
@@ -76,7 +125,7 @@ struct FeedsView {
   }
 
   private func row(
-    for feed: FeedSettings, status: StatusReport.Feed, condition: StatusReport.Condition, stats: Stats.Row?
+    for feed: FeedSettings, called label: String, status: StatusReport.Feed, condition: StatusReport.Condition
   ) -> Row {
     let facts: [String?] = [
       origin(of: feed),
@@ -84,13 +133,14 @@ struct FeedsView {
         ?? status.lastPoll.map { "polled \((visit.now - $0).ago)" },
     ]
     let isBuiltIn = feed.source.kind.builtIn.contains { $0.name == feed.name }
+    let removal: Markup = (isBuiltIn ? Edit.Deed.disableFeed : .removeFeed).form(
+      isBuiltIn ? "Turn off" : "Remove", for: label, ["feed": feed.name])
     return Row(
-      name: feed.name,
+      name: label, link: Selection.address("/", [("in", Filters.key(ofFeed: feed.name))]),
       note:
         "<span class=\"state \(condition.rawValue)\">\(condition.rawValue)</span> · \(facts.compactMap { $0 }.joined(separator: " · "))",
-      stats: stats, remarks: status.remarks(stamp: visit.stamp) { Link($0)?.site ?? "another address" },
-      control: (isBuiltIn ? Edit.Deed.disableFeed : .removeFeed).form(
-        isBuiltIn ? "Turn off" : "Remove", for: feed.name, ["feed": feed.name]))
+      remarks: status.remarks(stamp: visit.stamp) { Link($0)?.site ?? "another address" },
+      control: "\(Self.modeForm(of: feed, called: label))\(removal)")
   }
 
   private func origin(of feed: FeedSettings) -> String {

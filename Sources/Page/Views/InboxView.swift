@@ -12,86 +12,121 @@ struct InboxView {
   private static let pageSize: Int = 100
 
   private let visit: Visit
-  private let shelf: Shelf
-  private let query: String?
+  private let tab: View.Tab
 
-  init(_ visit: Visit, shelf: Shelf) {
+  init(_ visit: Visit, tab: View.Tab) {
     self.visit = visit
-    query = visit.request["q"]
-    // What is looked for has most often been read.
-    self.shelf = shelf == .unread && query != nil ? .all : shelf
+    self.tab = tab
   }
 
-  private var tab: View.Tab { shelf == .saved ? .saved : .inbox }
+  private var title: String { tab.rawValue.capitalizedFirst }
 
   func view() async throws -> View {
-    let title: String = tab.rawValue.capitalizedFirst
-    let isFirstVisit =
-      tab == .inbox && query == nil && visit.configuration.isBlank && visit.configError == nil
-    let welcome: Markup? = isFirstVisit ? try await WelcomeView(visit).markup() : nil
-    let list: (markup: Markup, newest: Int?)
+    let selection: Selection
     do {
-      list = try stories()
-    } catch let error as QueryError {
-      list = (.fault("That is not a query.", error.description), nil)
+      selection = try Selection(visit)
+    } catch {
+      let fault: Markup = .fault("That is not a query.", error.description)
+      return View(
+        title: title, tab: tab,
+        body: "<h1 class=\"unseen\">\(title)</h1><div class=\"tools\">\(searchField(in: nil))</div>\(fault)")
     }
-    if let welcome, list.newest == nil { return View(title: "Welcome", tab: tab, body: welcome) }
+    let top: Int = try visit.store.topPlace()
+    let entries: [InboxEntry] = try entries(of: selection)
+    let isFirstVisit =
+      tab == .inbox && selection.fields.isEmpty && visit.configuration.isBlank && visit.setup.error == nil
+    let welcome: Markup? = isFirstVisit ? try await WelcomeView(visit).markup() : nil
+    if let welcome, entries.isEmpty { return View(title: "Welcome", tab: tab, body: welcome) }
+    let filters: FilterList? = tab == .inbox ? try FilterList(visit, selection: selection) : nil
+    let canReadAll = tab == .inbox && entries.contains { !$0.isRead }
     return View(
       title: title, tab: tab,
       body: """
-        \(welcome ?? "<h1 class=\"unseen\">\(title)</h1>")
+        \(welcome ?? filters?.heading ?? "<h1 class=\"unseen\">\(title)</h1>")
         <div class="tools">
-        <form role="search" action="\(tab.path)">
-        <input id="search" type="search" name="q" value="\(query)" placeholder="Search, such as rust score&gt;=100" \
-        aria-label="Search \(tab == .saved ? "the saved stories" : "the inbox")" autocomplete="off" spellcheck="false">
-        </form>
-        \(if: tab == .inbox, switches(newest: list.newest))
+        \(searchField(in: selection))
+        \(if: tab == .inbox, switches(selection))
+        <form id="read-all" method="post" action="/mark" data-live>\
+        \(if: canReadAll, readAllButton(selection, through: top, count: filters?.unread))</form>
         </div>
-        <div id="list" data-shelf="\(shelf.rawValue)">\(list.markup)</div>
-        \(Markup.marksForm)
-        """)
+        <div id="list" data-top="\(top)">\(entries.isEmpty ? try emptiness(selection) : try list(entries, of: selection))</div>
+        \(Markup.marksForm())
+        """,
+      aside: filters?.markup)
   }
 
-  private func switches(newest: Int?) -> Markup {
-    let canReadAll = newest != nil && shelf == .unread && visit.request["before"] == nil
-    return """
-      <nav class="switch" aria-label="Which stories">
-      <a href="/"\(if: shelf == .unread, " aria-current=\"true\"")>Unread</a>
-      <a href="/?show=all"\(if: shelf == .all, " aria-current=\"true\"")>All</a>
-      </nav>
-      <form id="read-all" method="post" action="/mark" data-live>\
-      \(if: canReadAll, "<button name=\"through\" value=\"\(newest ?? 0)\">Mark all read</button>")</form>
-      """
-  }
+  private func isBest(_ selection: Selection) -> Bool { tab == .inbox && selection.show == .best }
 
-  private func stories() throws -> (markup: Markup, newest: Int?) {
-    let sieve = Sieve(
-      RuleBook(try query.map { [try Rule(when: $0, topics: visit.configuration.catalog)] } ?? []),
-      configuration: visit.configuration)
+  /// One more than a page, if there is more.
+  private func entries(of selection: Selection) throws(StoreError) -> [InboxEntry] {
+    let shelf: Shelf = tab == .saved ? .saved : selection.show == .all ? .all : .unread
+    let order: InboxOrder =
+      isBest(selection)
+      ? .best(at: visit.now, after: visit.request["after"].map(StoryID.init(rawValue:)))
+      : .newest(before: visit.request["before"].flatMap { Int($0) } ?? .max)
     var entries: [InboxEntry] = []
     try visit.store.searchInbox(
-      shelf, with: sieve, in: .newest(before: visit.request["before"].flatMap { Int($0) } ?? .max),
-      limit: Self.pageSize + 1, now: visit.now
+      shelf, with: selection.search ?? Sieve(RuleBook([]), configuration: visit.configuration),
+      facet: selection.facet,
+      in: order, limit: Self.pageSize + 1, now: visit.now
     ) { entry, _ in entries.append(entry) }
-    guard let newest = entries.first else { return ("<p class=\"empty\">\(try emptiness())</p>", nil) }
-    let shown = Array(entries.prefix(Self.pageSize))
-    let older: String =
-      "\(tab.path)?before=\(shown.last?.place ?? 0)"
-      + (query.map { "&q=\($0.percentEncoded)" } ?? (shelf == .all ? "&show=all" : ""))
-    let markup: Markup = """
-      \(StoryList(now: visit.now, zone: visit.zone).byDay(shown))
-      \(if: entries.count > shown.count, "<p class=\"more\"><a href=\"\(older)\" rel=\"next\">Older stories</a></p>")
-      """
-    return (markup, newest.place)
+    return entries
   }
 
-  private func emptiness() throws(StoreError) -> Markup {
-    if query != nil {
-      return "No story matches. A search takes whole words; end one in <code>*</code> for any ending."
+  private func searchField(in selection: Selection?) -> Markup {
+    """
+    <form role="search" action="\(tab.path)">\(Markup.hidden(selection?.filter.map { [("in", $0)] } ?? []))
+    <input id="search" type="search" name="q" value="\(visit.request["q"])" placeholder="Search, such as rust score&gt;=100" \
+    aria-label="Search \(tab == .saved ? "the saved stories" : "the inbox")" autocomplete="off" spellcheck="false">
+    </form>
+    """
+  }
+
+  private func switches(_ selection: Selection) -> Markup {
+    let links: [Markup] = Selection.Show.allCases.map { show in
+      """
+      <a id="show-\(show.rawValue)" href="\(selection.address(show: show))"\(if: show == selection.show, " aria-current=\"true\"")>\
+      \(show.rawValue.capitalizedFirst)</a>
+      """
     }
-    if shelf == .saved { return "Nothing is saved. A story that you save stays here for good." }
-    return try visit.store.count(.all) == 0
-      ? "Nothing has come yet. What your <a href=\"/rules\">rules</a> catch will gather here."
-      : "You have read everything. <a href=\"/?show=all\">See what you have read</a>."
+    return "<nav class=\"switch\" aria-label=\"Which stories\">\(links)</nav>"
+  }
+
+  private func readAllButton(_ selection: Selection, through place: Int, count: Int?) -> Markup {
+    let what: String = selection.query != nil ? "all found" : count.map { "all \($0.grouped)" } ?? "all"
+    return
+      "\(Markup.hidden(selection.fields))<button name=\"through\" value=\"\(place)\">Mark \(what) read</button>"
+  }
+
+  private func list(_ entries: [InboxEntry], of selection: Selection) throws(StoreError) -> Markup {
+    let shown = Array(entries.prefix(Self.pageSize))
+    let list = try StoryList(visit, feedsOf: shown)
+    let stories: Markup = isBest(selection) ? list.byAge(shown) : list.byDay(shown)
+    guard entries.count > shown.count, let last = shown.last else { return stories }
+    let cursor: (String, String) =
+      isBest(selection) ? ("after", last.story.id.rawValue) : ("before", String(last.place))
+    let next: String = selection.address(path: tab.path, adding: [cursor])
+    let unread: [StoryID] = tab == .inbox && selection.show != .all ? shown.map(\.story.id) : []
+    return """
+      \(stories)
+      <div class="more">\(Markup.readPageForm(unread))\
+      <a href="\(next)" rel="next">\(isBest(selection) ? "More" : "Older") stories</a></div>
+      """
+  }
+
+  private func emptiness(_ selection: Selection) throws(StoreError) -> Markup {
+    let text: Markup =
+      if selection.query != nil {
+        "No story matches. A search takes whole words; end one in <code>*</code> for any ending."
+      } else if tab == .saved {
+        "Nothing is saved. A story that you save stays here for good."
+      } else if selection.filter != nil {
+        "Nothing more here. <a href=\"\(selection.address(filter: nil))\">Back to everything</a>."
+      } else if try visit.store.topPlace() == 0 {
+        "Nothing has come yet. What your <a href=\"/rules\">rules</a> catch will gather here."
+      } else {
+        "You have read everything. See <a href=\"/?show=all\">what you have read</a>, or <a href=\"/now\">what is big now</a>."
+      }
+    return "<p class=\"empty\">\(text)</p>"
   }
 }

@@ -8,7 +8,7 @@ import Text
 /// What stands in the frame.
 struct View {
   enum Tab: String, CaseIterable {
-    case inbox, saved, rules, feeds
+    case inbox, now, saved, rules, feeds
 
     var path: String { self == .inbox ? "/" : "/" + rawValue }
   }
@@ -16,6 +16,8 @@ struct View {
   let title: String
   let tab: Tab?
   let body: Markup
+  /// What stands beside the body, where there is room.
+  var aside: Markup?
   var status: Int = 200
 
   static func missing(_ reason: String) -> View {
@@ -29,27 +31,32 @@ struct View {
 /// The frame around every view.
 @EventLoop
 struct Layout {
-  /// How the edit that led here went.
+  /// How the action that led here went.
   enum Report {
-    case done(Outcome)
+    /// With the token that undoes it.
+    case done(Outcome, undo: String?)
     case failed(String)
   }
 
   private static let keys: KeyValuePairs<String, String> = [
-    "j": "Next story", "k": "Previous story", "o": "Open it", "c": "Open its comments", "e": "Mark it read",
-    "u": "Mark it unread", "s": "Save it, or stop saving it", "l": "Like it, or take that back",
-    "d": "Dislike it, or take that back", "w": "Tell why it came", "/": "Search",
-    "?": "List these keys",
+    "j": "Next story", "k": "Previous story", "o": "Open it", "c": "Open its comments",
+    "t": "Show its text here",
+    "e": "Mark it read, and move on", "u": "Mark it unread", "s": "Save it, or stop saving it",
+    "l": "Like it, or take that back",
+    "d": "Dislike it, or take that back", "m": "Mute its site or a word", "w": "Tell why it came",
+    "E": "Mark the stories shown read", "A": "Mark all read", "z": "Undo", "b": "Best", "n": "Newest",
+    "f": "Now: the front pages",
+    "/": "Search", "?": "List these keys",
   ]
 
   private let view: View
   private let visit: Visit
-  private let outcome: Report?
+  private let report: Report?
 
-  init(_ view: View, of visit: Visit, outcome: Report?) {
+  init(_ view: View, of visit: Visit, report: Report?) {
     self.view = view
     self.visit = visit
-    self.outcome = outcome
+    self.report = report
   }
 
   func markup() throws(StoreError) -> Markup {
@@ -70,8 +77,10 @@ struct Layout {
       <meta name="viewport" content="width=device-width, initial-scale=1">
       <title>\(if: unread > 0, "(\(unread)) ")\(view.title) · newsbell</title>
       <link rel="icon" href="/icon.svg">
+      <link rel="apple-touch-icon" href="/icon.png">
+      <link rel="manifest" href="/manifest.json" crossorigin="use-credentials">
       <link rel="stylesheet" href="/page.css">
-      <script src="/page.js" defer></script>
+      <script src="/page.js" type="module"></script>
       </head>
       <body data-stamp="\(stamp)">
       <a class="skip" href="#main">Skip to the content</a>
@@ -79,6 +88,7 @@ struct Layout {
       <a class="brand" href="/"><img src="/icon.svg" alt="" width="26" height="26"><span>newsbell</span></a>
       <nav aria-label="Views">\(tabs)</nav>
       </header>
+      \(view.aside)
       <main id="main">
       \(try banners())
       \(view.body)
@@ -95,23 +105,27 @@ struct Layout {
       """
   }
 
-  private static func banners(for outcome: Outcome) -> [Markup] {
+  private static func banners(for outcome: Outcome, undo token: String?) -> [Markup] {
     let done: String = (outcome.changes.map(\.message) + outcome.notes).joined(separator: " ")
+    let undo: Markup? = token.map { "<button id=\"undo\" name=\"undo\" value=\"\($0)\">Undo</button>" }
     let doubts: [Markup] = (outcome.failures + outcome.warnings).map {
       "<p class=\"banner\" role=\"alert\">\(prose: $0.capitalizedFirst).</p>"
     }
-    return ["<p class=\"banner good\" role=\"status\">\(prose: done.nonEmpty ?? "That was so already.")</p>"]
+    let banner: Markup = """
+      <form class="banner good" method="post" action="/undo"><p role="status">\(prose: done.nonEmpty ?? "That was so already.")</p>\(undo)</form>
+      """
+    return [banner]
       + doubts
   }
 
   private func banners() throws(StoreError) -> [Markup] {
     var banners: [Markup] = []
-    switch outcome {
-    case .done(let outcome): banners += Self.banners(for: outcome)
+    switch report {
+    case .done(let outcome, let token): banners += Self.banners(for: outcome, undo: token)
     case .failed(let text): banners.append(.fault("Nothing was changed.", text))
     case nil: break
     }
-    if let error = visit.configError { banners.append(.fault("The config has an error.", error.description)) }
+    if let error = visit.setup.error { banners.append(.fault("The config has an error.", error.description)) }
     if visit.workspace.daemon == nil {
       banners.append(
         """

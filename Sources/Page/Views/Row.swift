@@ -4,6 +4,7 @@ import Text
 /// A line of the Rules or Feeds view: a name, how it is doing, and what can be done about it.
 struct Row {
   let name: String
+  var link: String?
   /// What kind of thing it is.
   var note: Markup = ""
   var stats: Stats.Row?
@@ -24,9 +25,9 @@ struct Row {
       """
     }
     return """
-      <li\(if: isNoisy, " class=\"noisy\"")><div class="what"><bdi class="name">\(name)</bdi> \
+      <li\(if: isNoisy, " class=\"noisy\"")><div class="what"><bdi class="name">\(link.map { "<a href=\"\($0)\">\(name)</a>" } ?? "\(name)" as Markup)</bdi> \
       \(if: isNoisy, "<span class=\"cause\">noisy</span> ")<span class="hint">\(note)</span></div>
-      <div class="figures">\(figures)</div>\(control)
+      <div class="figures">\(figures)</div><div class="deeds">\(control)</div>
       \(remarks.map { "<p class=\"remark\">\(prose: $0.capitalizedFirst)</p>" })</li>
       """
   }

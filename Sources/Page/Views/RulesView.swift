@@ -15,6 +15,8 @@ struct RulesView {
   ]
   /// A list of thousands of keywords is kept in the file, not here.
   private static let rowLimit: Int = 300
+  /// Rates go by so many of the latest stories, which keeps the view quick.
+  static let sample: Int = 1_500
 
   private let visit: Visit
 
@@ -25,7 +27,7 @@ struct RulesView {
   private var configuration: Configuration { visit.configuration }
 
   func view() async throws -> View {
-    let stats = try Stats(configuration, store: visit.store, now: visit.now)
+    let stats = try Stats(configuration, store: visit.store, now: visit.now, scope: .latest(Self.sample))
     let (wanted, muted) = (wanted(stats), try muted(stats))
     let more: Int = wanted.count - Self.rowLimit
     let nothing: Markup = """
@@ -48,6 +50,7 @@ struct RulesView {
         \(Edit.Deed.setTopics.button("Follow these", isPrimary: true))</form></section>
         \(if: !muted.isEmpty, "<section><h2>Muted and sunk</h2>\(Row.list(Array(muted.prefix(Self.rowLimit))))</section>")
         <section><h2>Daily budget</h2>\(budgets)</section>
+        <section><h2>Quiet hours</h2>\(quietHours)</section>
         <section><h2>Briefings</h2>\(briefings(stats))</section>
         """)
   }
@@ -119,7 +122,8 @@ struct RulesView {
   }
 
   private var budgets: Markup {
-    let forms: [Markup] = configuration.outputs.filter { $0.kind.audience != .program }.map { output in
+    let forms: [Markup] = configuration.outputs.filter { $0.kind.audience != .program && !$0.isAway }.map {
+      output in
       """
       <form class="line setting" method="post" action="/rules"><input type="hidden" name="output" value="\(output.name)">
       <label><span>\(output.kind.audience == .local ? "Popups" : "Messages to " + output.name) a day</span> \
@@ -129,6 +133,18 @@ struct RulesView {
     }
     return
       "<p class=\"hint\">Spread over the day; what has to wait joins the next digest. 0 is no limit.</p>\(forms)"
+  }
+
+  private var quietHours: Markup {
+    let hours: [QuietHours] =
+      configuration.outputs.first { $0.kind.audience != .program }?.attention.quiet ?? []
+    return """
+      <p class="hint">Stories wait, and come together afterwards. Such as <code>22:00-08:00; sat,sun 08:00-11:00</code></p>
+      <form class="line setting" method="post" action="/rules">
+      <label><span>No interruptions at</span> \
+      <input name="quiet" value="\(visit.request["quiet"] ?? hours.map(\.text).joined(separator: "; "))" placeholder="none"></label>
+      \(Edit.Deed.setQuiet.button("Save", name: "Save the quiet hours"))</form>
+      """
   }
 
   private func briefings(_ stats: Stats) -> Markup {

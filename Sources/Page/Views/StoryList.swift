@@ -1,71 +1,107 @@
 import Delivery
 import FoundationEssentials
 import Model
+import Runtime
 import Store
 import Text
 
-/// Inbox entries as a list, one `<article>` each.
+/// What a list shows of a story, whether or not it is in the inbox.
+struct StoryRow {
+  let announcement: Announcement
+  let time: Date
+  var entry: InboxEntry?
+
+  init(_ entry: InboxEntry) {
+    (announcement, time, self.entry) = (entry.announcement, entry.time, entry)
+  }
+
+  init(_ announcement: Announcement, now: Date) {
+    (self.announcement, time) = (announcement, now)
+  }
+}
+
+/// Stories as a list, one `<article>` each.
 struct StoryList {
+  private static let buttons: [(mark: Mark, label: Markup, role: String?)] = [
+    (.read, "<span>Mark </span>read", nil), (.unread, "<span>Mark </span>unread", nil), (.save, "Save", nil),
+    (.unsave, "Saved", nil), (.like, "Like", nil), (.unlike, "Liked", "liked"), (.dislike, "Dislike", nil),
+    (.unlike, "Disliked", "disliked"),
+  ]
+
   let now: Date
   let zone: LocalZone
   /// False for a file, which has no server to mark anything.
   var hasControls: Bool = true
+  /// By the feeds' names.
+  var titles: [String: String] = [:]
 
   func byDay(_ entries: [InboxEntry]) -> Markup {
-    let days: [Markup] = entries.grouped { zone.day(of: $0.time) }.map { day, entries in
-      "<section data-day=\"\(day)\"><h2>\(name(ofDay: day))</h2>\(list(entries))</section>"
-    }
-    return "\(days)"
+    "\(entries.grouped { zone.day(of: $0.time) }.map { section(name(ofDay: $0), order: $0, $1) })"
   }
 
-  func list(_ entries: [InboxEntry]) -> Markup { "<ol class=\"stories\">\n\(entries.map(item))\n</ol>" }
+  /// As the Best view has them.
+  func byAge(_ entries: [InboxEntry]) -> Markup {
+    let groups = entries.grouped { now - $0.time < Store.newsLife }
+    return "\(groups.map { section($0 ? "The last three days" : "Older", order: $0 ? 1 : 0, $1) })"
+  }
+
+  func list(_ rows: [StoryRow]) -> Markup { "<ol class=\"stories\">\n\(rows.map(item))\n</ol>" }
+
+  /// Sections stand in falling `order`.
+  private func section(_ heading: String, order: Int, _ entries: [InboxEntry]) -> Markup {
+    "<section data-order=\"\(order)\"><h2>\(heading)</h2>\(list(entries.map(StoryRow.init)))</section>"
+  }
 
   /// A file may leave this machine.
-  private func shown(_ entry: InboxEntry) -> Story {
-    hasControls ? entry.story : entry.story.withoutSecretLinks
+  private func shown(_ row: StoryRow) -> Story {
+    hasControls ? row.announcement.story : row.announcement.story.withoutSecretLinks
   }
 
-  private func item(_ entry: InboxEntry) -> Markup {
-    let story: Story = shown(entry)
+  private func item(_ row: StoryRow) -> Markup {
+    let (story, entry) = (shown(row), row.entry)
     let excerpt: String? =
       story.title == nil || story.score != nil && story.kind != .comment
       ? nil : story.text?.shortened(toBytes: story.kind == .comment ? 600 : 300)
     let causes: [String] =
-      (entry.announcement.match.isUpdate ? ["updated"] : []) + entry.announcement.labels.prefix(4)
-    let state: Markup =
-      "\(if: entry.isRead, " data-read")\(if: entry.isSaved, " data-saved")\(if: entry.isLiked == true, " data-liked")\(if: entry.isLiked == false, " data-disliked")"
+      (row.announcement.match.isUpdate ? ["updated"] : []) + row.announcement.labels.prefix(4)
+    let flags: KeyValuePairs<String, Bool?> = [
+      "read": entry?.isRead, "saved": entry?.isSaved, "liked": entry?.isLiked,
+      "disliked": entry?.isLiked.map(!),
+    ]
+    let state: String = flags.filter { $0.value == true }.map { " data-\($0.key)" }.joined()
+    let followers: [InboxEntry] = hasControls ? entry?.followers ?? [] : []
     return """
-      <li\(if: hasControls, " data-id=\"\(story.id.rawValue)\" data-place=\"\(entry.place)\"\(state)")><article>
+      <li\(if: hasControls, " data-id=\"\(story.id.rawValue)\" data-place=\"\(entry?.place ?? 0)\"\(state)")><article>
       <h3 dir="auto">\(link(story.headline, to: story.pageLink, role: "title"))</h3>
       \(if: excerpt != nil, "<p class=\"excerpt \(story.kind.rawValue)\" dir=\"auto\">\(excerpt)</p>")
-      <p class="facts">\(facts(of: entry), separator: " ") \(causes.map { "<span class=\"cause\">\($0)</span>" }, separator: " ")</p>
-      \(if: hasControls, controls(for: entry))
-      \(if: hasControls && !entry.followers.isEmpty, "<ul class=\"also\" aria-label=\"The same news\">\(entry.followers.map(follower))</ul>")
+      <p class="facts">\(facts(of: row), separator: " ") \(causes.map { "<span class=\"cause\">\($0)</span>" }, separator: " ")</p>
+      \(if: hasControls, controls(for: story))
+      \(if: !followers.isEmpty, "<ul class=\"also\" aria-label=\"The same news\">\(followers.map { follower(StoryRow($0)) })</ul>")
       </article></li>
       """
   }
 
-  private func follower(_ entry: InboxEntry) -> Markup {
-    """
-    <li data-follower="\(entry.story.id.rawValue)"><bdi>\(link(entry.story.headline, to: shown(entry).pageLink, role: "follower"))</bdi> \
-    <span class="facts">\(facts(of: entry), separator: " ")</span></li>
-    """
+  private func follower(_ row: StoryRow) -> Markup {
+    let story: Story = shown(row)
+    return """
+      <li data-follower="\(story.id.rawValue)"><bdi>\(link(story.headline, to: story.pageLink, role: "follower"))</bdi> \
+      <span class="facts">\(facts(of: row), separator: " ")</span></li>
+      """
   }
 
-  private func facts(of entry: InboxEntry) -> [Markup] {
-    let story: Story = shown(entry)
-    let words: [String?] = [
-      entry.announcement.origin, story.kind == .comment ? story.author.map { "by \($0)" } : story.site,
-      story.score?.counting("point"),
-    ]
-    let time: Date = story.time ?? entry.time
-    return words.compactMap { $0 }.map { "<span><bdi>\($0)</bdi></span>" }
-      + [story.pageCommentsLink].compactMap { $0 }.map {
+  private func facts(of row: StoryRow) -> [Markup] {
+    let story: Story = shown(row)
+    let feed: String? = row.announcement.feed.flatMap { titles[$0] } ?? row.announcement.origin
+    let words: [String?] = [feed, story.kind == .comment ? story.author.map { "by \($0)" } : story.site]
+    let time: Date = story.time ?? row.time
+    let numbers: [Markup?] = [
+      story.score.map { "<span class=\"points\">\($0.counting("point"))</span>" },
+      story.pageCommentsLink.map {
         "<span>\(link(story.comments?.counting("comment") ?? "comments", to: $0, role: "comments"))</span>"
-      }
-      + [
-        "<time datetime=\"\(time.formatted(.iso8601))\" title=\"\(zone.stamp(time))\">\((now - time).ago)</time>"
-      ]
+      },
+      "<time datetime=\"\(time.formatted(.iso8601))\" title=\"\(zone.stamp(time))\">\((now - time).ago)</time>",
+    ]
+    return words.compactMap { $0 }.uniqued.map { "<span><bdi>\($0)</bdi></span>" } + numbers.compactMap { $0 }
   }
 
   private func link(_ text: String, to url: String?, role: String) -> Markup {
@@ -73,15 +109,16 @@ struct StoryList {
   }
 
   /// Each state has its own button, and the style sheet shows the one that applies.
-  private func controls(for entry: InboxEntry) -> Markup {
-    let id: String = entry.story.id.rawValue
-    let buttons: [(mark: Mark, label: String)] = [
-      (.read, "Mark read"), (.unread, "Mark unread"), (.save, "Save"), (.unsave, "Saved"), (.like, "Like"),
-      (.unlike, "Liked"), (.dislike, "Dislike"), (.unlike, "Disliked"),
-    ]
+  private func controls(for story: Story) -> Markup {
+    let buttons: [Markup] = Self.buttons.map { mark, label, role in
+      "<button form=\"marks\" name=\"\(mark.rawValue)\" value=\"\(story.id.rawValue)\"\(if: role != nil, " class=\"\(role)\"")>\(label)</button>"
+    }
+    let address: String = story.whyLink
+    let panels: [Markup] = ((story.text == nil ? [] : ["text"]) + ["mute", "why"]).map {
+      "<a data-opens=\"\($0)\" href=\"\(address)#\($0)\">\($0.capitalizedFirst)</a>"
+    }
     return """
-      <div class="controls" role="group" aria-label="\(entry.story.headline.shortened(toBytes: 80))">\(buttons.map { "<button form=\"marks\" name=\"\($0.rawValue)\" value=\"\(id)\"\(if: $0 == .unlike, " class=\"\($1.lowercased())\"")>\($1)</button>" }, separator: "")\
-      <a class="why" href="/why?id=\(id.percentEncoded)">Why</a></div>
+      <div class="controls" role="group" aria-label="\(story.headline.shortened(toBytes: 80))">\(buttons + panels, separator: "")</div>
       """
   }
 
@@ -97,7 +134,18 @@ struct StoryList {
   }
 }
 
+extension StoryList {
+  /// For a view, with the titles of the entries' feeds.
+  @EventLoop
+  init(_ visit: Visit, feedsOf entries: [InboxEntry]) throws(StoreError) {
+    let feeds: [String] = (entries + entries.flatMap(\.followers)).compactMap(\.announcement.feed).uniqued
+    self.init(now: visit.now, zone: visit.zone, titles: try visit.store.titles(ofFeeds: feeds))
+  }
+}
+
 extension Story {
+  var whyLink: String { "/why?id=" + id.rawValue.percentEncoded }
+
   /// `url`, or if that holds a secret, the page's own address that fills the secret in.
   var pageLink: String? { secretLinks?.contains(url) == true ? opener : url }
 
@@ -109,8 +157,18 @@ extension Story {
 }
 
 extension Markup {
-  /// What each story's buttons submit.
-  static let marksForm: Markup = "<form id=\"marks\" method=\"post\" action=\"/mark\"></form>"
+  /// What each story's buttons submit. With `adopting`, a story that is not in the inbox is put there.
+  static func marksForm(adopting: Bool = false) -> Markup {
+    "<form id=\"marks\" method=\"post\" action=\"/mark\">\(Markup.hidden(adopting ? [("adopt", "1")] : []))</form>"
+  }
+
+  /// A button that reads just these stories.
+  static func readPageForm(_ ids: [StoryID], adopting: Bool = false) -> Markup {
+    let fields: [(String, String)] = ids.map { ("page", $0.rawValue) } + (adopting ? [("adopt", "1")] : [])
+    return ids.isEmpty
+      ? ""
+      : "<form id=\"read-page\" method=\"post\" action=\"/mark\">\(Markup.hidden(fields))<button>Mark these \(ids.count) read</button></form>"
+  }
 
   /// A story's links are always http or https, so none can run a script.
   static func link(_ text: String, to url: String?, role: String) -> Markup {

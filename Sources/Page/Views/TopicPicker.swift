@@ -24,7 +24,8 @@ struct TopicPicker {
       found, _ in
       for topic in found.match.topics { caught[topic, default: []].append(found.matcher.story) }
     }
-    let shortfall: String? = try await visit.archive.run(trial, for: visit, patience: patience)
+    let shortfall: String? = try await visit.archive.run(
+      trial, for: visit, patience: patience, latest: RulesView.sample)
     // A form that was refused comes back as it was sent.
     let posted: [String] = visit.request.values(of: "topic")
     let ticked: [String] = posted.isEmpty ? visit.configuration.topics : posted

@@ -24,8 +24,9 @@ final class Presence {
   }
 
   func hold(on server: ServerInfo) async -> Hold? {
-    if await isLocked() { return .locked }
-    return await isUndisturbed(on: server) ? .doNotDisturb : nil
+    // Do-not-disturb comes first, since it also holds the output that stands in for a locked screen.
+    if await isUndisturbed(on: server) { return .doNotDisturb }
+    return await isLocked() ? .locked : nil
   }
 
   private func isLocked() async -> Bool {

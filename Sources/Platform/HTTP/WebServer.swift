@@ -10,16 +10,19 @@ public final class WebServer {
     /// Nil until the headers have been looked at.
     var body: [UInt8]?
     var response: WebResponse?
+    /// Nil once its request has come whole.
     var deadline: Registration?
+    let start: ContinuousClock.Instant = .now
   }
 
-  private static let connectionLimit: UInt32 = 64
+  private static let connectionLimit: UInt32 = 512
+  /// Past so many unfinished requests the oldest is cut off, so that slow clients never fill the server.
+  private static let mostUnfinished: Int = 256
   /// In bytes, for the headers and for the body.
   private static let sizeLimit: Int = 64 << 10
   /// For a request to arrive whole, and for each step of its answer to be taken.
   private static let timeLimit: Duration = .seconds(10)
 
-  public private(set) var port: UInt16
   public var answer: @EventLoop (WebRequest) async -> WebResponse = { _ in WebResponse(status: 503, text: "")
   }
   private var daemon: OpaquePointer?
@@ -27,15 +30,11 @@ public final class WebServer {
   private var readiness: Registration?
   private var timer: Registration?
 
-  /// Port 0 takes any that is free. The server lasts as long as the process.
-  public init(port: UInt16) throws(Failure) {
-    self.port = port
-    let listener: Int32 = loopback_listener(&self.port)
-    guard listener >= 0 else {
-      throw Failure("\(Failure("cannot listen on port \(port)", errno: errno)); give another --port, or none")
-    }
+  /// The server lasts as long as the process.
+  public init(on listener: Listener) throws(Failure) {
     daemon = web_start(
-      listener, Self.connectionLimit, Self.sizeLimit, UInt32(Self.timeLimit.components.seconds), requestCame,
+      listener.handOver(), Self.connectionLimit, Self.sizeLimit, UInt32(Self.timeLimit.components.seconds),
+      requestCame,
       connectionChanged, Unmanaged.passRetained(self).toOpaque())
     guard daemon != nil else { throw Failure("cannot start the page's server", errno: errno) }
     readiness = .descriptor(web_descriptor(daemon)) { [self] _ in run() }
@@ -53,6 +52,13 @@ public final class WebServer {
     exchanges[connection] = isOpen ? Exchange() : nil
     // The library's own limit is on silence, which a trickle of bytes would pass.
     exchanges[connection]?.deadline = .timeout(after: Self.timeLimit) { web_hang_up(connection) }
+    guard isOpen, exchanges.count > Self.mostUnfinished else { return }
+    let unfinished = exchanges.filter { $0.value.deadline != nil }
+    guard unfinished.count > Self.mostUnfinished,
+      let oldest = unfinished.min(by: { $0.value.start < $1.value.start })
+    else { return }
+    oldest.value.deadline = nil
+    web_hang_up(oldest.key)
   }
 
   /// Called for the headers, for each piece of the body, at its end, and again once there is an answer.
@@ -74,15 +80,18 @@ public final class WebServer {
       exchange.body = body + piece
       return body.count + piece.count <= Self.sizeLimit
     }
+    let headers: [String: String] = Self.values(web_headers, of: connection)
     let user: UInt32?
     do {
-      user = try Self.ends(of: connection)?.clientUser()
+      // The lookup reads a line for each socket of the machine, and tells nothing of who is behind a proxy.
+      user =
+        headers["host"]?.hasPrefix("127.0.0.1") == true ? try Self.ends(of: connection)?.clientUser() : nil
     } catch {
       return queue(WebResponse(status: 500, text: "Cannot tell who is asking: \(error)"), on: connection)
     }
     let request = WebRequest(
       method: method, path: path, query: Self.values(web_query, of: connection),
-      headers: Self.values(web_headers, of: connection),
+      headers: headers,
       cookies: Self.values(web_cookies, of: connection), user: user, body: body)
     exchange.deadline = nil
     MHD_suspend_connection(connection)

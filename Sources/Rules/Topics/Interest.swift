@@ -11,7 +11,7 @@ public struct Interest: Equatable, Sendable {
   public let words: [Phrase]
   /// None of these may be there.
   public let against: [Phrase]
-  /// What a model's answer about it is kept under. Nil if its words decide.
+  /// What a model's answer about it is kept under, however `about` is reworded. Nil if its words decide.
   public let question: Fingerprint?
 
   /// `name` must have come from `name(_:)`.
@@ -22,7 +22,7 @@ public struct Interest: Equatable, Sendable {
     self.about = about
     self.words = words
     self.against = against
-    question = hasModel ? about.map { Fingerprint("interest", name, $0) } : nil
+    question = hasModel && about != nil ? Fingerprint("interest", name) : nil
   }
 
   /// The name as queries and lists have it.
@@ -39,7 +39,7 @@ public struct Interest: Equatable, Sendable {
 
   /// Changes with anything that changes what fits it.
   var definition: Fingerprint {
-    Fingerprint([question?.description ?? ""] + words.map(\.text) + [""] + against.map(\.text))
+    Fingerprint([question == nil ? "" : about ?? ""] + words.map(\.text) + [""] + against.map(\.text))
   }
 
   /// What fits it when no model has decided.

@@ -43,7 +43,9 @@ extension RuleMatcher {
     let verdict: String =
       "it is not about " + (topics.count > 3 ? "any of its topics" : topics.map(\.name).listed("or"))
     if topics.contains(where: { answer(on: $0) != nil }) { return "\(verdict), as the model judged" }
-    guard topics.count == 1, let objection = objection(to: topics[0]) else { return verdict }
+    guard topics.count == 1, let objection = objection(to: topics[0]) else {
+      return verdict + (topics.contains { $0.interest?.question != nil } ? ", by their words" : "")
+    }
     return "\(verdict), \(objection)"
   }
 

@@ -29,6 +29,7 @@ public struct TopicCatalog: Sendable {
   /// By its spelling, or else by the topic that the name itself is a word of, as `postgres` is.
   private func nearest(to name: String) -> String? {
     if let spelt = name.nearest(among: all.map(\.name)) { return spelt }
+    guard !name.contains(" ") else { return nil }
     let sums: [Int] = TopicSet(Topic.builtIn).sums(title: name, site: nil)
     return zip(Topic.builtIn, sums).filter { $1 >= Topic.needed / 2 }.max { $0.1 < $1.1 }?.0.name
   }

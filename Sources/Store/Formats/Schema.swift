@@ -14,7 +14,7 @@ enum Schema {
       baseline INTEGER, thresholds INTEGER, setup INTEGER, last_poll INTEGER, last_success INTEGER,
       not_before INTEGER, gap_at INTEGER, moved_since INTEGER, failing_since INTEGER, failures INTEGER,
       unreachable INTEGER, gone_since INTEGER, usual_score INTEGER, reported TEXT, error TEXT, moved_to TEXT, memo TEXT,
-      posted_at TEXT, UNIQUE (name, retired)
+      posted_at TEXT, own_title TEXT, UNIQUE (name, retired)
     );
     CREATE TABLE outputs (
       id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, identity INTEGER, configured_at INTEGER STAMP,
@@ -61,24 +61,28 @@ enum Schema {
     );
     -- One announcement to one output, or with no output, to the inbox alone. state is queued, parked, delivered or
     -- dropped, and reason says why. A story that is the same news as another has that one as its first, and a due.
+    -- is_addressed says that a `to` named its output, and via is the output that delivered it in that one's place.
     CREATE TABLE deliveries (
       id INTEGER PRIMARY KEY, story INTEGER NOT NULL REFERENCES ids ON DELETE CASCADE, round INTEGER NOT NULL,
       output INTEGER REFERENCES outputs ON DELETE CASCADE, feed INTEGER REFERENCES feeds,
       at INTEGER STAMP NOT NULL, link INTEGER, likeness INTEGER, state TEXT NOT NULL,
       first INTEGER REFERENCES ids ON DELETE SET NULL, due INTEGER TIMER, briefing TEXT,
       urgency TEXT, sound INTEGER, is_update INTEGER, is_diverted INTEGER, was_read INTEGER,
+      is_addressed INTEGER, via INTEGER REFERENCES outputs ON DELETE SET NULL,
       is_over_budget INTEGER, attempts INTEGER, parked_under INTEGER, causes TEXT, reason TEXT,
       UNIQUE (story, round, output)
     );
     -- Each announced story once, the latest at the highest place. opened_at is 0 until it is opened, and null
     -- where that is not known. A story with a first stands under that one. priority is null until it is worked
     -- out, from the columns after it: the feed's habits and the urgency when it came, who else told the news, and taste.
+    -- facets is a JSON array with a token for its feed and for each of its causes.
     CREATE TABLE inbox (
       place INTEGER PRIMARY KEY, story INTEGER NOT NULL UNIQUE REFERENCES stories ON DELETE CASCADE,
       feed INTEGER REFERENCES feeds, at INTEGER STAMP NOT NULL DEFAULT 0, is_read INTEGER NOT NULL DEFAULT 1,
       is_saved INTEGER NOT NULL DEFAULT 0, opened_at INTEGER, link INTEGER,
       first INTEGER REFERENCES inbox (story) ON DELETE SET NULL, priority INTEGER, usual_gap INTEGER,
-      usual_score INTEGER, urgency TEXT, sources TEXT, taste INTEGER, words TEXT NOT NULL DEFAULT ''
+      usual_score INTEGER, urgency TEXT, sources TEXT, taste INTEGER, facets TEXT NOT NULL DEFAULT '[]',
+      words TEXT NOT NULL DEFAULT ''
     );
     -- What taste is learned from. key is a story's id or the hash of a bookmark's link, since these outlast the story.
     CREATE TABLE lessons (
@@ -124,7 +128,7 @@ enum Schema {
     CREATE TABLE facts (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
 
     CREATE VIRTUAL TABLE search USING fts5(
-      words, content = inbox, content_rowid = story, tokenize = ascii, detail = none, columnsize = 0
+      words, facets, content = inbox, content_rowid = story, tokenize = ascii, detail = none, columnsize = 0
     );
 
     CREATE INDEX seen_listed ON seen (feed, likeness, left_at) WHERE left_at IS NULL;
@@ -132,36 +136,47 @@ enum Schema {
     CREATE INDEX seen_alias ON seen (alias) WHERE alias IS NOT NULL;
     CREATE INDEX seen_follow_ups ON seen (feed) WHERE follow_up IS NOT NULL;
     CREATE INDEX events_story ON events (story);
+    CREATE INDEX announcements_feed ON announcements (feed);
     CREATE INDEX deliveries_waiting ON deliveries (output, state) WHERE state IN ('queued', 'parked');
     CREATE INDEX deliveries_recent ON deliveries (output, at);
     CREATE INDEX deliveries_link ON deliveries (link, feed, likeness) WHERE link IS NOT NULL;
     CREATE INDEX deliveries_grouped ON deliveries (first) WHERE first IS NOT NULL;
     CREATE INDEX inbox_unread ON inbox (is_read, first) WHERE is_read = 0;
+    CREATE INDEX inbox_best ON inbox (priority, at) WHERE is_read = 0 AND first IS NULL;
     CREATE INDEX inbox_grouped ON inbox (first, is_read) WHERE first IS NOT NULL;
     CREATE INDEX inbox_saved ON inbox (is_saved) WHERE is_saved = 1;
     CREATE INDEX inbox_unranked ON inbox (priority) WHERE priority IS NULL;
     CREATE INDEX inbox_link ON inbox (link) WHERE link IS NOT NULL;
     """
 
-  /// They keep the search index and the unread count, which every view of the page and every line of the bar shows.
-  /// `Store.rebuildDerived` makes both from scratch.
+  /// They keep the search index and the unread counts, of all and of each facet, which every view of the page and every
+  /// line of the bar shows. `Store.rebuildDerived` makes both from scratch.
   static let triggers: String = """
     CREATE TRIGGER inbox_added AFTER INSERT ON inbox BEGIN
-      INSERT INTO search (rowid, words) VALUES (new.story, new.words);
-      UPDATE facts SET value = value + 1 WHERE name = 'unread' AND new.is_read = 0 AND new.first IS NULL;
+      INSERT INTO search (rowid, words, facets) VALUES (new.story, new.words, new.facets);
+      \(counting("new", by: 1))
     END;
     CREATE TRIGGER inbox_removed AFTER DELETE ON inbox BEGIN
-      INSERT INTO search (search, rowid, words) VALUES ('delete', old.story, old.words);
-      UPDATE facts SET value = value - 1 WHERE name = 'unread' AND old.is_read = 0 AND old.first IS NULL;
+      INSERT INTO search (search, rowid, words, facets) VALUES ('delete', old.story, old.words, old.facets);
+      \(counting("old", by: -1))
     END;
-    CREATE TRIGGER inbox_marked AFTER UPDATE OF is_read, first ON inbox BEGIN
-      UPDATE facts SET value = value + (new.is_read = 0 AND new.first IS NULL) - (old.is_read = 0 AND old.first IS NULL)
-      WHERE name = 'unread';
+    CREATE TRIGGER inbox_marked AFTER UPDATE OF is_read, first, facets ON inbox BEGIN
+      \(counting("old", by: -1))
+      \(counting("new", by: 1))
     END;
-    CREATE TRIGGER inbox_reworded AFTER UPDATE OF words ON inbox BEGIN
-      INSERT INTO search (search, rowid, words) VALUES ('delete', old.story, old.words);
-      INSERT INTO search (rowid, words) VALUES (new.story, new.words);
+    CREATE TRIGGER inbox_reworded AFTER UPDATE OF words, facets ON inbox BEGIN
+      INSERT INTO search (search, rowid, words, facets) VALUES ('delete', old.story, old.words, old.facets);
+      INSERT INTO search (rowid, words, facets) VALUES (new.story, new.words, new.facets);
     END;
     CREATE TRIGGER feed_retired AFTER UPDATE OF retired ON feeds BEGIN DELETE FROM seen WHERE feed = new.id; END;
     """
+
+  private static func counting(_ row: String, by step: Int) -> String {
+    let isUnread = "\(row).is_read = 0 AND \(row).first IS NULL"
+    return """
+      UPDATE facts SET value = value + \(step) WHERE name = 'unread' AND \(isUnread);
+      INSERT INTO facts SELECT 'unread ' || value, \(step) FROM json_each(\(row).facets) WHERE \(isUnread)
+        ON CONFLICT DO UPDATE SET value = value + excluded.value;
+      """
+  }
 }

@@ -53,6 +53,11 @@ struct SQL: ExpressibleByStringInterpolation, StringInterpolationProtocol {
     }
   }
 
+  /// A query that gives each of the texts, which are bound as one value.
+  mutating func appendInterpolation(each texts: [String]) {
+    appendInterpolation("SELECT value FROM json_each(\(JSON.encode(texts)))" as SQL)
+  }
+
   /// The row of a story's id, or null.
   mutating func appendInterpolation(story id: StoryID?) {
     appendInterpolation("(SELECT id FROM ids WHERE key = \(id))" as SQL)

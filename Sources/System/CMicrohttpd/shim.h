@@ -1,5 +1,6 @@
 #pragma once
 #include <errno.h>
+#include <fcntl.h>
 #include <microhttpd.h>
 #include <netinet/in.h>
 #include <unistd.h>
@@ -11,7 +12,7 @@ static inline int loopback_listener(uint16_t *port) {
   int descriptor = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0), yes = 1;
   if (descriptor < 0) return -1;
   setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-  if (bind(descriptor, (struct sockaddr *)&address, size) || listen(descriptor, 64) ||
+  if (bind(descriptor, (struct sockaddr *)&address, size) || listen(descriptor, SOMAXCONN) ||
       getsockname(descriptor, (struct sockaddr *)&address, &size)) {
     int cause = errno;
     close(descriptor);
@@ -20,6 +21,16 @@ static inline int loopback_listener(uint16_t *port) {
   }
   *port = ntohs(address.sin_port);
   return descriptor;
+}
+
+// Makes a socket that was handed over fit for the server. Returns its port, or 0 unless it listens on 127.0.0.1.
+static inline uint16_t adopt_listener(int descriptor) {
+  struct sockaddr_in address = {0};
+  socklen_t size = sizeof address;
+  if (getsockname(descriptor, (struct sockaddr *)&address, &size) || address.sin_family != AF_INET ||
+      address.sin_addr.s_addr != htonl(INADDR_LOOPBACK) || fcntl(descriptor, F_SETFL, O_NONBLOCK))
+    return 0;
+  return ntohs(address.sin_port);
 }
 
 // Swift can use neither variadic functions nor these unions.

@@ -84,7 +84,8 @@ final class Channel {
     _ stories: ArraySlice<Attention.Candidate>, of batch: Attention.Batch, from waiting: OutputQueue.Contents,
     allDue: [Attention.Batch]
   ) async throws -> ArraySlice<Attention.Candidate> {
-    let part = try DigestPart(stories, of: batch, atMost: setbacks.partLimit, from: waiting, in: queue)
+    let part = try DigestPart(
+      stories, of: batch, atMost: setbacks.partLimit, from: waiting, in: queue, now: clock.now)
     guard let message = part.message else { return part.remainder }
     if let error = try await deliver(message) {
       let canSplit = message.announcements.count > 1 && assignment.settings.kind.wantsEveryStory
@@ -103,6 +104,30 @@ final class Channel {
     log.debug(
       "\(assignment.name): delivered \(message.announcements.map(\.story.id.rawValue).listed(limit: 5))")
     return part.remainder
+  }
+
+  /// Sends a batch of another output's queue. No failure parks a story, since that output may yet take it. Throws as
+  /// `show` does.
+  func send(_ batch: Attention.Batch, from waiting: OutputQueue.Contents, inPlaceOf other: OutputQueue)
+    async throws
+  {
+    var stories: ArraySlice<Attention.Candidate> = batch.stories[...]
+    while !stories.isEmpty {
+      let part = try DigestPart(
+        stories, of: batch, atMost: setbacks.partLimit, from: waiting, in: queue, now: clock.now)
+      stories = part.remainder
+      guard let message = part.message else { continue }
+      if let error = try await deliver(message) {
+        throw DeliveryError(
+          error.description, kind: error.kind == .unreachable ? .unreachable : .unavailable,
+          retryAfter: error.retryAfter)
+      }
+      _ = retry.succeeded()
+      receipt = { [name = assignment.name, now = clock.now] _ throws(StoreError) in
+        try other.markDelivered(part, of: batch, via: name, at: now)
+      }
+      try fileReceipt()
+    }
   }
 
   /// Starts a backoff after a failure, and returns its length.

@@ -18,6 +18,8 @@ final class Courier {
   }
 
   private let channel: Channel
+  /// Only the desktop's courier may have one.
+  private var relief: Relief?
   private let gathering: Dispatcher.Gathering
   private let shared: Shared
   private let gate: Gate = Gate()
@@ -27,6 +29,7 @@ final class Courier {
   private var isStopped: Bool = false
   private var isDrainQueued: Bool = false
   private var alarm: Registration?
+  private var reliefAlarm: Registration?
   private var watch: Registration?
 
   init(_ assignment: Assignment, gathering: @escaping Dispatcher.Gathering, shared: Shared) {
@@ -45,7 +48,16 @@ final class Courier {
 
   var isIdle: Bool { gate.isEmpty }
   /// Whether some of its queue may have reached the output already.
-  var isSending: Bool { !isIdle || channel.hasUnfiledReceipt }
+  var isSending: Bool { !isIdle || channel.hasUnfiledReceipt || relief?.hasUnfiledReceipt == true }
+
+  /// Gives it the output that takes what its own cannot show, or with nil none.
+  func setRelief(_ away: Assignment?) {
+    guard let away else {
+      relief = nil
+      return
+    }
+    if let relief { relief.assignment = away } else { relief = Relief(away, shared: shared) }
+  }
 
   private var now: Date { shared.environment.clock.now }
   private var queue: OutputQueue { channel.queue }
@@ -73,8 +85,7 @@ final class Courier {
 
   func stop() {
     isStopped = true
-    alarm = nil
-    watch = nil
+    (alarm, reliefAlarm, watch) = (nil, nil, nil)
   }
 
   /// Delivers now. Returns why that failed, or nil if all is delivered or merely held.
@@ -84,7 +95,7 @@ final class Courier {
       isDrainQueued = false
       guard !isStopped else { return nil }
       if isForced { channel.retry.endOwnBackoff() }
-      (watch, alarm) = (nil, nil)
+      (watch, alarm, reliefAlarm) = (nil, nil, nil)
       do {
         return finish(try await emptyQueue(isForced: isForced))
       } catch let error as DeliveryError {
@@ -116,11 +127,35 @@ final class Courier {
   private func emptyQueue(isForced: Bool) async throws -> End {
     hadStories = false
     try channel.begin()
+    try relief?.begin()
     while true {
-      guard let end = try await sendWhatIsDue(isForced: isForced) else { continue }
+      let end: End?
+      do {
+        end = try await sendWhatIsDue(isForced: isForced)
+      } catch let error as DeliveryError where error.kind == .absent {
+        guard try await relieve(isForced: isForced) else { throw error }
+        continue
+      }
+      guard let end else { continue }
       if let failure = channel.setbacks.failure { throw failure }
+      switch end {
+      case .held(let holds, _) where holds.contains(.locked):
+        if try await relieve(isForced: isForced) { continue }
+      case .held, .empty: try relief?.standDown()
+      case .backingOff: break
+      }
       return end
     }
+  }
+
+  /// Lets the `away` output send one message. Returns whether the queue has to be looked at anew.
+  private func relieve(isForced: Bool) async throws -> Bool {
+    guard let relief, !isStopped, try queue.scheduledHold(at: now) == nil,
+      let next = try await relief.relieve(queue, of: read(isForced: isForced))
+    else { return false }
+    guard next > now else { return true }
+    reliefAlarm = shared.environment.clock.alarm(after: next - now) { [self] in refresh() }
+    return false
   }
 
   /// Nil if things changed meanwhile, and have to be looked at anew.

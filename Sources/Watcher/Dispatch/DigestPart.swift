@@ -1,5 +1,6 @@
 import Config
 import Delivery
+import FoundationEssentials
 import Model
 import Store
 import Text
@@ -18,7 +19,7 @@ struct DigestPart {
 
   init(
     _ stories: ArraySlice<Attention.Candidate>, of batch: Attention.Batch, atMost limit: Int,
-    from contents: OutputQueue.Contents, in queue: OutputQueue
+    from contents: OutputQueue.Contents, in queue: OutputQueue, now: Date
   ) throws(StoreError) {
     let settings: OutputSettings = queue.assignment.settings
     let isInParts = batch.isDigest && settings.kind.wantsEveryStory
@@ -43,5 +44,11 @@ struct DigestPart {
     let content: Message.Content =
       batch.isDigest ? .digest(announcements, name: batch.briefing.map(Briefing.name(inKey:))) : .story(first)
     message = Message(id: id, content: content, isQuiet: batch.isQuiet)
+    guard settings.kind.hasButtons, let origin = queue.assignment.configuration.web.url?.origin else {
+      return
+    }
+    let token: String? =
+      batch.isDigest ? nil : try queue.store.issue(.button(story: first.story.id.rawValue), now: now)
+    message?.page = PageLinks(origin: origin, token: token)
   }
 }

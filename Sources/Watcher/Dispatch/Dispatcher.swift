@@ -37,8 +37,13 @@ final class Dispatcher {
     var retired: [String: Courier] = couriers
     couriers = [:]
     for settings in configuration.activeOutputs {
-      let assignment = Assignment(
-        settings: settings, output: environment.open(settings, configuration), configuration: configuration)
+      var output: any Output = environment.open(settings, configuration)
+      // The desktop comes first.
+      if settings.isAway, let desktop = couriers[DesktopSettings.kind.name] {
+        desktop.setRelief(Assignment(settings: settings, output: output, configuration: configuration))
+        output = AwayOutput(own: output, desktop: desktop.assignment.output)
+      }
+      let assignment = Assignment(settings: settings, output: output, configuration: configuration)
       // A renamed output keeps its courier, who may have a message under way.
       let place =
         retired.index(forKey: settings.name)
@@ -53,6 +58,7 @@ final class Dispatcher {
         couriers[settings.name] = Courier(assignment, gathering: gathering, shared: shared)
       }
     }
+    if configuration.awayOutput == nil { couriers[DesktopSettings.kind.name]?.setRelief(nil) }
     for courier in retired.values { courier.stop() }
   }
 

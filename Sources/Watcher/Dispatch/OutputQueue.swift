@@ -28,6 +28,14 @@ struct OutputQueue {
 
     func entries(of candidate: Attention.Candidate) -> [OutboxEntry] { entries[candidate.story] ?? [] }
 
+    /// The stories that have such an entry, and no notices.
+    func filter(_ isKept: (OutboxEntry) -> Bool) -> Contents {
+      Contents(
+        notices: [], candidates: candidates.filter { entries(of: $0).contains(where: isKept) },
+        hasHidden: hasHidden,
+        entries: entries)
+    }
+
     func attempts(of batch: Attention.Batch) -> Int {
       batch.stories.compactMap { entries[$0.story]?.first?.attempts }.min() ?? 0
     }
@@ -38,6 +46,8 @@ struct OutputQueue {
   let zone: LocalZone
 
   private var name: String { assignment.name }
+  /// The output whose limits its messages count against.
+  private var payer: String { assignment.settings.isAway ? DesktopSettings.kind.name : name }
 
   func contents(hiding isGathering: (_ round: Int) -> Bool) throws(StoreError) -> Contents {
     let all: [OutboxEntry] = try store.outbox(
@@ -86,7 +96,7 @@ struct OutputQueue {
 
   private func attention(at now: Date, among rivals: [Rival] = []) throws(StoreError) -> Attention {
     Attention(
-      policy: assignment.settings.attention, past: try store.interruptions(of: name), rivals: rivals,
+      policy: assignment.settings.attention, past: try store.interruptions(of: payer), rivals: rivals,
       now: now, zone: zone)
   }
 
@@ -191,8 +201,10 @@ struct OutputQueue {
     }
   }
 
-  /// The parts of a batch count as one interruption, at the last.
-  func markDelivered(_ part: DigestPart, of batch: Attention.Batch, at now: Date) throws(StoreError) {
+  /// The parts of a batch count as one interruption, at the last. `other` is the output that took it in this one's place.
+  func markDelivered(_ part: DigestPart, of batch: Attention.Batch, via other: String? = nil, at now: Date)
+    throws(StoreError)
+  {
     let entries: [OutboxEntry] = part.entries
     let manner: String? =
       switch part.message?.content {
@@ -201,12 +213,13 @@ struct OutputQueue {
       case .digest: "a digest of \(batch.stories.count)"
       default: nil
       }
-    let event = "delivered to \(name)" + (manner.map { " in \($0)" } ?? "")
+    let excuse: String = other == nil ? "" : ", since the \(name) could not show it"
+    let event = "delivered to \(other ?? name)" + (manner.map { " in \($0)" } ?? "") + excuse
     try store.transaction { () throws(StoreError) in
-      for entry in entries { try store.markDelivered(entry) }
+      for entry in entries { try store.markDelivered(entry, via: other) }
       for story in Set(entries.map(\.story)) { try store.note(event, about: story, now: now) }
       if try !store.hasParked(for: name) { try store.withdrawNotice(topic: Notice.topic(ofOutput: name)) }
-      if part.remainder.isEmpty { try store.record(attention(at: now).cost(of: batch), of: name) }
+      if part.remainder.isEmpty { try store.record(attention(at: now).cost(of: batch), of: payer) }
     }
   }
 }

@@ -6,6 +6,8 @@ import Store
 enum FollowUpTiming {
   /// How long a story that will not load is tried for.
   static let patience: Duration = .days(1)
+  /// How long a model that fails is asked again about a story that no words can decide.
+  static let patienceWithModel: Duration = .days(3)
   /// From when on a story in a tapering list must show promise.
   static let probation: Duration = .minutes(20)
 

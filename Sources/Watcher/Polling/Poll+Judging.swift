@@ -61,16 +61,7 @@ extension Poll {
         story.withText(shortenedTo: traits.ids == .shared ? .max : Self.baselineTextBytes),
         pending: pending, with: announcer.ranker)
     }
-    var story: Story = story
-    if hasModel { story.answers = try store.answers(about: story.id) }
-    let matcher: RuleMatcher = judge.examine(
-      story, rank: pending.rank, firstSeen: pending.since,
-      mayAskModel: hasModel && !pending.wasAsked && pending.occasion != .update, now: now)
-    var verdict: Verdict = judge.verdict(
-      on: matcher, occasion: pending.occasion, spent: try store.spentMilestones(of: story.id, in: round),
-      watchedElsewhere: isBaseline ? try seen.armedElsewhere(story.id) : [],
-      growth: growth(since: pending.since))
-    outcome.runaways.formUnion(matcher.runaways)
+    var verdict: Verdict = try verdict(on: story, pending: pending, judge: judge, runaways: &outcome.runaways)
 
     if !pending.isRecalled { try record(story, pending: pending, with: announcer.ranker) }
     for rule in verdict.spent { try store.spend(rule, of: story.id, in: round, isBaseline: isBaseline) }
@@ -89,7 +80,9 @@ extension Poll {
 
     guard !verdict.account.isEmpty, !pending.isRecalled || pending.followUp != nil else { return }
     // Of the looks that changed nothing, only the latest is kept.
-    let isFirstLook = pending.occasion == .arrival || pending.occasion == .update || pending.wasAsked
+    let isFirstLook =
+      pending.occasion == .arrival || pending.occasion == .update
+      || pending.wasAsked && (verdict.armed.isEmpty || !verdict.triggers.isEmpty)
     let isRoutine = !isFirstLook && verdict.spent.isEmpty
     try store.note(
       verdict.account.map { "\(feed.name): \($0)" }.joined(separator: "\n"), about: story.id,
@@ -97,14 +90,41 @@ extension Poll {
       now: now)
   }
 
-  private func record(_ story: Story, pending: PendingStory, with ranker: Ranker) throws(StoreError) {
-    var forecast: Int?
-    if traits.scale == .hackerNews {
-      let rank: Int? = if let own = pending.rank { own } else { try store.presentRank(of: story.id) }
-      forecast = Forecast.peak(of: story, rank: rank, at: now)
+  private func verdict(on fetched: Story, pending: PendingStory, judge: Judge, runaways: inout Set<String>)
+    throws(StoreError) -> Verdict
+  {
+    var story: Story = fetched
+    if hasModel { story.answers = try store.answers(about: story.id) }
+    func examine(mayAskModel: Bool) -> RuleMatcher {
+      judge.examine(
+        story, rank: pending.rank, firstSeen: pending.since, mayAskModel: hasModel && mayAskModel, now: now)
     }
-    try store.record(story, feed: feed.name, rank: pending.rank, forecast: forecast, now: now)
-    if story.score != nil { try ranker.rank(story.id) }
+    var occasion: Occasion = pending.occasion
+    var spent: Set<Fingerprint> = try store.spentMilestones(of: story.id, in: round)
+    // A story that was due before its rule was edited is still due.
+    if pending.wasAsked, case .review(let armed) = occasion {
+      occasion = .review(armed: armed.union(judge.successors(of: armed)))
+      spent.subtract(judge.successors(of: armed))
+    }
+    let matcher: RuleMatcher = examine(mayAskModel: !pending.wasAsked && occasion != .update)
+    var verdict: Verdict = judge.verdict(
+      on: matcher, occasion: occasion, spent: spent,
+      watchedElsewhere: occasion == .baseline ? try seen.armedElsewhere(story.id) : [],
+      growth: growth(since: pending.since))
+    runaways.formUnion(matcher.runaways)
+    guard pending.wasAsked, now - pending.since < FollowUpTiming.patienceWithModel else { return verdict }
+    let undecided: [Fingerprint] = judge.rulesNeedingModel(examine(mayAskModel: true)).filter {
+      occasion.letsFire($0) && !spent.contains($0) && !verdict.spent.contains($0)
+    }
+    verdict.armed.formUnion(undecided)
+    if !undecided.isEmpty {
+      verdict.account.append("an interest has no words, so the model will be asked again")
+    }
+    return verdict
+  }
+
+  private func record(_ story: Story, pending: PendingStory, with ranker: Ranker) throws(StoreError) {
+    try ranker.record(story, from: feed, rank: pending.rank, now: now)
   }
 
   private func watch(_ pending: PendingStory, after verdict: Verdict) throws(StoreError) {

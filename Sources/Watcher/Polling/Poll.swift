@@ -90,6 +90,7 @@ struct Poll {
     let listedBefore: [StoryID: Fingerprint?]? = try lastListed ?? (traits.catchesUp ? seen.listed() : nil)
     var context = shared
     context.limit = feed.limit
+    context.isPublicOnly = feed.isPublicOnly
     context.keepsMemo = true
     context.isForced = isForced
     context.trustedNow = round.trustedStart
@@ -98,10 +99,10 @@ struct Poll {
       context.memo = record.memo
       context.move = record.move
       context.previous = (listedBefore ?? [:]).keys
-      // A story ages even in a feed that has not changed.
+      // A story ages, and a model comes back, even while a feed has not changed.
       let mayAgeOut = configuration.rules.muteRules.contains { $0.rule.query.measures.contains(.age) }
       context.wantsEntries =
-        try hasNewThresholds || record.setup != setup || mayAgeOut && !seen.followUps().isEmpty
+        try hasNewThresholds || record.setup != setup || (mayAgeOut || hasModel) && !seen.followUps().isEmpty
     }
     return Fetched(
       listing: try await feed.source.listing(in: context), context: context, listedBefore: listedBefore)
@@ -184,6 +185,7 @@ struct Poll {
     // With no baseline yet, a memo would make the next poll skip the very entries that it needs.
     updated.memo = updated.baseline == nil ? nil : listing.memo
     updated.move = listing.move
+    updated.title = listing.title?.shortened(toBytes: 200).oneLine.trimmed.nonEmpty ?? record.title
     updated.setup = setup
     updated.lastPoll = now
     updated.lastSuccess = now

@@ -22,6 +22,9 @@ final class Asker {
   /// So many failures in a row give the model a rest, which spares the day's requests.
   private static let mostFailures: Int = 5
 
+  private static let lateness: String =
+    "it did not answer in two minutes; choose a faster model, or give the rules with interests a score"
+
   private let shared: Shared
   private let scheduler: Scheduler
   private let housekeeper: Housekeeper
@@ -30,6 +33,8 @@ final class Asker {
   /// Oldest first.
   private var questions: [Question] = []
   private var isAsking: Bool = false
+  /// Whether a story has gone by its words since the last request began.
+  private var wasLate: Bool = false
   private var lullAlarm: Registration?
   private var deadlineAlarm: Registration?
   private var idle: Latch = Latch()
@@ -99,7 +104,11 @@ final class Asker {
   }
 
   private func advance() {
-    settle(because: "it was two minutes late") { $0.deadline <= clock.uptime }
+    if questions.contains(where: { $0.deadline <= clock.uptime }) {
+      wasLate = true
+      show(Self.lateness, under: configuration)
+      settle(because: "it was two minutes late") { $0.deadline <= clock.uptime }
+    }
     // The config may have changed since the question was put.
     settle(because: "it is no longer asked about this feed") { question in
       configuration.judgedInterests.isEmpty || configuration.feed(named: question.feed)?.allowsModel != true
@@ -110,7 +119,7 @@ final class Asker {
     }
     guard !questions.isEmpty else { return idle.open() }
     guard !isAsking, let client else { return }
-    isAsking = true
+    (isAsking, wasLate) = (true, false)
     EventLoop.spawn { [self] in
       await askNext(client)
       isAsking = false
@@ -152,13 +161,15 @@ final class Asker {
             if let question = interest.question { answers[question] = names.contains(interest.name) }
           }
           try store.setAnswers(answers, about: story.id)
+          let found: String = names.sorted().listed().nonEmpty ?? "none of your interests"
+          try store.note(
+            "the model judged it to be about \(found)", about: story.id, subject: "model", now: clock.now)
           try ranker.rank(story.id)
         }
       }
     }
   }
 
-  /// Keeps how the last request went, for `status`, and logs each change of that.
   private func note(_ error: FeedError?, under asked: Configuration) {
     let wasSent = error.map { $0.isFromServer || $0.kind == .intercepted } ?? false
     failures = wasSent ? failures + 1 : 0
@@ -168,11 +179,16 @@ final class Asker {
         chance: shared.environment.chance())
       rest = (clock.uptime + length, error.description)
     }
+    if !wasLate { show(error?.description, under: asked) }
+  }
+
+  /// Keeps how the last request went, for `status`, and logs each change of that.
+  private func show(_ fault: String?, under asked: Configuration) {
     state.attempt { store throws(StoreError) in
-      guard try store.modelFault(under: asked.revision) != error?.description else { return }
-      try store.setModelFault(error?.description, under: asked.revision)
-      guard let error else { return shared.environment.log.info("model: working again") }
-      shared.environment.log.warning("model: \(error); meanwhile the interests' words decide")
+      guard try store.modelFault(under: asked.modelSetup) != fault else { return }
+      try store.setModelFault(fault, under: asked.modelSetup)
+      guard let fault else { return shared.environment.log.info("model: working again") }
+      shared.environment.log.warning("model: \(fault); meanwhile the interests' words decide")
     }
   }
 

@@ -18,7 +18,8 @@ struct Command: Sendable {
     .run, .list, .watch, .unwatch, .topics, .follow, .unfollow, .add, .mentions, .remove, .import, .export,
     .initialize,
     .check, .try, .why, .history,
-    .inbox, .open, .read, .unread, .save, .unsave, .like, .dislike, .bar, .web, .status, .stats,
+    .inbox, .open, .read, .unread, .save, .unsave, .like, .dislike, .bar, .web, .phone, .pair, .status,
+    .stats,
     .poll, .pause, .resume, .mute, .unmute, .sources, .send, .doctor, .generate,
   ]
 
@@ -56,6 +57,8 @@ struct Option: Equatable, Sendable {
   let summary: String
   /// Whether the values of several uses are joined by commas, rather than the last one counting.
   var repeats: Bool = false
+  /// Whether the words that follow its value are more values, once the command has an operand.
+  var takesMany: Bool = false
 
   static let config: Option = Option(
     name: "config", value: "FILE", completion: .files, summary: "use this config file")

@@ -43,6 +43,7 @@ enum ConfigManualPage {
         part(".SS type = \\(dq\($0.name)\\(dq", $0.summary, $0.section.keys, example: $0.example)
       },
       [
+        part(".SH [web]", "Where the page is.", Section.web.keys),
         part(".SH [services]", "Where the services are.", Section.services.keys),
         part(".SH [state]", "What the state file keeps.", Section.state.keys),
         [".SH SEE ALSO", ".BR newsbell (1)"],

@@ -19,6 +19,9 @@ enum Invocation {
       } else if takesOptions, let option = try Self.option(word, of: command) {
         let earlier: String? = option.repeats ? values[option.name].map { $0 + "," } : nil
         values[option.name] = (earlier ?? "") + (try Self.value(of: option, in: word, before: &rest))
+        while option.takesMany, !operands.isEmpty, let more = rest.first, !more.hasPrefix("-") {
+          values[option.name, default: ""] += "," + rest.removeFirst()
+        }
       } else if command != nil {
         operands.append(word)
       } else if word == "help" {

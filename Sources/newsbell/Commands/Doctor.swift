@@ -16,6 +16,7 @@ extension Command {
       await checkup.checkFeeds(configuration)
       checkup.checkOutputs(configuration)
       await checkup.checkModel(configuration)
+      await checkup.checkPage(configuration)
     }
     let desktop: Configuration = try configuration ?? Configuration(parsing: "")
     await checkup.checkDesktop(desktop)

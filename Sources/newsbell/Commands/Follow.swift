@@ -8,10 +8,11 @@ extension Option {
   fileprivate static let about: Option = Option(
     name: "about", value: "TEXT", summary: "what an interest of your own is about")
   fileprivate static let wordFor: Option = Option(
-    name: "word", value: "WORD", summary: "a word or phrase that is enough for it; give as many as you like",
-    repeats: true)
+    name: "word", value: "WORD…", summary: "a word or phrase that is enough for it; give as many as you like",
+    repeats: true, takesMany: true)
   fileprivate static let against: Option = Option(
-    name: "against", value: "WORD", summary: "a word or phrase that rules a story out", repeats: true)
+    name: "against", value: "WORD…", summary: "a word or phrase that rules a story out", repeats: true,
+    takesMany: true)
 }
 
 extension Command {
@@ -57,17 +58,17 @@ extension Command {
 }
 
 extension Arguments {
-  /// Nil if no option describes one. After `--word`, the operands that follow the name are more words.
+  /// Nil if no option describes one.
   fileprivate func interest() throws(UsageError) -> Interest? {
     guard has(.about) || has(.wordFor) || has(.against) else { return nil }
-    guard operands.count == 1 || has(.wordFor) && !has(.against) else {
+    guard operands.count == 1 else {
       throw UsageError(
-        "an interest has one name; put several words in quotes, and give each its own --word or --against")
+        "an interest has one name; put one of several words in quotes, and follow other topics apart")
     }
     do {
       return try Interest(
         typed: String(operands[0].trimmingPrefix("topic:")), about: self[.about],
-        words: [self[.wordFor] ?? ""] + operands.dropFirst(), against: [self[.against] ?? ""])
+        words: [self[.wordFor] ?? ""], against: [self[.against] ?? ""])
     } catch {
       throw UsageError(error.description)
     }

@@ -19,6 +19,7 @@ struct Lister {
   ) {
     var poll: PollContext = context.pollContext(configuration)
     poll.move = move
+    poll.isPublicOnly = feed.isPublicOnly
     poll.limit = filter == nil ? limit : nil
 
     defer { context.console.progress(nil) }

@@ -35,9 +35,9 @@ extension Command {
       }
       return .success
     }
-    return context.report(try context.actions.setMuted(true, sites: sites)) {
-      MuteChange(site: $0.name, muted: true)
-    }
+    var outcome: Outcome = try context.actions.setMuted(true, sites: sites)
+    outcome.notes.append("To undo: newsbell unmute " + sites.map { "site:" + $0 }.joined(separator: " "))
+    return context.report(outcome) { MuteChange(site: $0.name, muted: true) }
   }
 
   static let unmute: Command = Command(

@@ -19,12 +19,8 @@ extension Command {
         "no output `\(name)` is enabled; "
           + (names.isEmpty ? "add one as [outputs.NAME]" : name.suggestion(among: names)))
     }
-    // A receiver would drop a second test with the first one's id.
-    let test = Notice(
-      topic: "test \(UInt64.random(in: 0 ... .max))", title: "newsbell test message",
-      body: "If you can read this, the output \(output.name) works.")
     do {
-      try await context.deliver(test, to: output, under: configuration)
+      try await context.deliver(.test(of: output.name), to: output, under: configuration)
     } catch let error as DeliveryError {
       if context.wantsJSON {
         context.console.print(
@@ -35,6 +31,15 @@ extension Command {
     context.say(
       "\(output.name) took the test message.", json: Answer(output: output.name, delivered: true, error: nil))
     return .success
+  }
+}
+
+extension Notice {
+  static func test(of output: String) -> Notice {
+    // A receiver would drop a second test with the first one's id.
+    Notice(
+      topic: "test " + .randomToken(), title: "newsbell test message",
+      body: "If you can read this, the output \(output) works.")
   }
 }
 

@@ -29,6 +29,9 @@ struct StatusView {
       console.print(
         "\(fault). Meanwhile the interests' words decide.", after: StyledText("Model: ", .warning))
     }
+    if report.awaitingModel > 0 {
+      console.print("The model has yet to judge \(report.awaitingModel.stories).")
+    }
     for briefing in report.briefings {
       console.print("The briefing \"\(briefing.name)\" is next at \(stamp(briefing.next)).")
     }

@@ -11,7 +11,7 @@ extension Command {
     name: "why", operands: Operands(synopsis: "ID|URL", count: 1...1),
     summary: "tell what happened to a story",
     details: """
-      Tells where and when a story was seen, which rule matched or failed on what, and whether it was muted, a duplicate, \
+      Tells in a sentence what became of a story. Then it tells where and when it was seen, which rule matched or failed on what, and whether it was muted, a duplicate, \
       held or delivered, and what makes up its priority. Name it by its id, its link or its discussion page.
       """,
     examples: ["why 8863", "why https://example.org/post"]
@@ -36,6 +36,8 @@ extension Command {
         continue
       }
       if index > 0 { context.console.print("") }
+      context.console.print(account.answer ?? "", after: StyledText(nil))
+      context.console.print("")
       context.console.print(
         [account.title, "(\(account.id))"].compactMap { $0 }.joined(separator: " "), after: StyledText(nil))
       if let url = account.url { context.console.print(StyledText(url, .faint)) }

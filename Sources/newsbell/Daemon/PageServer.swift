@@ -12,21 +12,25 @@ final class PageServer {
   private static let idleLimit: Duration = .minutes(30)
 
   var didExpire: @EventLoop () -> Void = {}
+  /// Whether systemd started it, for a connection.
+  let isActivated: Bool
   private let context: Context
-  private let lock: InstanceLock
   private let page: Page
+  private var lock: InstanceLock?
   private var socket: ControlSocket?
   private var watch: LockWatch?
   private var alarm: Registration?
 
-  init(context: Context, port: UInt16) throws(Failure) {
+  init(on listener: Listener, context: Context) throws(Failure) {
     self.context = context
-    let lock = try InstanceLock(statePath: context.pagePath)
-    let server = try WebServer(port: port)
-    self.lock = lock
-    page = Page(workspace: context, port: Int(server.port), user: geteuid())
-    server.answer = page.answer
+    isActivated = listener.isInherited
+    // A connection to the unit's port must be answered, even while another process hands out the links.
+    if !isActivated || !context.isPageServed { lock = try InstanceLock(statePath: context.pagePath) }
+    page = Page(workspace: context, port: listener.port, user: geteuid())
+    try WebServer(on: listener).answer = page.answer
     page.didAdmit = { [self] in postponeEnd() }
+    postponeEnd()
+    guard lock != nil else { return }
     socket = try ControlSocket(statePath: context.pagePath) { [self] request in
       Array(link(to: (try? JSON.decode(PagePlace.self, from: request)) ?? .inbox).utf8)
     }
@@ -49,39 +53,6 @@ final class PageServer {
     alarm = context.clock.alarm(after: Self.idleLimit) { [self] in
       context.log.info("no page has been open for \(Self.idleLimit.rough), so it is no longer served")
       didExpire()
-    }
-  }
-}
-
-extension Context {
-  /// What the page's lock and socket are named after.
-  fileprivate var pagePath: String { File.resolvingLinks(statePath) + ".web" }
-
-  var isPageServed: Bool { InstanceLock.holder(statePath: pagePath) != nil }
-
-  /// A fresh link to the page, which is started in a process of its own if need be.
-  func pageLink(to place: PagePlace) async throws(Failure) -> String {
-    if !isPageServed {
-      var program = Program([
-        Process.path, Command.web.name, "--" + Option.noOpen.name, "--config", File.absolute(configFile.path),
-        "--state", File.absolute(statePath),
-      ])
-      program.isSilent = true
-      try await launcher.start(program, as: "page", patience: .milliseconds(20))
-    }
-    let (request, deadline) = (Array(JSON.encode(place).utf8), clock.uptime + .seconds(20))
-    while true {
-      do throws(Failure) {
-        let answer: [UInt8] = try await ControlSocket.askAside(
-          request, statePath: pagePath, patience: .seconds(20))
-        guard !answer.isEmpty else { throw Failure("it ended") }
-        return String(decoding: answer, as: UTF8.self)
-      } catch {
-        guard clock.uptime < deadline else {
-          throw Failure("the page does not answer (\(error)); run `newsbell web` to see why")
-        }
-        await clock.sleep(for: .milliseconds(25))
-      }
     }
   }
 }

@@ -1,4 +1,6 @@
 import App
+import Config
+import Model
 import Platform
 import Runtime
 import Text
@@ -36,6 +38,18 @@ extension Checkup {
         mend: "systemctl --user restart newsbell; journalctl --user -u newsbell")
     }
     report(.ok, "unit", "enabled")
+  }
+
+  /// With `web.url`, whoever has the port gets the devices' cookies.
+  func checkPage(_ configuration: Configuration) async {
+    // A state file that cannot be used has been reported.
+    guard let url = configuration.web.url, let port = try? context.pagePort() else { return }
+    guard let (cause, mend) = await SocketUnit(port: port, runner: context.spawner).weakness() else {
+      return report(.ok, "page", "the socket unit holds port \(port), for \(url.origin)")
+    }
+    report(
+      .problem, "page", "\(cause), so the page may be away, and another user could take its place", mend: mend
+    )
   }
 
   /// Nil where there is no systemctl.

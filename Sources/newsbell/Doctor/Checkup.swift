@@ -125,6 +125,7 @@ final class Checkup {
       }
       var poll = shared
       poll.limit = 1
+      poll.isPublicOnly = feed.isPublicOnly
       poll.move = records[feed.name]?.move(of: feed)
       do throws(FeedError) {
         _ = try await feed.source.listing(in: poll)

@@ -87,6 +87,26 @@ public final class Chromium {
       ["width": width, "height": height, "deviceScaleFactor": 1, "mobile": false])
   }
 
+  /// A phone's screen, on which a finger is the only pointer.
+  public func becomePhone() throws {
+    try devTools(
+      "Emulation.setDeviceMetricsOverride",
+      ["width": 380, "height": 740, "deviceScaleFactor": 1, "mobile": true])
+    try devTools("Emulation.setTouchEmulationEnabled", ["enabled": true])
+  }
+
+  /// Touches the middle of the element, whatever may lie over it there.
+  public func tap(_ selector: String) throws {
+    let element = "document.querySelector(`\(selector)`)"
+    try value(element + ".scrollIntoView({block: 'center', inline: 'center'})")
+    let middle = try value(
+      "(box => [box.x + box.width / 2, box.y + box.height / 2])(\(element).getBoundingClientRect())")
+    let point = Dictionary(
+      uniqueKeysWithValues: zip(["x", "y"], middle.split(separator: ",").map { Double($0) ?? 0 }))
+    try devTools("Input.dispatchTouchEvent", ["type": "touchStart", "touchPoints": [point]])
+    try devTools("Input.dispatchTouchEvent", ["type": "touchEnd", "touchPoints": [[String: Double]]()])
+  }
+
   public func setDark(_ isDark: Bool) throws {
     try devTools(
       "Emulation.setEmulatedMedia",

@@ -18,11 +18,11 @@ extension Sandbox {
     return server
   }
 
-  /// Makes `cert.pem` and `key.pem` for mail.localhost, which is loopback to libcurl and another host to newsbell.
-  public func makeMailCertificate() throws {
+  /// Makes `cert.pem` and `key.pem` for a name under localhost, which is loopback to libcurl and another host to newsbell.
+  public func makeCertificate(for host: String) throws {
     try shell(
       "cd ~; openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem "
-        + "-subj /CN=mail.localhost -addext subjectAltName=DNS:mail.localhost")
+        + "-subj /CN=\(host) -addext subjectAltName=DNS:\(host)")
     environment["SSL_CERT_FILE"] = folder + "/cert.pem"
   }
 }

@@ -20,6 +20,7 @@ public func keysNotSet(in configs: [String]) throws -> [String] {
     note(root["services"], as: .services)
     note(root["state"], as: .state)
     note(root["attention"], as: .attention)
+    note(root["web"], as: .web)
     note(root["model"], as: .model)
     for interest in root["interest"]?.children ?? [] { note(interest, as: .interest) }
     for rule in root["rule"]?.children ?? [] { note(rule, as: .rule) }
@@ -28,7 +29,8 @@ public func keysNotSet(in configs: [String]) throws -> [String] {
       note(feed, as: .feed, configuration.feed(named: feed.key)?.source.kind.section)
     }
     for output in root["outputs"]?.children ?? [] {
-      note(output, as: .output, OutputKind.all.first { $0.name == output["type"]?.string }?.section)
+      note(
+        output, as: .output, .outputType, OutputKind.all.first { $0.name == output["type"]?.string }?.section)
     }
   }
   return Section.all.flatMap { section in section.keys.map { "\($0.name) in \(section.title)" } }.filter {

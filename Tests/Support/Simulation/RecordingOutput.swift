@@ -24,6 +24,12 @@ public final class RecordingOutput: Output {
     self.clock = clock
   }
 
+  /// What two outputs that stand in for each other have had between them.
+  convenience init(joining first: RecordingOutput, _ second: RecordingOutput) {
+    self.init(clock: first.clock)
+    deliveries = (first.deliveries + second.deliveries).sorted { $0.time < $1.time }
+  }
+
   public var announcements: [Announcement] { deliveries.flatMap(\.message.announcements) }
   public var titles: [String] { announcements.map(\.story.headline) }
   /// How many stories each interruption held.

@@ -11,39 +11,6 @@ import Store
 import Testing
 import Text
 
-/// The page without a socket, after its link has been opened.
-@EventLoop
-private struct Visitor {
-  static let user: UInt32 = 1_000
-  private let headers = ["host": "127.0.0.1:8040", "origin": "http://127.0.0.1:8040"]
-  private let page: Page
-  private var cookies: [String: String] = [:]
-
-  init(in workspace: SimulatedWorkspace, as user: UInt32? = user) async {
-    page = Page(workspace: workspace, port: 8_040, user: Self.user)
-    let key = page.link(to: .inbox).cut(at: "=")?.after ?? ""
-    let welcome = await get("/", ["key": key], as: user)
-    if let (name, value) = welcome.headers["Set-Cookie"]?.prefix(while: { $0 != ";" }).cut(at: "=") {
-      cookies[name] = value
-    }
-  }
-
-  func get(_ path: String, _ query: [String: String] = [:], as user: UInt32? = user) async -> WebResponse {
-    await page.answer(
-      WebRequest(method: "GET", path: path, query: query, headers: headers, cookies: cookies, user: user))
-  }
-
-  /// Returns the view that the user then sees.
-  @discardableResult
-  func post(_ form: String, to path: String = "/rules") async -> String {
-    let answer = await page.answer(
-      WebRequest(
-        method: "POST", path: path, headers: headers, cookies: cookies, user: Self.user,
-        body: Array(form.utf8)))
-    return String(decoding: answer.status == 303 ? await get(path).body : answer.body, as: UTF8.self)
-  }
-}
-
 struct PageEditTests {
   private static let unnamed = Fingerprint("Briefing", "")
   private static let briefings = "[[briefing]]\nat = '07:00'\n[[briefing]]\nat = '08:00'\n"

@@ -28,7 +28,7 @@ struct RoutingTests {
     let feed = FeedSettings(
       name: "blog", source: WebFeedSource(Endpoint(url: Template("https://a.example/feed"))))
     return Routing(story, from: feed, triggers: triggers, precedents: precedents, round: round) {
-      $0 ?? ["desktop", "phone"]
+      $0.outputs ?? ["desktop", "phone"]
     }
   }
 

@@ -14,6 +14,7 @@ struct AskingTests {
     (FakeModel.error(401, "bad key"), "put a valid one in `key`"),
     (FakeModel.error(404, "model 'judge' not found"), "it has no model `judge`"),
     (FakeModel.error(400, "response_format is not supported"), "does not support a JSON schema"),
+    (FakeModel.error(400, "This model's maximum context length is 2048 tokens"), "give the model a context"),
     (FakeModel.error(500, "oops"), "check the server's log"),
     (Reply(status: 307, headers: ["Location": "http://other.test/"]), "it has moved"),
     (Reply("{\"choices\":[{\"mess"), "is not JSON"), (Reply("{}"), "has no message"),
@@ -227,6 +228,55 @@ struct AskingTests {
     }
   }
 
+  @Test(arguments: ["topics = ['down', 'rust']\n", "topics = 'down'\ntopic_score = 40\n"])
+  func aStoryThatWaitsOutlastsAnEditToItsRule(edited: String) async throws {
+    try await simulate { rig in
+      try await start(config("topics = 'down'\n"), in: rig)
+      rig.network.latency = { $0.path.hasPrefix("/model") ? .seconds(60) : .zero }
+      post([titles[0]], score: 90, in: rig)
+      while try rig.store.questions().isEmpty { await rig.run(for: .seconds(1)) }
+      try await rig.reload(config(edited))
+      await rig.run(for: .minutes(3))
+      #expect(rig.desktop.titles == [titles[0]])
+    }
+  }
+
+  @Test func anInterestWithNoWordsIsAskedAboutAgainAfterAFault() async throws {
+    try await simulate { rig in
+      rig.internet["/blog"] = RSSFeed.reply(titles: ["Old"])
+      try await start(
+        config(model: blog + "notify = 'matches'\n").replacing("words = 'outage'", with: ""), in: rig)
+      rig.internet[FakeModel.path] = Reply(status: 503)
+      rig.internet["/blog"] = RSSFeed.reply(titles: ["The blog fell silent", "Old"])
+      post([titles[0]], in: rig)
+      await rig.run(for: .hours(1))
+      rig.internet[FakeModel.path] = nil
+      await rig.run(for: .hours(3))
+      #expect(rig.desktop.titles.sorted() == [titles[0], "The blog fell silent"])
+    }
+  }
+
+  @Test func aModelThatFallsBehindShowsInStatus() async throws {
+    try await simulate { rig in
+      try await start(config(), in: rig)
+      rig.network.latency = { $0.path.hasPrefix("/model") ? .seconds(70) : .zero }
+      post((1...50).map { "Story \($0)" }, in: rig)
+      await rig.run(for: .minutes(5))
+      #expect(try fault(in: rig)?.contains("choose a faster model") == true)
+    }
+  }
+
+  @Test func aFaultOutlastsAnEditElsewhere() async throws {
+    try await simulate { rig in
+      try await start(config(), in: rig)
+      rig.internet[FakeModel.path] = Reply(status: 500)
+      post(titles, in: rig)
+      await rig.poll()
+      try await rig.reload("keywords = 'zig'\n" + config())
+      #expect(try fault(in: rig) != nil)
+    }
+  }
+
   @Test func aFaultEndsWithTheNextAnswer() async throws {
     try await simulate { rig in
       try await start(config(), in: rig)
@@ -307,6 +357,6 @@ struct AskingTests {
 
   @EventLoop
   private func fault(in rig: Rig) throws -> String? {
-    try rig.store.modelFault(under: try #require(rig.watcher).configuration.revision)
+    try rig.store.modelFault(under: try #require(rig.watcher).configuration.modelSetup)
   }
 }

@@ -22,7 +22,7 @@ struct ReliabilityTests {
     (.unnoticedPortal, .portal, "within a minute"), (.unnoticedOutage, .slowWake, "within a minute"),
     (.unmarkedMove, .move, "the blog gave"), (.believedClock, .wrongClock, "erased the history"),
     (.swallowedBriefing, .reshuffle, "by its deadline"), (.strayMarks, .marks, "the marks of"),
-    (.noSalvage, .damage, "has left the inbox"),
+    (.noSalvage, .damage, "has left the inbox"), (.doubledAway, .lock, "came twice"),
   ])
   func theOracleObjectsExactlyWhenAFaultIsPlanted(
     sabotage: Month.Options.Sabotage, fault: Month.Fault, objection: String

@@ -19,7 +19,7 @@ struct NtfyOutput: Sender {
       type = "ntfy"
       url = "https://ntfy.sh/my-topic"
       """,
-    audience: .remote, read: NtfyOutput.init, hasOneReader: true)
+    audience: .remote, read: NtfyOutput.init, hasOneReader: true, hasButtons: true)
 
   private let topic: Template
   private let token: Template?

@@ -5,9 +5,12 @@ import Text
 /// A message as ntfy's JSON has it, cut to what the server takes.
 struct NtfyPublication: Encodable {
   private struct Action: Encodable {
-    let action: String = "view"
+    var action: String = "view"
     let label: String
     let url: String
+    var method: String?
+    /// Whether a press takes the notification away.
+    var clear: Bool?
   }
 
   /// From this size on, ntfy turns a message into an attachment.
@@ -33,9 +36,18 @@ struct NtfyPublication: Encodable {
     title = content.title.shortened(toBytes: 1_000).replacing("=?", with: "=\u{200B}?")
     click = fitting(stories.first?.url) ?? fitting(stories.first?.discussion)
     priority = [.low: 2, .high: 4, .critical: 5][content.urgency] ?? 3
+    var buttons: [Action] = []
     if case .story = content.content, let comments = fitting(stories.first?.discussion), comments != click {
-      actions = [Action(label: "Comments", url: comments)]
+      buttons.append(Action(label: "Comments", url: comments))
     }
+    for (mark, label): (Mark, String) in [(.read, "Mark read"), (.save, "Save")] {
+      guard let url = content.page?.address(to: mark) else { continue }
+      buttons.append(Action(action: "http", label: label, url: url, method: "POST", clear: true))
+    }
+    if case .digest = content.content, let page = content.page {
+      buttons.append(Action(label: "Inbox", url: page.inbox))
+    }
+    actions = buttons.isEmpty ? nil : buttons
     var room = Self.messageLimit - 1
     repeat {
       message = Self.text(of: content, within: room, at: now)

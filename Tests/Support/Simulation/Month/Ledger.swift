@@ -24,7 +24,7 @@ struct Ledger {
   /// Each with its output's open minutes at the time that it was announced.
   private var debts: [Debt: Int] = [:]
   private var settled: Set<Debt> = []
-  private var messagesSeen = ["desktop": 0, "phone": 0]
+  private var messagesSeen = ["desktop": 0, "phone": 0, "away": 0]
 
   mutating func pass(minutes: Int, openAt outputs: [String]) {
     for output in outputs { openMinutes[output, default: 0] += minutes }
@@ -81,13 +81,15 @@ struct Ledger {
 
   func hasAnnounced(_ story: StoryID) -> Bool { announced.contains(story) }
 
+  /// The away output pays the desktop's debts.
   private mutating func noteMessages(of rig: Rig) {
     for (output, count) in messagesSeen {
       let deliveries = rig.output(output).deliveries
       messagesSeen[output] = deliveries.count
       for announcement in deliveries[count...].flatMap(\.message.announcements) {
         for cause in announcement.match.rules.isEmpty ? [""] : announcement.match.rules {
-          let debt = Debt(story: announcement.story.id, output: output, cause: cause)
+          let debt = Debt(
+            story: announcement.story.id, output: output == "away" ? "desktop" : output, cause: cause)
           debts[debt] = nil
           settled.insert(debt)
         }

@@ -39,6 +39,10 @@ extension Month.Options {
     [outputs.phone]
     type = "webhook"
     url = "BASE/unused"
+    [outputs.away]
+    type = "ntfy"
+    url = "BASE/topic"
+    away = true
     """
   }
 }

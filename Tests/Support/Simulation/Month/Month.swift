@@ -8,53 +8,6 @@ import Store
 /// Weeks of the real watcher under seeded faults, judged by an `Oracle`.
 @EventLoop
 public final class Month {
-  public struct Options: Sendable {
-    public enum Sabotage: CaseIterable, Sendable {
-      /// A restart comes back to an empty state file.
-      case amnesia
-      /// An output reports a failure for messages that it took.
-      case falseFailure
-      /// The desktop has no budget.
-      case noBudget
-      /// A refusal reaches the watcher as a plain server error.
-      case unheardRefusal
-      /// So do a portal and a network that is not up yet, so each feed backs off by itself.
-      case unnoticedPortal, unnoticedOutage
-      /// A site that moves leaves nothing to know its entries by.
-      case unmarkedMove
-      /// The state is pruned by a wrong clock.
-      case believedClock
-      /// The desktop says that it has shown its briefings, and has not.
-      case swallowedBriefing
-      /// The inbox is cleared behind the reader's back.
-      case strayMarks
-      /// A damaged state file is thrown away.
-      case noSalvage
-    }
-
-    public var seed: Int
-    public var days = 30
-    /// How often `new` is polled.
-    public var newEvery = "10m"
-    /// Whether the threshold rule watches every story in `new`, which triples the fetches, or only the few
-    /// that have a keyword. It always watches all of `top` and `best`.
-    public var watchesAllOfNew = true
-    public var hasClockJumps = true
-    public var faults = Fault.allCases
-    public var sabotage: Sabotage?
-    /// Nil keeps the state in a folder that goes with the month.
-    public var statePath: String?
-
-    public init(seed: Int) {
-      self.seed = seed
-    }
-  }
-
-  public enum Fault: CaseIterable, Sendable {
-    case offline, rateLimited, flaky, desktopAway, phoneDown, sleep, clockJump, restart, configEdit, pause
-    case portal, slowWake, hostLimit, move, reshuffle, archive, wrongClock, marks, damage
-  }
-
   public let rig: Rig
   /// The stretches of true time for which newsbell was paused.
   public private(set) var pauses: [Range<Date>] = []
@@ -116,12 +69,14 @@ public final class Month {
     try audit()
     try ledger.auditInbox(rig.store)
     var faults = ledger.faults
-    faults += oracle.faults(in: rig.desktop, named: "desktop", world: world, end: end, excused: ledger.read)
+    // Between them the two have each story once, and one budget.
+    let reader = RecordingOutput(joining: rig.desktop, rig.output("away"))
+    faults += oracle.faults(in: reader, named: "desktop", world: world, end: end, excused: ledger.read)
     faults += oracle.faults(in: rig.output("phone"), named: "phone", world: world, end: end, excused: [])
     faults += world.posts.filter { $0.topic == .knitting && !$0.isDead && oracle.isOwed($0) }
       .filter { !ledger.hasAnnounced(.hackerNews($0.id)) }.map { "\($0.id) was not kept" }
     // The state file's own account of the story is where to start looking.
-    return try conduct.faults(on: rig.desktop)
+    return try conduct.faults(on: reader)
       + faults.map { fault in
         let story = fault.split(separator: " ").lazy.compactMap { Int($0) }.first
         return try story.map { "\(fault) [\(try rig.account(of: $0).replacing("\n", with: " | "))]" } ?? fault
@@ -171,7 +126,9 @@ public final class Month {
   private func isOpen(_ output: String) -> Bool {
     let isPaused = pauses.last.map { $0.upperBound + .minutes(10) > rig.clock.trueNow } ?? false
     let isQuiet = !(8..<22).contains(rig.clock.now.unixTime % 86_400 / 3_600)
-    return rig.output(output).failure == nil && !isPaused && !(output == "desktop" && isQuiet)
+    guard output == "desktop" else { return rig.output(output).failure == nil && !isPaused }
+    let isAtHand = rig.desktop.failure == nil && rig.desktop.desktopHold == nil
+    return (isAtHand || rig.output("away").failure == nil) && !isPaused && !isQuiet
   }
 
   private func audit() throws {
@@ -261,6 +218,13 @@ public final class Month {
       output.acceptsBeforeFailing = options.sabotage == .falseFailure
       await pass(minutes: fault == .desktopAway ? minutes / 8 : minutes)
       output.failure = nil
+    case .lock:
+      let (away, isSabotaged) = (rig.output("away"), options.sabotage == .doubledAway)
+      rig.desktop.desktopHold = .locked
+      away.acceptsBeforeFailing = isSabotaged
+      if isSabotaged || random.chance(0.25) { away.failure = DeliveryError("staged", kind: .unavailable) }
+      await pass(minutes: 3 * minutes)
+      (rig.desktop.desktopHold, away.failure) = (nil, nil)
     case .sleep:
       rig.clock.suspend(for: .minutes(random.number(in: 10...900)))
       publish()

@@ -1,0 +1,56 @@
+import Model
+import Store
+import Text
+
+extension Account {
+  /// The words by which a verdict's decisive line is known, the most telling first.
+  private static let decisive: [String] = [
+    "not sent to", "sunk by", "duplicate:", "muted", "dead or deleted", "not announced:", "not new",
+    "not loaded",
+    "waits for the model", "stays silent", "did not match",
+  ]
+
+  /// What became of the story and why, in one sentence.
+  static func answer(of id: StoryID, events: [Event], waiting: [OutboxEntry], in store: Store)
+    throws(StoreError) -> String
+  {
+    let entry: InboxEntry? = try store.inboxEntry(id)
+    let had: [String] = try store.fates(of: id).filter { $0.value == "delivered" }.keys.sorted()
+    let cause: String = entry.map { " It " + Self.cause(of: $0.announcement) + "." } ?? ""
+    if let first = waiting.first(where: { !had.contains($0.output) }) {
+      let state: String = first.isParked ? "was refused by" : "is waiting for"
+      let start: String = had.isEmpty ? "It" : "It reached \(had.listed()), and"
+      return "\(start) \(state) \(first.output)\(first.waitingFor.map { ": \($0)" } ?? "").\(cause)"
+    }
+    guard had.isEmpty else { return "It reached \(had.listed()).\(cause)" }
+    guard let entry else {
+      let fallback: String =
+        events.last?.text.contains("baseline") == true
+        ? "it was there at the feed's first poll" : "no reason is kept"
+      return "It was not announced: \(reason(in: events, among: decisive[...]) ?? fallback)."
+    }
+    let restraint: String = reason(in: events, among: decisive.prefix(2)).map { ": \($0)" } ?? ""
+    return "It is in the inbox, and interrupted no one\(restraint)."
+      + (entry.announcement.match.isMatched ? cause : "")
+  }
+
+  private static func cause(of announcement: Announcement) -> String {
+    guard announcement.match.isMatched else {
+      return "came with all the stories of \(announcement.feed ?? "its feed")"
+    }
+    let isBriefed = announcement.match.causes.allSatisfy { $0.kind == .briefing }
+    return (isBriefed ? "was chosen for " : "matched ") + announcement.labels.listed(limit: 4)
+  }
+
+  /// Without the name of the feed that it starts with.
+  private static func reason(in events: [Event], among signs: ArraySlice<String>) -> String? {
+    // Within one verdict, the nearest miss comes first.
+    let latestFirst: [String] = events.sorted { $0.time > $1.time }.map(\.text)
+    for sign in signs {
+      guard let line = latestFirst.first(where: { $0.contains(sign) }) else { continue }
+      let own: String = line.hasPrefix(sign) ? line : line.cut(at: ":")?.after.trimmed ?? line
+      return String(own.trimmingPrefix("not announced: "))
+    }
+    return nil
+  }
+}
