@@ -66,7 +66,10 @@ extension Database {
       let words: String = SearchWords.tokens(of: row.recordedStory().story)
       let id: Int = row.next()
       let facets: SQL = Store.facets(feed: "feed", causes: row.next(Causes.self).list)
-      try run("UPDATE inbox SET words = \(words), facets = \(facets) WHERE story = \(id)")
+      // Facets that are there may be all that is left of a story's lost announcements.
+      try run(
+        "UPDATE inbox SET words = \(words), facets = iif(facets = '[]', \(facets), facets) WHERE story = \(id)"
+      )
       return true
     }
     try execute(

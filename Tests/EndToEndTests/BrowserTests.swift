@@ -50,7 +50,7 @@ final class BrowserTests {
     #expect(try browser.texts(":focus") == ["News of Rust"])
     try browser.press("e")
     try browser.waitUntil("#unread", has: ["2"])
-    #expect(try browser.texts(":focus") == [hostileTitle])
+    #expect(try browser.texts(":focus") == sandbox.unread().suffix(1))
     try browser.press("ku")
     try browser.waitUntil("#unread", has: ["3"])
     try browser.press("s")

@@ -105,7 +105,7 @@ public struct DamageTrial {
     let conditions = [
       "announcements": "story IN (SELECT id FROM main.stories)",
       "inbox": "story IN (SELECT id FROM main.stories)",
-      "deliveries": "story IN (SELECT id FROM main.stories)", "facts": "name != 'unread'",
+      "deliveries": "story IN (SELECT id FROM main.stories)", "facts": "name NOT LIKE 'unread%'",
       "notice_outbox": "topic IN (SELECT topic FROM main.notices)",
     ]
     let counts = tables.map {

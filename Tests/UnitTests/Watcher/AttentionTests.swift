@@ -97,7 +97,9 @@ struct AttentionTests {
       let month = try Month(options)
       #expect(try await month.run() == [])
       let popups = month.rig.desktop.deliveries.filter {
-        $0.message.announcements.contains { !$0.match.rules.isEmpty }
+        $0.message.announcements.contains {
+          $0.match.causes.contains { $0.isRule && $0.kind != .briefing }
+        }
       }.map(\.time)
       #expect(popups.count > 100 && !month.pauses.isEmpty)
       #expect(zip(popups, popups.dropFirst(4)).allSatisfy { $1 - $0 > .seconds(3_599) })
