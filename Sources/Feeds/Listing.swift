@@ -39,6 +39,8 @@ public struct Listing: Sendable {
   public var title: String?
   /// How the list has changed so much that what is new in it is no news. It then takes a new baseline.
   public var upheaval: String?
+  /// The entries that were there before under other ids.
+  public var familiar: Set<StoryID> = []
 
   /// What its relative links were resolved against.
   var base: String?

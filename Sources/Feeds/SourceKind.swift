@@ -29,6 +29,8 @@ public struct SourceKind: Sendable {
   public var story: @Sendable (_ typed: String) -> StoryID? = { _ in nil }
   /// The feed that follows the page at an address, if it is one of this service's.
   public var feed: @Sendable (_ page: Link, Services) -> FeedDraft? = { _, _ in nil }
+  /// What can be watched on the site of a page, if that is this service's. `add` guesses at no other page there.
+  public var offer: @Sendable (_ page: Link) -> String? = { _ in nil }
   /// The feed that tells when a phrase is mentioned there.
   public var mentions: @Sendable (_ phrase: String) -> FeedDraft? = { _ in nil }
 }

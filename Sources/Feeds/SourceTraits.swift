@@ -71,6 +71,8 @@ public struct SourceTraits: Sendable {
   public var leastArchive: Int?
   /// Whether an entry is announced again when its title or text changes.
   public var announcesUpdates: Bool = false
+  /// The phrases that it searches for.
+  public var sought: [String] = []
   /// The site that all its stories link to. Muting that does not silence it.
   public var ownSite: String?
   /// How much longer than others it may fail before it counts as dead.

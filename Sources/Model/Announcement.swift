@@ -38,19 +38,21 @@ public struct Announcement: Equatable, Sendable {
   /// The feed, for an entry whose title does not tell where it is from, as "v1.2.0" does not.
   public var origin: String? {
     func letters(_ text: String) -> String { text.lowercased().filter { $0.isLetter || $0.isNumber } }
-    guard story.kind == .article, let feed else { return nil }
+    guard story.kind == .article, story.missingProject == nil, let feed else { return nil }
     return letters(story.headline).contains(letters(feed)) ? nil : feed
   }
 
   /// `reason` for a person: with the keywords and topics, and with the feed where that helps.
   public var explanation: String? {
-    guard match.isMatched else { return reason }
+    guard match.isMatched else {
+      return [story.passage?.label, reason].compactMap { $0 }.joined(separator: "; ").nonEmpty
+    }
     let rules: [String] = match.causes.filter(\.isRule).map { cause in
       let terms: [String] = terms(in: cause)
       return terms.isEmpty ? cause.name : "\(cause.name): \(terms.listed(limit: 4))"
     }
     return [
-      match.isUpdate ? "updated" : nil, origin.map { "from \($0)" },
+      story.passage?.label, match.isUpdate ? "updated" : nil, origin.map { "from \($0)" },
       "matched " + rules.joined(separator: ", "),
     ]
     .compactMap { $0 }.joined(separator: "; ")

@@ -11,6 +11,8 @@ public struct Story: Equatable, Sendable {
   public static let textLimit: Int = 65_536
   /// Of authors, and of tags.
   public static let nameLimit: Int = 50
+  public static let warningPrefix: String = "CW: "
+  public static let prereleaseTag: String = "prerelease"
 
   public private(set) var id: StoryID
   public let kind: Kind
@@ -37,6 +39,9 @@ public struct Story: Equatable, Sendable {
   public var secretLinks: SecretLinks?
   /// What a model has said of it, by the question that was asked.
   public var answers: [Fingerprint: Bool] = [:]
+  /// Whether it is a post on a social network: its text is its own words, and any title is only its card's.
+  public var isPost: Bool = false
+  public var passage: Passage?
   /// `url` before its secrets were hidden. It is never stored, and only feeds the hashes that know an entry again.
   var givenURL: String?
 
@@ -50,7 +55,7 @@ public struct Story: Equatable, Sendable {
     self.kind = kind
     self.title = title?.shortened(toBytes: 2_000).oneLine.nonEmpty
     self.discussion = discussion.flatMap(Link.webAddress)
-    self.url = url.flatMap(Link.webAddress) ?? self.discussion
+    self.url = url.flatMap(Link.webAddress).map(Link.direct) ?? self.discussion
     authors = Self.names((author.map { [$0] } ?? []) + coauthors)
     self.tags = Self.names(tags)
     self.hasOwnID = hasOwnID
@@ -78,7 +83,14 @@ public struct Story: Equatable, Sendable {
 
   /// What to call the story, even if it has no title.
   public var headline: String {
-    title ?? text.map(Self.gist)?.shortened(toBytes: 120) ?? url ?? "Untitled"
+    guard let title else { return text.map(Self.gist)?.shortened(toBytes: 120) ?? url ?? "Untitled" }
+    return missingProject.map { "\($0) \(title)" } ?? title
+  }
+
+  /// The project of a release whose title does not name it, as "v1.2.0" does not.
+  public var missingProject: String? {
+    guard kind == .article, let project = url.flatMap(Release.init)?.project else { return nil }
+    return title?.lowercased().contains(project.lowercased()) == true ? nil : project
   }
 
   /// The words that tell what it is about.
@@ -94,6 +106,12 @@ public struct Story: Equatable, Sendable {
 
   /// Equal for entries with the same link and title, whatever ids their feed gave them.
   public var likeness: Fingerprint { Self.likeness(url: givenURL ?? url, wording: title ?? text) }
+
+  /// Whether its text is what it says, and not only a summary or a body.
+  public var isKnownByText: Bool { kind == .comment || isPost || title == nil }
+
+  /// Whether its text is behind a content warning, which is its title.
+  public var isVeiled: Bool { isPost && title?.hasPrefix(Self.warningPrefix) == true }
 
   public static func likeness(url: String?, wording: String?) -> Fingerprint {
     Fingerprint(url.flatMap { Link($0) }?.identity ?? "", wording ?? "")

@@ -26,7 +26,7 @@ extension RuleMatcher {
   }
 
   private func reason(for phrases: Range<Int>, in field: Field) -> String {
-    let place = "the \(resolve(field).rawValue)"
+    let place: String = place(of: field)
     func quoted(_ index: Int) -> String {
       (book.lexicon.phrases[index].isExact ? "=" : "") + "\"\(book.lexicon.phrases[index].text)\""
     }
@@ -41,7 +41,7 @@ extension RuleMatcher {
     switch term {
     case .pattern(let pattern, let field):
       if runaways.contains(pattern.source) { return "/\(pattern.source)/ ran into the match limit" }
-      return "the \(resolve(field).rawValue) \(isTrue ? "matches" : "does not match") /\(pattern.source)/"
+      return "\(place(of: field)) \(isTrue ? "matches" : "does not match") /\(pattern.source)/"
     case .urlContains(let part):
       return "the link \(isTrue ? "has" : "lacks") \"\(part)\""
     case .site(let sites):
@@ -64,6 +64,11 @@ extension RuleMatcher {
     case .comparison(let comparison):
       return reason(for: comparison, isTrue: isTrue)
     }
+  }
+
+  private func place(of field: Field) -> String {
+    let parts: [Field] = field == .main ? [.title, .text].filter { reads($0, for: .main) } : [field]
+    return "the " + parts.map(\.rawValue).joined(separator: " or ")
   }
 
   private func fact(_ name: String, _ actual: String?, isTrue: Bool, wanted: String) -> String {

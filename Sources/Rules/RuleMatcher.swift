@@ -62,7 +62,7 @@ public final class RuleMatcher {
 
   /// Where in the UTF-8 of `field` the rule's words and regexes were found.
   public func highlights(for entry: RuleBook.Entry, in field: Field) -> [Range<Int>] {
-    highlights(for: entry.condition, in: resolve(field))
+    highlights(for: entry.condition, in: field)
   }
 
   func holds(_ condition: Condition) -> Bool {
@@ -82,25 +82,28 @@ public final class RuleMatcher {
   }
 
   func hits(in field: Field) -> [Lexicon.Hit] {
-    switch resolve(field) {
+    switch field {
     case .title: titleHits
     case .summary: summaryHits
-    case .main, .text, .url: textHits
+    case .text, .url: textHits
+    case .main: (reads(.title, for: .main) ? titleHits : []) + (reads(.text, for: .main) ? textHits : [])
     }
+  }
+
+  /// Whether a term on `field` looks at `part`.
+  func reads(_ part: Field, for field: Field) -> Bool {
+    guard field == .main else { return part == field }
+    return part == .text
+      ? story.isKnownByText : part == .title && story.kind != .comment && story.title != nil
   }
 
   func text(in field: Field) -> String? {
-    switch resolve(field) {
-    case .title: story.title
+    switch field {
+    case .title, .main: story.title
     case .summary: opening
     case .url: story.url
-    case .main, .text: story.text
+    case .text: story.text
     }
-  }
-
-  func resolve(_ field: Field) -> Field {
-    guard field == .main else { return field }
-    return story.kind == .comment || story.title == nil ? .text : .title
   }
 
   func value(of measure: Measure) -> Int? {
@@ -139,6 +142,11 @@ public final class RuleMatcher {
   }
 
   private func find(_ pattern: Pattern, in field: Field) -> Range<Int>? {
+    if field == .main {
+      return [.title, .text].lazy.filter { self.reads($0, for: .main) }.compactMap {
+        self.find(pattern, in: $0)
+      }.first
+    }
     guard let text = text(in: field), !runaways.contains(pattern.source) else { return nil }
     switch pattern.search(text) {
     case .found(let range): return range
@@ -151,10 +159,10 @@ public final class RuleMatcher {
   func highlights(for condition: Condition, in shown: Field) -> [Range<Int>] {
     switch condition {
     case .all(let parts), .any(let parts): parts.filter(holds).flatMap { highlights(for: $0, in: shown) }
-    case .words(let phrases, let field) where resolve(field) == shown:
-      hits(in: field).filter { phrases.contains($0.phrase) }.map(\.range)
-    case .term(.pattern(let pattern, let field)) where resolve(field) == shown:
-      find(pattern, in: field).map { [$0] } ?? []
+    case .words(let phrases, let field) where reads(shown, for: field):
+      hits(in: shown).filter { phrases.contains($0.phrase) }.map(\.range)
+    case .term(.pattern(let pattern, let field)) where reads(shown, for: field):
+      find(pattern, in: shown).map { [$0] } ?? []
     case .term(.topics(let topics)) where shown == .title: highlights(for: topics)
     case .not, .words, .term: []
     }

@@ -26,7 +26,7 @@ extension Store {
   static var storyColumns: StaticString {
     """
     ids.key, kind, title, url, discussion, authors, tags, time, score, comments, stories.text, image, publisher,
-    secret_links, answers, first_feed.name, stories.rank, stories.first_at, coalesce(forecast, score)
+    secret_links, answers, is_post, passage, first_feed.name, stories.rank, stories.first_at, coalesce(forecast, score)
     """
   }
 
@@ -42,9 +42,11 @@ extension Store {
     let content: SQL = Self.content(of: story)
     try database.run(
       """
-      INSERT INTO stories (id, feed, rank, forecast, first_at, last_at, \(sql: Self.contentColumns))
-      VALUES (\(story: story.id), \(feed: feed), \(rank), \(forecast), \(now), \(now), \(content))
+      INSERT INTO stories (id, feed, rank, forecast, first_at, last_at, passage, \(sql: Self.contentColumns))
+      VALUES (\(story: story.id), \(feed: feed), \(rank), \(forecast), \(now), \(now),
+        \(story.passage.map(JSON.encode)), \(content))
       ON CONFLICT DO UPDATE SET (\(sql: Self.contentColumns)) = (\(content)), forecast = excluded.forecast,
+        passage = coalesce(excluded.passage, iif(text IS excluded.text, passage, NULL)),
         last_at = excluded.last_at, rank = coalesce(min(rank, excluded.rank), rank, excluded.rank)
       """)
     try updateSearchWords(of: story)
@@ -53,8 +55,10 @@ extension Store {
   /// Changes what is recorded of the story, and not when or where it was seen.
   func rewrite(_ story: Story) throws(StoreError) {
     try database.run(
-      "UPDATE stories SET (\(sql: Self.contentColumns)) = (\(Self.content(of: story))) WHERE id = \(story: story.id)"
-    )
+      """
+      UPDATE stories SET (\(sql: Self.contentColumns)) = (\(Self.content(of: story))), passage = NULL
+      WHERE id = \(story: story.id)
+      """)
     try updateSearchWords(of: story)
   }
 
@@ -131,14 +135,14 @@ extension Store {
   }
 
   private static var contentColumns: StaticString {
-    "link, time, score, comments, kind, title, url, discussion, authors, tags, image, publisher, secret_links, text"
+    "link, time, score, comments, kind, title, url, discussion, authors, tags, image, publisher, secret_links, is_post, text"
   }
 
   private static func content(of story: Story) -> SQL {
     """
     \(story.linkKey), \(story.time), \(story.score), \(story.comments), \(story.kind), \(story.title), \(story.url),
     \(story.discussion), \(story.authors), \(story.tags), \(story.image), \(story.publisher),
-    \(story.secretLinks.map(JSON.encode)), \(story.text)
+    \(story.secretLinks.map(JSON.encode)), \(story.isPost), \(story.text)
     """
   }
 }
@@ -155,6 +159,9 @@ extension Row {
       try? JSON.decode(SecretLinks.self, from: Array($0.utf8))
     }
     story.answers = next()
+    story.isPost = next()
+    // A story does without a passage that cannot be read.
+    story.passage = optional(String.self).flatMap { try? JSON.decode(Passage.self, from: Array($0.utf8)) }
     return RecordedStory(
       story: story, feed: next(), rank: optional(), firstSeen: next(), forecast: optional())
   }

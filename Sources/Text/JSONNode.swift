@@ -13,6 +13,7 @@ public struct JSONNode: Decodable {
   }
 
   public var isNull: Bool { (try? place.isNull()) ?? false }
+  public var isTrue: Bool { read(Bool.self) ?? false }
   public var object: JSONObject? { knownObject ?? read(JSONObject.self) }
   public var array: JSONArray? { read(JSONArray.self) }
 

@@ -51,6 +51,18 @@ extension String {
     return String(decoding: utf8[..<(lastWords.lastIndex(of: 0x20) ?? end)], as: UTF8.self) + "…"
   }
 
+  /// The same with a limit in UTF-16 units, which is how chat services count characters.
+  public func shortened(toLength limit: Int) -> String {
+    guard utf16.count > limit else { return self }
+    var room: Int = limit - 1
+    let fitting: Substring.UnicodeScalarView = unicodeScalars.prefix { scalar in
+      room -= scalar.utf16.count
+      return room >= 0
+    }
+    let lastSpace: Index? = fitting.suffix(Swift.min(20, limit / 4)).lastIndex(of: " ")
+    return String(unicodeScalars[..<(lastSpace ?? fitting.endIndex)]) + "…"
+  }
+
   /// `prefix` is lower-case ASCII.
   public func starts(withAnyCase prefix: StaticString) -> Bool {
     var native: String = self

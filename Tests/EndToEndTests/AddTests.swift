@@ -1,3 +1,4 @@
+import Foundation
 import Harness
 import StandIn
 import Testing
@@ -20,6 +21,65 @@ struct AddTests {
     let said = try sandbox.run("add", sandbox.base + "/news").output
     #expect(said.contains("One  \(sandbox.base)/1") && !said.contains("Home"))
     #expect(try feeds("source") == ["page"] && feeds("name") == ["acme-news"])
+  }
+
+  @Test func aPageThatRepeatsNothingComesWithAdvice() throws {
+    sandbox.internet["/news"] = Reply(
+      "<html><p>We have <a href=/1>a plan</a> now, and after that <a href=/2>another</a>, we hope.")
+    let added = try sandbox.run("add", sandbox.base + "/news")
+    #expect((added.output + added.errors).contains("repeats no post, release or row"))
+  }
+
+  @Test(arguments: [
+    ("<footer><a href=/feeds/zig.atom>Feed</a></footer>", "/feeds/zig.atom"), ("", "/zig/index.xml"),
+  ])
+  func aSectionsOwnFeedComesBeforeTheSites(body: String, path: String) throws {
+    sandbox.internet["/zig/"] = Reply(
+      "<html><link rel=alternate type=application/rss+xml href=/all.xml>" + body)
+    for feed in ["/all.xml", path] { sandbox.internet[feed] = RSSFeed.reply(titles: ["A"]) }
+    try sandbox.run("add", sandbox.base + "/zig/")
+    #expect(try feeds("url") == [sandbox.base + path])
+  }
+
+  @Test func aPostsCommentsAreNotTakenForItsSection() throws {
+    sandbox.internet["/hello/"] = Reply("<html><link rel=alternate type=application/rss+xml href=/all.xml>")
+    sandbox.internet["/all.xml"] = RSSFeed.reply(titles: ["A"])
+    sandbox.internet["/hello/feed"] = RSSFeed.reply([
+      RSSFeed.Entry("Von Ada", link: "http://a.test/hello/#comment-1")
+    ])
+    try sandbox.run("add", sandbox.base + "/hello/")
+    #expect(try feeds("url") == [sandbox.base + "/all.xml"])
+  }
+
+  @Test func aStatusPageIsFollowedThroughEachChangeAtOnce() throws {
+    sandbox.internet["/"] = Reply("<html><link rel=alternate type=application/atom+xml href=/history.atom>")
+    sandbox.internet["/history.atom"] = RSSFeed.reply(titles: ["A"])
+    try sandbox.run("add", sandbox.base + "/")
+    #expect(contents(of: sandbox.configPath).contains("updates = true\nurgency = \"high\""))
+  }
+
+  @Test(arguments: [
+    ("github.com/search?q=zig&type=repositories", "a search for issues"),
+    ("github.com/a/b/issues/7", "releases"),
+    ("news.ycombinator.com/show", "[feeds.show]"), ("bsky.app/search?q=a", "a profile's posts"),
+    ("youtube.com/watch?v=a", "a channel"), ("lobste.rs/~ada", "with a tag"),
+  ])
+  func anotherPageOfAKnownSiteIsRefusedWithWhatCanBeWatched(address: String, offer: String) throws {
+    let added = try sandbox.run("add", address)
+    #expect(added.status == 1 && added.errors.contains(offer) && sandbox.server.connectionCount == 0)
+  }
+
+  @Test func whatFreshRSSScrapesIsAPageFeedOrAWarning() throws {
+    let outlines = [("HTML+XPath", "//article"), ("HTML+XPath", "//a["), ("JSON+DotNotation", "")]
+      .enumerated().map {
+        "<outline text='f\($0)' type='\($1.0)' xmlUrl='http://a.test/\($0)' frss:xPathItem='\($1.1)'/>"
+      }
+    let opml = "<opml xmlns:frss='https://freshrss.org/opml'><body>\(outlines.joined())</body></opml>"
+    try opml.write(toFile: sandbox.configPath + ".opml", atomically: false, encoding: .utf8)
+    let imported = try sandbox.run("import", sandbox.configPath + ".opml")
+    #expect(
+      try feeds("source") == ["page"] && contents(of: sandbox.configPath).contains(#"items = "//article""#))
+    #expect(imported.errors.contains("skipped `f1`") && imported.errors.contains("skipped `f2`"))
   }
 
   @Test func aBlogsTagPageIsNotTakenForMastodons() throws {

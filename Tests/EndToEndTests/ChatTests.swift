@@ -65,6 +65,12 @@ struct ChatTests {
     #expect(["chat_id", "parse_mode", "text"].map { room.last[$0] as? String } == ["12", "HTML", html])
   }
 
+  @Test func telegramPostsInAGroupsTopic() throws {
+    let room = try Room(.telegram, more: "thread = 7")
+    try room.announce()
+    #expect(room.last["message_thread_id"] as? Int == 7)
+  }
+
   @Test func telegramSeesNoMentionOutsideALink() throws {
     let room = try Room(.telegram)
     var item = Item(1, "News")
@@ -95,6 +101,22 @@ struct ChatTests {
     #expect(
       room.last["allowed_mentions"] as? [String: [String]] == ["parse": []]
         && room.requests[0].query["wait"] == "true")
+  }
+
+  @Test(arguments: [
+    ("News of io_uring [pdf]", "News of io_uring [pdf]"), ("News ](x) *a* \\", "News ］(x) ∗a∗ ⧵"),
+    ("News of __init__ at https://a", "News of ˍˍinitˍˍ at https:∕∕a"),
+  ])
+  func aLinksLabelOnDiscordHasNoEscapes(title: String, label: String) throws {
+    let room = try Room(.discord)
+    try room.announce([Item(1, title)] + (2...9).map { Item($0, "News \($0)") })
+    #expect(room.embed["description"]?.contains("• [\(label)](https://") == true)
+  }
+
+  @Test func discordsLimitsCountCharacters() throws {
+    let (room, title) = (try Room(.discord), "News" + String(repeating: " новость", count: 30))
+    try room.announce([Item(1, title)])
+    #expect(room.embed["title"] == title)
   }
 
   @Test(arguments: Chat.all)
@@ -139,7 +161,7 @@ struct ChatTests {
       #"set chat = "-1001234567890""#
     ),
     (.telegram, 403, "{}", "blocked"), (.matrix, 403, #"{"errcode":"M_FORBIDDEN"}"#, "has not joined"),
-    (.matrix, 401, #"{"errcode":"M_UNKNOWN_TOKEN"}"#, "log in again"),
+    (.matrix, 401, #"{"errcode":"M_UNKNOWN_TOKEN"}"#, "/_matrix/client/v3/login"),
   ])
   func aFinalRefusalParksTheStoryAndNamesItsMend(chat: Chat, status: Int, body: String, mend: String) throws {
     let room = try Room(chat)

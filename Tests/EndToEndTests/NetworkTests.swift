@@ -54,6 +54,17 @@ struct NetworkTests {
     }
   }
 
+  @Test func somethingThatBreaksTLSCountsAsBeingOffline() throws {
+    let (sandbox, port) = (try Sandbox(), try freePort())
+    let portal = try sandbox.serve(
+      ["socat", "TCP-LISTEN:\(port),bind=127.0.0.1,fork,reuseaddr", "SYSTEM:echo Please sign in; sleep 1"],
+      on: port)
+    try sandbox.configure(noLists + noDesktop + "[feeds.a]\nurl = 'https://127.0.0.1:\(port)/a'")
+    let daemon = try sandbox.start(["run"])
+    try eventually("it is offline") { try sandbox.run("status").output.lowercased().contains("offline") }
+    withExtendedLifetime((portal, daemon)) {}
+  }
+
   @Test func secretsReachTheirServerAndNothingElse() throws {
     let sandbox = try Sandbox(
       config: noLists

@@ -41,6 +41,9 @@ extension Actions {
     }
     var outcome: Outcome = try add(found, shownAs: address.description, options: options)
     if let caveat = finder.caveat { outcome.warnings.append("\(caveat), so this one may not work") }
+    if let remark = found.draft.remark, outcome.changes.contains(where: \.isNew) {
+      outcome.notes.append(remark)
+    }
     if !found.others.isEmpty {
       outcome.notes.append("The page also offers \(found.others.listed(limit: 10)).")
     }

@@ -8,7 +8,7 @@ public struct Import: Sendable {
   public fileprivate(set) var added: [(feed: NewFeed, address: Template)] = []
   /// The feeds that were there already, and have been given the mode that was asked for.
   public fileprivate(set) var changed: [(name: String, address: Template)] = []
-  fileprivate var unusable: [String] = []
+  fileprivate var unusable: [(name: String, cause: String)] = []
 }
 
 extension Actions {
@@ -22,7 +22,7 @@ extension Actions {
       if let notify { try editor.setNotify(notify, feeds: result.changed.map(\.name)) }
       try editor.add(result.added.map(\.feed))
       var outcome = Outcome()
-      outcome.warnings = result.unusable.map { "skipped `\($0)`: its address is not an http or https one" }
+      outcome.warnings = result.unusable.map { "skipped `\($0.name)`: \($0.cause)" }
       if notify == nil, !result.added.isEmpty, editor.configuration.isSelective {
         outcome.notes.append(
           "Every new entry of these feeds will be announced, whatever your keywords say. For matches only, import them again with --notify matches."
@@ -42,25 +42,32 @@ extension Import {
     var namer = FeedNamer(for: configuration)
     var places: [String: Int] = [:]
     for subscription in subscriptions {
+      let title: String = subscription.title ?? subscription.url
       guard let typed = Template(typedAddress: subscription.url), Link(typed.text) != nil,
         !subscription.isLocal
       else {
-        unusable.append(subscription.title ?? subscription.url)
+        unusable.append((title, "its address is not an http or https one"))
         continue
       }
       let address = Template(literalAddress: typed.text)
-      if let place = places[address.feedIdentity] {
+      let (draft, asTyped): (FeedDraft, FeedDraft)
+      do {
+        (draft, asTyped) = (try subscription.draft(at: address), try subscription.draft(at: typed))
+      } catch {
+        unusable.append((title, error.description))
+        continue
+      }
+      let identity: String = draft.source.identity
+      if let place = places[identity] {
         // Readers list a feed once in each of its folders.
         added[place].feed.tags += subscription.tags
-      } else if let name = [address, typed].lazy.compactMap({
-        known[WebFeedSource(Endpoint(url: $0)).identity]
-      }).first {
+      } else if let name = known[identity] ?? known[asTyped.source.identity] {
         if let notify, configuration.feed(named: name)?.notify != notify { changed.append((name, address)) }
       } else {
         let name: String = namer.name(title: subscription.title, url: address.text)
-        places[address.feedIdentity] = added.count
+        places[identity] = added.count
         added.append(
-          (NewFeed(name: name, url: address.text, notify: notify, tags: subscription.tags), address))
+          (NewFeed(name: name, keys: draft.keys, notify: notify, tags: subscription.tags), address))
       }
     }
     for place in added.indices { added[place].feed.tags = added[place].feed.tags.uniqued }

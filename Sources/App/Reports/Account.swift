@@ -122,7 +122,10 @@ extension Store {
   /// The stories that a typed id, link or address of a discussion can mean; nil if it is none of those.
   func stories(meantBy typed: String) throws(StoreError) -> [StoryID]? {
     let named: [StoryID] = SourceKind.all.compactMap { $0.story(typed) }
-    if let link = Link(typed: typed) { return (named + (try stories(linkingTo: link))).uniqued }
+    if let link = Link(typed: typed) {
+      let direct: [StoryID] = try Link(typed: Link.direct(typed)).map(stories(linkingTo:)) ?? []
+      return (named + (try stories(linkingTo: link)) + direct).uniqued
+    }
     return named.isEmpty ? nil : named + (try named.map(stories(withAlias:))).joined()
   }
 }

@@ -24,7 +24,7 @@ extension ConfigEditor {
     var feed = NewFeed(
       name: name, keys: draft.keys + (isPublicOnly ? [("public_only", "true")] : []), notify: notify,
       tags: tags)
-    feed.urgency = urgency
+    feed.urgency = urgency ?? draft.urgency
     try add([feed])
     return (name, true)
   }

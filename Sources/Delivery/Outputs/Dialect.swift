@@ -33,7 +33,7 @@ struct Dialect {
     case .digest(let announcements, _):
       return [strong(text(message.title))]
         + announcements.map {
-          "• " + linked($0.story.digestLine.shortened(toBytes: 200), to: $0.story.url) + text($0.remark)
+          "• " + linked($0.story.digestLine.shortened(toLength: 200), to: $0.story.url) + text($0.remark)
         }
     case .notice:
       return [strong(text(message.title))] + details(of: message, at: now)
@@ -45,7 +45,7 @@ struct Dialect {
   }
 
   private func linked(_ whole: String, to url: String?) -> String {
-    let label: String = whole.shortened(toBytes: 400)
+    let label: String = whole.shortened(toLength: 400)
     guard let url, link("", url).utf8.count <= Self.longestLink else { return text(label) }
     return link(label, url)
   }

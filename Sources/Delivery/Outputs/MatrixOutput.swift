@@ -44,7 +44,7 @@ struct MatrixOutput: Sender {
   private static let sizeLimit: Int = 15_000
   private static let mends: [String: String] = [
     "M_UNKNOWN_TOKEN":
-      "the token is wrong or its session has ended, so log in again and put the new one in `token`",
+      "the token is wrong or its session has ended, as one copied from a client soon does, so log in again with POST /_matrix/client/v3/login and put its access_token in `token`",
     "M_FORBIDDEN": "the account has not joined the room or may not post there, so invite it and accept",
   ]
 

@@ -9,12 +9,14 @@ struct TelegramOutput: Sender {
     private enum CodingKeys: String, CodingKey {
       case text
       case chat = "chat_id"
+      case thread = "message_thread_id"
       case mode = "parse_mode"
       case isSilent = "disable_notification"
       case preview = "link_preview_options"
     }
 
     let chat: String
+    let thread: Int?
     let text: String
     let mode: String = "HTML"
     let isSilent: Bool
@@ -28,6 +30,7 @@ struct TelegramOutput: Sender {
       keys: [
         Key("token", "The bot's token, from @BotFather; required."),
         Key("chat", "The chat's id, or a channel's @name; required."),
+        Key("thread", "The number of a group's topic."),
       ]),
     summary: "Posts to a Telegram chat as a bot.",
     example: """
@@ -40,31 +43,34 @@ struct TelegramOutput: Sender {
 
   private static let service: Service = Service(
     "telegram", .address("https://api.telegram.org"), "Telegram's Bot API.")
-  /// Telegram counts only the characters that it shows, so bytes are on the safe side.
+  /// Telegram counts only the characters that it shows, so counting the markup too is on the safe side.
   private static let sizeLimit: Int = 4_096
   /// Outside a link, Telegram takes @name for a mention. A word joiner does not show, and stops that.
   private static let dialect: Dialect = .html { $0.markupEscaped.replacing("@", with: "@\u{2060}") }
 
   private let chat: Template
+  private let thread: Int?
   private let token: Template
 
   private init?(_ table: Table) {
     table.require("token", example: "\"${TELEGRAM_TOKEN}\"")
     table.require("chat", example: "\"12345\"")
+    thread = table.integer("thread", atLeast: 1)
     guard case (let chat?, let token?) = (table.secret("chat"), table.secret("token")) else { return nil }
     self.chat = chat
     self.token = token
   }
 
-  var templates: [Template] { [chat, token] }
+  var templates: [Template] { [chat, token] + (thread.map { [Template(String($0))] } ?? []) }
   /// A group or channel takes 20 messages a minute. Only a person's id is all digits.
   var spacing: Duration { chat.text.utf8.allSatisfy(\.isASCIIDigit) ? .seconds(1) : .seconds(3) }
 
   @EventLoop
   func send(_ message: Message, in context: OutputContext) async throws(DeliveryError) {
     let post = Post(
-      chat: try context.expand(chat),
-      text: Self.dialect.lines(of: message, at: context.machine.clock.now).lines(within: Self.sizeLimit),
+      chat: try context.expand(chat), thread: thread,
+      text: Self.dialect.lines(of: message, at: context.machine.clock.now).lines(
+        within: Self.sizeLimit, by: \.utf16.count),
       isSilent: message.urgency == .low, preview: ["is_disabled": message.announcements.count != 1])
     let bot: String = try context.expand(token).percentEncoded.replacing("%3A", with: ":")
     let request = HTTPRequest(
@@ -83,7 +89,7 @@ struct TelegramOutput: Sender {
       switch reply.status {
       case 401, 404: "the token is wrong or revoked, so copy it from @BotFather again"
       case 403: "the bot is blocked or is not in the chat, so start it or add it there"
-      default: "check `chat`, and send the bot a message first"
+      default: "check `chat` and any `thread`, and send the bot a message first"
       }
     return Refusal(advice: advice, wait: parameters?.string("retry_after").flatMap { Duration(seconds: $0) })
   }

@@ -21,7 +21,7 @@ struct BlueskySource: Source {
     }, services: [service], site: site, story: { StoryID($0, withPrefix: "bluesky") },
     feed: { page, _ in
       user(of: page).map { FeedDraft(title: $0, keys: ["user": $0], source: BlueskySource(typed: $0)) }
-    })
+    }, offer: { $0.site == site ? "a profile's posts" : nil })
 
   private static let service: Service = Service(
     "bluesky", .address("https://public.api.bsky.app"), "Bluesky's API.")
@@ -48,13 +48,20 @@ struct BlueskySource: Source {
       let reply: HTTPResponse = try await context.send(request)
       guard reply.isSuccess else { throw refusal(reply, at: context.now) }
       let body: JSONObject? = try reply.json().object
-      let own: [JSONObject] = try reply.objects(in: body?["feed"]).filter {
-        $0["reason"] == nil && $0["reply"] == nil
-      }
       return Pager.Page(
-        stories: own.compactMap { $0["post"]?.object.flatMap(Self.post)?.story },
+        rows: try reply.objects(in: body?["feed"]).compactMap(Self.row),
         next: body?.string("cursor").map { first.adding("cursor", $0) })
     }
+  }
+
+  /// A repost stands where it was reposted.
+  private static func row(from item: JSONObject) -> Pager.Row? {
+    guard let story = item["post"]?.object.flatMap(post)?.story else { return nil }
+    guard let reason = item["reason"]?.object else {
+      return Pager.Row(key: story.id.rawValue, time: story.time, story: item["reply"] == nil ? story : nil)
+    }
+    return Pager.Row(
+      key: "\(story.id) again", time: reason.string("indexedAt").flatMap(Date.init(published:)), story: nil)
   }
 
   private func refusal(_ reply: HTTPResponse, at now: Date) -> FeedError {
@@ -72,7 +79,9 @@ struct BlueskySource: Source {
     let record: JSONObject? = post["record"]?.object
     let embed: JSONObject? = post["embed"]?.object
     // A post that quotes another has its card one level down.
-    let card: JSONObject? = (embed?["media"]?.object ?? embed)?["external"]?.object
+    let card: JSONObject? = (embed?["media"]?.object ?? embed)?["external"]?.object.flatMap {
+      isGIF($0) ? nil : $0
+    }
     let features: [JSONObject] =
       record?["facets"]?.array?.objects(limit: Story.nameLimit).compactMap {
         $0["features"]?.array?[0]?.object
@@ -85,6 +94,12 @@ struct BlueskySource: Source {
       // `createdAt` is whatever the author's client claims.
       time: post.string("indexedAt").flatMap(Date.init(published:)), likes: post.integer("likeCount"),
       replies: post.integer("replyCount"), article: link.map { ($0, card?.string("title")) })
+  }
+
+  /// The app posts a GIF as a card that leads to the file, with its height and width.
+  private static func isGIF(_ card: JSONObject) -> Bool {
+    guard let link = card.string("uri").flatMap({ Link($0) }) else { return false }
+    return link.path.lowercased().hasSuffix(".gif") || link["hh"] != nil && link["ww"] != nil
   }
 
   /// A profile's RSS address is left to be a web feed.

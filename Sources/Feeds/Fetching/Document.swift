@@ -27,6 +27,8 @@ struct Document {
   let response: HTTPResponse?
   /// What relative links are resolved against: the document's address without its secrets.
   let base: String?
+  /// Whether the document is as it was, even if `response` has it all the same.
+  var isUnchanged: Bool { memo?.checksum == context.recall(Memo.self)?.checksum }
   private let reply: HTTPResponse
   private let memo: Memo?
   private let move: Move?

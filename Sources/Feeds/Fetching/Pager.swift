@@ -6,20 +6,30 @@ import Text
 /// Reads lists that have their newest stories first. After a sleep, it pages back to the last one seen.
 @EventLoop
 struct Pager {
+  /// A place in the service's own order, whether or not it holds a story that is wanted.
+  struct Row {
+    /// Changes when the row moves to the top.
+    let key: String
+    let time: Date?
+    let story: Story?
+  }
+
   struct Page {
     /// No service gives more than 100.
     static let itemLimit: Int = 200
 
-    let stories: [Story]
+    let rows: [Row]
     let next: HTTPRequest?
   }
 
   /// Where a list stood at the last poll.
   private struct Bookmark: Codable {
-    /// Its newest stories, wanted or not. Some may be deleted meanwhile.
+    /// Its newest rows. Some may be deleted meanwhile.
     var newest: [String] = []
     /// When its first page ended. What a deletion uncovers from before then is no news.
     var floor: Int?
+    /// The floor of its first poll.
+    var start: Int?
     /// Whether a later page failed, so that stories between these and the listed ones are still owed.
     var isBehind: Bool = false
   }
@@ -27,7 +37,8 @@ struct Pager {
   let context: PollContext
   /// For each list.
   let pageLimit: Int
-  var isWanted: (Story) -> Bool = { _ in true }
+  /// How long after its own time a story may turn up, and still be news.
+  var grace: Duration = .zero
 
   func listing(of lists: [HTTPRequest], read: (HTTPRequest) async throws(FeedError) -> Page)
     async throws(FeedError) -> Listing
@@ -43,6 +54,8 @@ struct Pager {
       listing.entries?.sort { $0.story?.time ?? .distantPast > $1.story?.time ?? .distantPast }
     }
     listing.entries = listing.entries?.uniqued(by: \.id)
+    let listed = Set(listing.entries?.map(\.id) ?? [])
+    listing.missed = listing.missed.filter { !listed.contains($0.id) }.uniqued(by: \.id)
     listing.memo = JSON.encode(after)
     return listing
   }
@@ -52,19 +65,23 @@ struct Pager {
     from first: Page, to bookmark: Bookmark?, into listing: inout Listing,
     read: (HTTPRequest) async throws(FeedError) -> Page
   ) async -> Bookmark {
-    var old: Bookmark = bookmark ?? Bookmark()
-    let known: Set<StoryID> = Set(old.newest.map(StoryID.init)).union(
-      old.isBehind ? [] : Array(context.previous))
-    func isBelowFloor(_ story: Story) -> Bool { story.time?.unixTime ?? .max < old.floor ?? .min }
-    listing.entries? += first.stories.filter { isWanted($0) && (known.contains($0.id) || !isBelowFloor($0)) }
+    // A list that joins a feed in mid-life has its past behind it.
+    var old: Bookmark =
+      bookmark
+      ?? Bookmark(floor: context.memo == nil || grace == .zero ? nil : (context.now - grace).unixTime)
+    let known: Set<String> = Set(old.newest).union(old.isBehind ? [] : context.previous.map(\.rawValue))
+    let start: Int? = old.start ?? old.floor
+    let oldestNews: Int = max(start ?? .min, old.floor.map { $0 - Int(grace.components.seconds) } ?? .min)
+    func isNews(_ story: Story) -> Bool { story.time?.unixTime ?? .max >= oldestNews }
+    listing.entries? += first.rows.compactMap(\.story).filter { known.contains($0.id.rawValue) || isNews($0) }
       .map(Listing.Entry.story)
 
     var (page, pages): (Page, Int) = (first, 1)
-    while !page.stories.contains(where: { known.contains($0.id) }),
-      !(page.stories.last.map(isBelowFloor) ?? false), let next = page.next
+    while !page.rows.contains(where: { known.contains($0.key) }),
+      page.rows.last?.time?.unixTime ?? .max >= old.floor ?? .min, let next = page.next
     {
       // What a `limit` leaves out of the first page is not wanted from the next.
-      guard bookmark != nil, pages < pageLimit, context.limit ?? .max > first.stories.count else {
+      guard bookmark != nil, pages < pageLimit, context.limit ?? .max > first.rows.count else {
         listing.isGapless = false
         break
       }
@@ -76,15 +93,19 @@ struct Pager {
         (listing.isGapless, old.isBehind) = (false, true)
         return old
       }
-      listing.missed += page.stories.prefix { !known.contains($0.id) }.filter {
-        isWanted($0) && !isBelowFloor($0)
-      }
+      listing.missed += page.rows.prefix { !known.contains($0.key) }.compactMap(\.story).filter(isNews)
     }
     let end: Date? =
-      first.next == nil ? nil : first.stories.compactMap(\.time).min().map { min($0, context.now) }
-    return Bookmark(
-      newest: first.stories.prefix(5).map(\.id.rawValue),
-      floor: [old.floor, end?.unixTime].compactMap { $0 }.max())
+      first.next == nil ? nil : first.rows.compactMap(\.time).min().map { min($0, context.now) }
+    let floor: Int? = [old.floor, end?.unixTime].compactMap { $0 }.max()
+    return Bookmark(newest: first.rows.prefix(5).map(\.key), floor: floor, start: start ?? floor)
+  }
+}
+
+extension Pager.Page {
+  /// For a list of nothing but stories, in the order of their own times.
+  init(stories: [Story], next: HTTPRequest?) {
+    self.init(rows: stories.map { Pager.Row(key: $0.id.rawValue, time: $0.time, story: $0) }, next: next)
   }
 }
 

@@ -20,10 +20,12 @@ struct Post {
     let title: String? =
       article?.title?.nonEmpty ?? (text?.trimmed.nonEmpty == nil ? author.map { "A post by \($0)" } : nil)
     // Behind a content warning, a popup shows only the warning, and a click leads to the post.
-    return Story(
-      id: id, kind: .story, title: warning.map { "CW: \($0)" } ?? title,
+    var story = Story(
+      id: id, kind: .story, title: warning.map { Story.warningPrefix + $0 } ?? title,
       url: warning == nil ? article?.url : nil, discussion: address, author: author, tags: tags, time: time,
       score: likes, comments: replies, text: text)
+    story.isPost = true
+    return story
   }
 }
 

@@ -12,6 +12,11 @@ public struct FeedDraft: Sendable {
   /// Whether it goes only by the look of an address, and is dropped if it does not answer.
   public var isGuess: Bool = false
 
+  /// Unless the user names another.
+  public var urgency: Urgency?
+  /// What the user should know of how it was taken.
+  public var remark: String?
+
   /// `keys` are those with text as their value, besides `source`.
   init(title: String?, keys: KeyValuePairs<String, String?>, source: any Source) {
     self.title = title
@@ -30,6 +35,14 @@ public struct FeedDraft: Sendable {
   /// A search for the phrase at each service that has one.
   public static func mentions(of phrase: String) -> [FeedDraft] {
     SourceKind.all.compactMap { $0.mentions(phrase) }
+  }
+}
+
+extension Link {
+  /// Whether its path is that of a feed, by its look.
+  var namesFeed: Bool {
+    [".rss", ".atom", ".xml", ".json"].contains(where: path.hasSuffix)
+      || steps.contains(where: ["rss", "feeds"].contains)
   }
 }
 

@@ -14,6 +14,8 @@ public struct FeedFinder {
     public let links: [Story]
     /// The page's other feeds.
     public fileprivate(set) var others: [String] = []
+    /// Whether the feed has entries other than comments.
+    fileprivate var hasPosts: Bool = true
 
     public init(draft: FeedDraft, entryCount: Int? = nil, links: [Story] = []) {
       self.draft = draft
@@ -21,9 +23,6 @@ public struct FeedFinder {
       self.links = links
     }
   }
-
-  /// Where site generators put a feed that their pages do not mention.
-  private static let usualPaths: [String] = ["/feed", "/feed.xml", "/atom.xml", "/rss.xml", "/index.xml"]
 
   private let address: Template
   private let context: PollContext
@@ -49,6 +48,7 @@ public struct FeedFinder {
   /// What the address stands for by its look alone.
   public func assume(asPage: Bool) throws(FeedError) -> Found {
     if asPage { return Found(draft: PageSource.draft(at: address, title: nil)) }
+    try refuseGuesswork()
     if known == nil, let link = Link(address.text), KnownSites.isYouTube(link), link.steps.first != "feeds" {
       throw FeedError("only its page tells which channel that is; add it without --no-check")
     }
@@ -61,6 +61,7 @@ public struct FeedFinder {
   }
 
   public func find() async throws(FeedError) -> Found {
+    try refuseGuesswork()
     if let known, !known.isGuess { return try await check(known) }
     let page: HTTPResponse
     do {
@@ -70,7 +71,7 @@ public struct FeedFinder {
       return guessed
     }
     do {
-      return try found(in: page, as: WebFeedSource.draft(at: address, title: nil))
+      return try found(in: page, at: address)
     } catch {
       let isPage =
         XMLOutline(bytes: page.body).looksLikePage || page.headers["content-type"]?.contains("html") == true
@@ -89,25 +90,38 @@ public struct FeedFinder {
     return found
   }
 
+  /// On a known site, an address that stands for no feed is not taken for another.
+  private func refuseGuesswork() throws(FeedError) {
+    guard known?.isGuess != false, address.names.isEmpty, let link = Link(address.text), !link.namesFeed,
+      let offer = SourceKind.all.lazy.compactMap({ $0.offer(link) }).first
+    else { return }
+    throw FeedError(
+      "newsbell has no source for that page. On \(link.site) it can watch \(offer). --page reads the page as it is"
+    )
+  }
+
   /// Nil if the page names none, and the usual places have none.
   private func feed(of page: HTTPResponse) async throws(FeedError) -> Found? {
-    let advertised: [String] = AdvertisedFeeds(in: page).addresses
-    var firstFailure: FeedError?
-    for url in advertised.prefix(5) + Self.usualPaths.compactMap({ Link.resolve($0, against: page.url) }) {
+    let advertised = AdvertisedFeeds(in: page)
+    var failures: [String: FeedError] = [:]
+    for url in advertised.candidates {
       do {
         let response: HTTPResponse = try await fetch(
           url, reach: .publicInternet(orHost: Link(page.url)?.host))
         // An address that a page supplied must not get to name one of the user's secrets.
-        var found: Found = try found(
-          in: response, as: WebFeedSource.draft(at: Template(literalAddress: url), title: nil))
-        found.others = advertised.filter { $0 != url }
+        var found: Found = try found(in: response, at: Template(literalAddress: url))
+        // What lies beside a post is the feed of its comments.
+        guard found.hasPosts || url == advertised.addresses.first || Link(url)?.steps.count == 1 else {
+          continue
+        }
+        found.others = advertised.addresses.filter { $0 != url }
         return found
       } catch {
-        firstFailure = firstFailure ?? error
+        failures[url] = error
       }
     }
-    guard let first = advertised.first, let firstFailure else { return nil }
-    throw FeedError("the page's feed \(first) failed: \(firstFailure)")
+    guard let first = advertised.addresses.first, let failure = failures[first] else { return nil }
+    throw FeedError("the page's feed \(first) failed: \(failure)")
   }
 
   private func checkGuess() async -> Result<Found, FeedError>? {
@@ -119,7 +133,7 @@ public struct FeedFinder {
     guard let feed = draft.source as? WebFeedSource else {
       return Found(draft: draft, entryCount: try await draft.source.listing(in: context).entries?.count ?? 0)
     }
-    return try found(in: await fetch(feed.address.url.text), as: draft)
+    return try found(in: await fetch(feed.address.url.text), at: feed.address.url, title: draft.title)
   }
 
   private func fetch(_ url: String, accept: String = WebFeed.mediaTypes, reach: HTTPRequest.Reach = .anywhere)
@@ -132,19 +146,28 @@ public struct FeedFinder {
     return response
   }
 
-  private func found(in response: HTTPResponse, as draft: FeedDraft) throws(FeedError) -> Found {
+  private func found(in response: HTTPResponse, at address: Template, title: String? = nil) throws(FeedError)
+    -> Found
+  {
     let feed = try WebFeed(response, base: nil)
-    var titled: FeedDraft = draft
-    titled.title = draft.title ?? feed.title
-    return Found(draft: titled, entryCount: feed.entries.count)
+    var found = Found(
+      draft: WebFeedSource.draft(at: address, title: title ?? feed.title), entryCount: feed.entries.count)
+    found.hasPosts = feed.entries.contains { $0.link?.contains("#comment") != true }
+    return found
   }
 
   private func links(in page: HTTPResponse) throws(FeedError) -> Found {
     let base: String? = SecretAddress.base(of: page.url, hiding: address, secrets: context.secrets)
-    let (title, stories) = try PageSource(address: Endpoint(url: address), items: nil).read(page, at: base)
+    let contents: PageContents = try PageSource(address: Endpoint(url: address), items: nil).read(
+      page, at: base)
+    let stories: [Story] = contents.entries(at: address, byTitle: false).map(\.story)
     let secret = SecretAddress([address], secrets: context.secrets)
+    var draft: FeedDraft = PageSource.draft(at: address, title: contents.title)
+    if !contents.isRepeated {
+      draft.remark =
+        "The page repeats no post, release or row, so each new link counts. To choose its stories, set `items` to an XPath."
+    }
     return Found(
-      draft: PageSource.draft(at: address, title: title), entryCount: stories.count,
-      links: stories.map { secret?.hide(in: $0, base: base) ?? $0 })
+      draft: draft, entryCount: stories.count, links: stories.map { secret?.hide(in: $0, base: base) ?? $0 })
   }
 }

@@ -8,6 +8,8 @@ struct GitHub: Equatable {
   static let service: Service = Service("github", .address("https://api.github.com"), "GitHub's API.")
   static let tokenKey: Key = Key("token", "A token, which needs no scopes and raises GitHub's limits.")
   static let site: String = "github.com"
+  static let offer: String =
+    "a repository's releases, tags, commits, issues, pull requests, discussions or advisories, a user's activity, a search for issues or pull requests, or the advisories of an ecosystem"
   static let pageSize: Int = 50
   static let pageLimit: Int = 5
 

@@ -4,6 +4,8 @@ import Settings
 /// What the sources on Hacker News share: its services, ids and pages.
 enum HackerNews {
   static let site: String = "news.ycombinator.com"
+  static let offer: String =
+    "an item's comments or the replies to a user. Its lists are built in: new, top and best are on, and a table such as [feeds.show] turns on ask, show or jobs"
   static let api: Service = Service(
     "hn", .address("https://hacker-news.firebaseio.com/v0"), "The Hacker News API.")
   static let search: Service = Service(

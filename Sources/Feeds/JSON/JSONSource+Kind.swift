@@ -8,7 +8,7 @@ extension JSONSource {
       title: "a json feed",
       keys: [
         Key("url", "The endpoint; required."), .headers, .updates,
-        Key("items", "The dotted path to the array, if that is not the whole reply."),
+        Key("items", "The dotted path to the array or the one object, if that is not the whole reply."),
         Key("fields", "A table of paths for \(Field.allCases.map(\.rawValue).listed())."),
       ]),
     summary: "Any JSON endpoint, every 5 minutes.",

@@ -34,8 +34,7 @@ struct JSONSource: Source {
     let document = try await Document(
       fetching: address, accept: "application/json", context: context)
     guard let response = document.response else { return document.listing() }
-    let all: JSONArray = try items(in: response.json())
-    let items: [JSONNode] = all.prefix(Listing.entryLimit).map(\.opened)
+    let (items, count): ([JSONNode], Int) = try items(in: response.json())
     try checkPaths(against: items)
 
     let stories: [Story] = items.compactMap { story(from: $0, base: document.base) }
@@ -50,21 +49,40 @@ struct JSONSource: Source {
         "skipped \((items.count - stories.count).counting("item")) without an id or anything to show"
       ]
     }
-    if all.count > items.count { listing.warnings.append(Listing.cutWarning) }
+    if count > items.count { listing.warnings.append(Listing.cutWarning) }
     return listing
   }
 
-  private func items(in root: JSONNode) throws(FeedError) -> JSONArray {
+  /// Those within the limit, and how many there are.
+  private func items(in root: JSONNode) throws(FeedError) -> (items: [JSONNode], count: Int) {
     let path = DottedPath(itemsPath ?? "")
     guard let node = path.node(in: root) else {
       throw FeedError("`items`: \(path.explainMiss(in: root))")
     }
+    if isOneStory(node) { return ([node.opened], 1) }
     guard let items = node.array else {
       let place: String = itemsPath.map { "`\($0)`" } ?? "the reply"
       throw FeedError(
         "\(place) is not an array; set `items` to the path of one (\(DottedPath.contents(of: node)))")
     }
-    return items
+    return (items.prefix(Listing.entryLimit).map(\.opened), items.count)
+  }
+
+  /// An object that has stories inside it, and no id, is only their wrapper.
+  private func isOneStory(_ node: JSONNode) -> Bool {
+    guard let object = node.object, story(from: node, base: nil) != nil else { return false }
+    return DottedPath(paths[.id] ?? "id").node(in: node) != nil
+      || !object.keys.prefix(100).contains {
+        object[$0]?.array?[0].flatMap { story(from: $0, base: nil) } != nil
+      }
+  }
+
+  /// A list, one string, or a flag, which gives its own name when it is true.
+  private func tags(_ node: JSONNode) -> [String] {
+    guard !node.isTrue else {
+      return (paths[.tags] ?? "tags").split(separator: ".").suffix(1).map(String.init)
+    }
+    return node.strings(limit: Story.nameLimit) ?? node.string.map { [$0] } ?? []
   }
 
   /// One item may lack a field; a path that no item has is a mistake.
@@ -96,7 +114,7 @@ struct JSONSource: Source {
     return Story(
       id: .entry(key, at: address.url), kind: .article, title: title, url: url, author: node(.by)?.string,
       coauthors: node(.by)?.strings(limit: Story.nameLimit) ?? [],
-      tags: node(.tags)?.strings(limit: Story.nameLimit) ?? [],
+      tags: node(.tags).map(tags) ?? [],
       time: node(.time).flatMap(Self.date), score: node(.score)?.integer, text: text, image: link(.image))
   }
 

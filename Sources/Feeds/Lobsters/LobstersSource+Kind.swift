@@ -20,7 +20,8 @@ extension LobstersSource {
       source = "lobsters"
       list = "hottest"
       """,
-    read: LobstersSource.init, services: [service], site: site, story: story(meantBy:), feed: draft)
+    read: LobstersSource.init, services: [service], site: site, story: story(meantBy:), feed: draft,
+    offer: { $0.site == site ? "the front page, /newest, or the stories with a tag" : nil })
 
   private init(_ table: Table) {
     self.init(list: table.choice("list") ?? .hottest, tags: Self.tags(in: table.strings("tagged") ?? []))

@@ -87,28 +87,19 @@ struct MastodonSource: Source {
   static func post(from listed: JSONObject) -> Post? {
     let status: JSONObject = listed["reblog"]?.object ?? listed
     guard let uri = status.string("uri")?.nonEmpty else { return nil }
-    let content: String = status.string("content") ?? ""
-    let card: JSONObject? = status["card"]?.object
+    let toot = Toot(status.string("content") ?? "")
+    let quoted: String? = status["quote"]?.object?["quoted_status"]?.object?.string("url")
+    let card: JSONObject? = status["card"]?.object.flatMap { $0.string("url") == quoted ? nil : $0 }
     let tags: [JSONObject] = status["tags"]?.array?.objects(limit: Story.nameLimit) ?? []
     return Post(
       id: StoryID(prefix: "mastodon", key: Fingerprint(uri).description),
       address: status.string("url") ?? uri,
-      text: HTML.text(content), author: status["account"]?.object?.string("acct"),
+      text: HTML.text(toot.html), author: status["account"]?.object?.string("acct"),
       tags: tags.compactMap { $0.string("name") },
       time: status.string("created_at").flatMap(Date.init(published:)),
       likes: status.integer("favourites_count"), replies: status.integer("replies_count"),
-      article: (card?.string("url") ?? firstArticle(in: content)).map { ($0, card?.string("title")) },
+      article: (card?.string("url") ?? toot.firstArticle).map { ($0, card?.string("title")) },
       warning: status.string("spoiler_text")?.trimmed.nonEmpty)
-  }
-
-  /// The first link that is not a mention, a hashtag or, as old servers wrote them, an attachment.
-  private static func firstArticle(in content: String) -> String? {
-    HTML.elements(named: ["a"], in: Array(content.utf8.prefix(Story.textLimit))).lazy.filter { link in
-      !["mention", "hashtag"].contains { link["class"]?.contains($0) == true } && link["rel"] != "tag"
-    }
-    .compactMap { $0["href"] }.first {
-      Link($0).map { $0.steps.first != "media" || $0.steps.count != 2 } ?? false
-    }
   }
 
   /// Blogs have such pages too.

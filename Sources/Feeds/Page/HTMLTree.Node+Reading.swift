@@ -1,53 +1,43 @@
-import FoundationEssentials
 import Text
 
+extension HTMLTree {
+  /// Nil unless the element is a heading.
+  static func level(of name: String) -> Int? {
+    name.utf8.count == 2 && name.hasPrefix("h") ? Int(name.dropFirst()) : nil
+  }
+}
+
 extension HTMLTree.Node {
-  /// Items may lie inside each other, so only this much of one is looked at.
-  private static let reach: Int = 300
-  private static let inline: Set<String> = [
-    "a", "abbr", "b", "code", "em", "i", "kbd", "mark", "s", "strong", "sub", "sup", "tt", "u",
+  /// As a tag, a role, a class or an id.
+  private static let furniture: Set<Substring> = [
+    "nav", "navbar", "navigation", "menu", "menubar", "aside", "sidebar", "complementary", "footer",
+    "contentinfo", "banner", "breadcrumb", "breadcrumbs", "pagination", "pager", "search", "dialog",
+    "template", "site-header", "site-footer", "site-nav", "tags", "share", "svg", "select", "noscript",
+  ]
+  private static let sideRelations: Set<Substring> = [
+    "tag", "category", "author", "next", "prev", "me", "license", "home",
   ]
 
-  /// What a link says that tells nothing of where it leads.
-  private static let fillers: Set<Substring> = [
-    "read", "more", "continue", "reading", "learn", "the", "full", "story", "view", "details", "permalink",
-    "link", "click", "here", "comment", "comments", "download", "pdf", "on",
-  ]
+  var ancestors: some Sequence<Self> { sequence(first: self, next: \.parent).dropFirst() }
+  var href: String? { name == "a" ? self["href"] : nil }
 
-  var isHeading: Bool { ["h1", "h2", "h3", "h4", "h5", "h6"].contains(name) }
-  var isLink: Bool { name == "a" && self["href"] != nil }
-  var ancestors: [Self] { Array(sequence(first: self, next: \.parent).dropFirst()) }
+  /// Whether letters stand right in it, and not only in its elements.
+  var hasOwnWords: Bool { children.contains { $0.text?.contains(where: \.isLetter) == true } }
 
-  /// Itself and the first of the nodes inside it, in the page's order.
-  var nodes: [Self] {
-    var found: [Self] = []
-    func collect(_ node: Self) {
-      found.append(node)
-      for child in node.children {
-        guard found.count < Self.reach else { return }
-        collect(child)
-      }
-    }
-    collect(self)
-    return found
+  var hasWords: Bool {
+    contains(within: 4) { $0.text?.contains { $0.isLetter || $0.isNumber } == true }
   }
 
-  /// The start of its text, on one line.
-  var wording: String? {
-    var (words, visits): (String, Int) = ("", 0)
-    func write(_ node: Self) {
-      words += node.text?.shortened(toBytes: 2_000) ?? ""
-      for child in node.children {
-        visits += 1
-        guard visits < Self.reach, words.utf8.count < 4_000 else { return }
-        let gap: String = child.name.map(Self.inline.contains) == false ? " " : ""
-        words += gap
-        write(child)
-        words += gap
-      }
+  /// Whether it is a menu or the like. A post has a header and a footer of its own.
+  func isFurniture(inArticle: Bool) -> Bool {
+    switch name {
+    case "header": !inArticle && !contains(within: 3) { HTMLTree.level(of: $0.name ?? "") ?? 0 > 1 }
+    // Some themes set their newest post apart.
+    case "aside" where contains(within: 3, where: { $0.name == "h1" && $0.parent?.name == "article" }): false
+    case "footer" where inArticle: false
+    case "a" where !Self.sideRelations.isDisjoint(with: words(in: "rel")): true
+    default: !Self.furniture.isDisjoint(with: [name?[...] ?? ""] + words(in: "role", "class", "id"))
     }
-    write(self)
-    return words.collapsingSpaces.trimmed.nonEmpty
   }
 
   /// The lower-case words of these attributes.
@@ -57,19 +47,7 @@ extension HTMLTree.Node {
     }
   }
 
-  /// Its words, unless they tell nothing of where a link leads, as "Read more" and a page's number do.
-  var label: String? {
-    guard let wording else { return nil }
-    let words: [Substring] = wording.lowercased().split {
-      !$0.isLetter && !$0.isNumber && $0 != "." && $0 != "-"
-    }
-    let isFiller = words.allSatisfy {
-      Self.fillers.contains($0.filter { $0 != "." }) || Int($0) ?? .max < 1_000
-    }
-    return isFiller ? nil : String(wording.reversed().drop { "¶#§ ".contains($0) }.reversed())
-  }
-
-  var time: Date? {
-    nodes.first { $0.name == "time" }.flatMap { $0["datetime"] ?? $0.wording }.flatMap(Date.init(published:))
+  private func contains(within depth: Int, where test: (Self) -> Bool) -> Bool {
+    depth > 0 && children.contains { test($0) || $0.contains(within: depth - 1, where: test) }
   }
 }

@@ -3,7 +3,7 @@ import Runtime
 import Settings
 import Text
 
-/// A web page with no feed, each new link of which is a story.
+/// A web page with no feed, each new entry of which is a story.
 struct PageSource: Source {
   static let kind: SourceKind = SourceKind(
     name: "page",
@@ -13,9 +13,9 @@ struct PageSource: Source {
         Key("url", "The page's address; required."), .headers,
         Key(
           "items",
-          "An XPath that gives one element for each story. The default is the links of the page's content."),
+          "An XPath that gives one element for each story. The default is the unit that the page repeats."),
       ]),
-    summary: "A web page with no feed, every hour. Each new link is a story.",
+    summary: "A web page with no feed, every hour. Each new post, release or row is a story.",
     example: """
       [feeds.changelog]
       source = "page"
@@ -25,12 +25,6 @@ struct PageSource: Source {
       let items: String? = table.parsed("items", xpath)
       return table.endpoint().map { PageSource(address: $0, items: items) }
     })
-
-  private struct Memo: Codable {
-    let document: String?
-    /// Hashed, and cut short.
-    let titles: [Int32]
-  }
 
   let address: Endpoint
 
@@ -42,32 +36,40 @@ struct PageSource: Source {
   var scope: [String] { [address.url.text, items ?? ""] }
   var endpoint: Endpoint? { address }
 
-  static func draft(at address: Template, title: String?) -> FeedDraft {
+  static func draft(at address: Template, title: String?, items: String? = nil) -> FeedDraft {
     FeedDraft(
-      title: title, keys: ["url": address.text],
-      source: PageSource(address: Endpoint(url: address), items: nil))
+      title: title, keys: ["url": address.text, "items": items],
+      source: PageSource(address: Endpoint(url: address), items: items))
   }
 
   @EventLoop
   func list(in context: PollContext) async throws(FeedError) -> Listing {
-    let before: Memo? = context.recall(Memo.self)
+    let before: PageMemo = context.recall(PageMemo.self) ?? PageMemo()
     var fetch: PollContext = context
-    fetch.memo = before?.document
+    fetch.memo = before.document
+    fetch.wantsEntries = context.wantsEntries || before.links == nil
     let document = try await Document(fetching: address, accept: Document.pageTypes, context: fetch)
     var listing: Listing = document.listing()
-    let page = try document.response.map { reply throws(FeedError) in try read(reply, at: document.base) }
-    let stories: [Story]? = page?.stories
-    listing.title = page?.title
-    listing.memo = JSON.encode(
-      Memo(document: listing.memo, titles: stories?.map(Self.titleHash) ?? before?.titles ?? []))
-    guard let stories else { return listing }
-    listing.entries = stories.map(Listing.Entry.story)
-    listing.upheaval = upheaval(
-      in: stories.prefix(context.limit ?? .max), after: Set(context.previous),
-      titled: Set(before?.titles ?? []))
-    if stories.count == WebPage.itemLimit {
-      listing.warnings = ["only its first \(WebPage.itemLimit.grouped) links are read, which is the limit"]
+    var memo: PageMemo = before
+    memo.document = listing.memo
+    if let response = document.response {
+      let contents: PageContents = try read(response, at: document.base)
+      let previous = Set(context.previous)
+      let (stories, familiar) = memo.take(
+        contents, at: address.url, previous: previous, isUnchanged: document.isUnchanged)
+      (listing.title, listing.entries) = (contents.title, stories.map(Listing.Entry.story))
+      (listing.familiar, listing.isGapless) = (familiar, !familiar.isEmpty)
+      if familiar.isEmpty {
+        listing.upheaval = upheaval(
+          in: stories.prefix(context.limit ?? .max), after: previous, titled: Set(before.titles))
+      }
+      if contents.units.count == WebPage.itemLimit {
+        listing.warnings = [
+          "only its first \(WebPage.itemLimit.grouped) entries are read, which is the limit"
+        ]
+      }
     }
+    listing.memo = JSON.encode(memo)
     return listing
   }
 
@@ -76,32 +78,26 @@ struct PageSource: Source {
   ) -> String? {
     let fresh: [Story] = stories.filter { !previous.contains($0.id) }
     let kept: Int = stories.count - fresh.count
-    let hasMoved = fresh.map(Self.titleHash).uniqued.count(where: titles.contains) >= 5
+    let hasMoved = fresh.map { PageMemo.hash($0.title) }.uniqued.count(where: titles.contains) >= 5
     let isMostlyNew = fresh.count >= 10 && fresh.count > 2 * kept || kept == 0 && previous.count >= 5
     // A list of the latest so many keeps its length, however long nobody looked.
     let hasRolled = stories.count == previous.count && (kept > 0 || fresh.count < 10)
     guard !previous.isEmpty, hasMoved || isMostlyNew && !hasRolled else { return nil }
     return
-      "\(fresh.count.grouped) of its \(stories.count.counting("link")) changed at once, as when a page is redesigned"
-  }
-
-  private static func titleHash(of story: Story) -> Int32 {
-    Int32(truncatingIfNeeded: Fingerprint(story.headline).value)
+      "\(fresh.count.grouped) of its \(stories.count.counting("entry", "entries")) changed at once, as when a page is redesigned"
   }
 
   /// Throws if the page has no story.
-  func read(_ response: HTTPResponse, at base: String?) throws(FeedError) -> (
-    title: String?, stories: [Story]
-  ) {
-    let found: (title: String?, stories: [Story])
+  func read(_ response: HTTPResponse, at base: String?) throws(FeedError) -> PageContents {
+    let found: PageContents
     do throws(Failure) {
       let page = try WebPage(
         response.body, charset: response.directive("charset", in: "content-type"), address: base)
-      found = (try page.title, try page.stories(matching: items, at: address.url))
+      found = try page.contents(matching: items)
     } catch {
       throw FeedError("the page cannot be read: \(error)")
     }
-    guard found.stories.isEmpty else { return found }
+    guard found.units.isEmpty else { return found }
     throw FeedError(
       items == nil
         ? "the page's content has no links; set `items`, unless a script fills the page, which newsbell cannot run"
@@ -109,7 +105,7 @@ struct PageSource: Source {
     )
   }
 
-  private static func xpath(_ typed: String) throws(Failure) -> String {
+  static func xpath(_ typed: String) throws(Failure) -> String {
     let text: String = typed.oneLine.trimmed
     do throws(Failure) {
       guard text.contains("/") else { throw Failure("an XPath starts with /") }

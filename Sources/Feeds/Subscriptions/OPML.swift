@@ -102,8 +102,13 @@ private final class OutlineCollector: XMLHandler {
     let categories: [String] =
       element["category"]?.split { $0 == "," || $0 == "/" }.compactMap { $0.trimmed.nonEmpty } ?? []
     let around: [String] = folders.compactMap { $0 }
-    subscriptions.append(
-      Subscription(title: title, url: url, tags: around + categories.filter { !around.contains($0) }))
+    var subscription = Subscription(
+      title: title, url: url, tags: around + categories.filter { !around.contains($0) })
+    if let type = element["type"], ["+xpath", "+dot"].contains(where: type.lowercased().contains) {
+      subscription.scraping = type.oneLine
+      subscription.items = (element["xpathitem"] ?? element["frss:xpathitem"])?.trimmed.nonEmpty
+    }
+    subscriptions.append(subscription)
     folders.append(nil)
   }
 

@@ -6,20 +6,53 @@ enum KnownSites {
   private static let googleNews: String = "news.google.com"
   private static let youTube: [String] = ["youtube.com", "m.youtube.com", "youtu.be"]
 
+  /// They stand where the name of a user does.
+  private static let gitHubsOwnPages: Set<String> = [
+    "advisories", "collections", "explore", "issues", "marketplace", "notifications", "orgs", "pulls",
+    "search",
+    "settings", "sponsors", "topics", "trending", "users",
+  ]
+
   static func isGoogleNews(_ link: Link) -> Bool { link.host == googleNews }
   static func isYouTube(_ link: Link) -> Bool { youTube.contains(link.site) }
+
+  static func isStatusHost(_ link: Link) -> Bool {
+    link.site.split(separator: ".").dropLast().contains { $0.hasSuffix("status") || $0 == "statuspage" }
+  }
+
+  /// Statuspage and its imitators keep the feed at /history.
+  static func isStatusFeed(_ link: Link?, titled title: String?) -> Bool {
+    guard let link, !link.path.hasPrefix("/@") else { return false }
+    let words: String = title?.lowercased() ?? ""
+    return isStatusHost(link) || ["/history.atom", "/history.rss"].contains(link.path)
+      || words.contains("status") && words.contains("incident")
+  }
 
   static func caveat(about link: Link) -> String? {
     guard link.domains.contains("reddit.com") else { return nil }
     return "Reddit refuses most programs that are not signed in, and has announced the end of its feeds"
   }
 
+  /// Only a YouTube channel's page has to be fetched to tell its feed.
+  static func offer(on page: Link) -> String? {
+    switch page.site {
+    case googleNews: "a search"
+    case "arxiv.org": "a category's list, such as /list/cs.AI/recent"
+    case "pypi.org": "a project's releases"
+    case _ where isYouTube(page):
+      page.site == "youtu.be"
+        || ["", "watch", "shorts", "live", "results", "feed"].contains(page.steps.first ?? "")
+        ? "a channel or a playlist" : nil
+    default: nil
+    }
+  }
+
   static func feed(for page: Link) -> FeedDraft? {
     let last: String = page.steps.last ?? ""
-    let isRepository = page.site == GitHub.site && page.steps.count == 2
-    guard isRepository || ![".rss", ".atom", ".xml", ".json"].contains(where: last.hasSuffix) else {
-      return nil
-    }
+    guard
+      page.site == GitHub.site && page.steps.count == 2 || !page.namesFeed
+        || page.site == GitHub.site && !last.contains(".")
+    else { return nil }
     return switch page.site {
     case googleNews: page.steps == ["search"] ? page["q"].map { newsSearch(for: $0, like: page) } : nil
     case _ where isYouTube(page): videos(on: page)
@@ -56,16 +89,22 @@ enum KnownSites {
 
   private static func repository(on page: Link) -> FeedDraft? {
     let steps: [String] = page.steps
-    guard steps.count > 1, !["advisories", "orgs", "topics", "sponsors", "trending"].contains(steps[0]) else {
-      return nil
+    guard let owner = steps.first, !gitHubsOwnPages.contains(owner) else { return nil }
+    guard steps.count > 1 else {
+      return page["tab"] == nil ? draft("\(owner) activity", "\(page.origin)/\(owner).atom") : nil
     }
     let name: String = steps[1].hasSuffix(".git") ? String(steps[1].dropLast(4)) : steps[1]
-    let section: String = steps.dropFirst(2).first ?? ""
-    // Those are searches.
-    if steps.count == 3, section == "issues" || section == "pulls" { return nil }
-    let list: [String] = section == "commits" ? Array(steps[2...]) : [section == "tags" ? "tags" : "releases"]
-    return draft(
-      "\(name) \(list[0])", "\(page.origin)/\(steps[0])/\(name)/\(list.joined(separator: "/")).atom")
+    let section: [String] = Array(steps.dropFirst(2))
+    let list: [String]? =
+      switch (section.first, section.count) {
+      case (nil, _), ("releases", _), ("tree", 2): ["releases"]
+      case ("tags", 1), ("commits", _), ("discussions", 1): section
+      case ("discussions", 3) where section[1] == "categories": section
+      default: nil
+      }
+    return list.map {
+      draft("\(name) \($0[0])", "\(page.origin)/\(owner)/\(name)/\($0.joined(separator: "/")).atom")
+    }
   }
 
   /// Discourse, Lemmy and Mastodon run on any host, so their pages can be told only by their paths.

@@ -114,12 +114,30 @@ extension WebFeed.Entry {
     guard title != nil || text != nil || url != nil else { return nil }
     let authors: [String] = Byline.names(in: authors)
     let key: String = guid ?? Story.likeness(url: url, wording: title ?? text).description
-    return Story(
+    var toot: Toot?
+    if title == nil, case .html(let html)? = content ?? summary { toot = Toot(rss: html, at: url) }
+    if let toot { (title, text) = (toot.warning.map { Story.warningPrefix + $0 }, HTML.text(toot.html)) }
+    var story = Story(
       id: .entry(key, at: address), kind: .article, title: title, url: url, discussion: resolve(discussion),
       author: authors.first, coauthors: Array(authors.dropFirst()),
-      tags: tags.map { HTML.decodingEntities($0.shortened(toBytes: 200)).collapsingSpaces },
+      tags: (Self.isPrerelease(title, at: url) ? [Story.prereleaseTag] : [])
+        + tags.map { HTML.decodingEntities($0.shortened(toBytes: 200)).collapsingSpaces },
       time: published.flatMap(Date.init(published:)) ?? updated.flatMap(Date.init(published:)),
       text: text, image: resolve(image), publisher: publisher, hasOwnID: guid != nil)
+    story.isPost = toot != nil
+    return story
+  }
+
+  /// Off a forge, only a title that is little more than a name and a version is a release's.
+  private static func isPrerelease(_ title: String?, at url: String?) -> Bool {
+    let release: Release? = url.flatMap(Release.init)
+    if let release, Label.isPrerelease(release.tag) { return true }
+    guard let title, title.utf8.count <= 80, title.contains(byte: UInt8(ascii: ".")),
+      Label.isPrerelease(title)
+    else { return false }
+    let label = Label(title, isHeading: false)
+    return label.release.map { Label.isPrerelease($0.version) && (release != nil || label.wordCount <= 5) }
+      ?? false
   }
 
   private func resolve(_ reference: String?) -> String? {

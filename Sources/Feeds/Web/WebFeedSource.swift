@@ -20,6 +20,7 @@ public struct WebFeedSource: Source {
       return table.endpoint().map { WebFeedSource($0, updates: updates) }
     }, claims: { $0.has("url") },
     story: { StoryID($0, withPrefix: "web") }, feed: { page, _ in KnownSites.feed(for: page) },
+    offer: KnownSites.offer,
     mentions: { KnownSites.newsSearch(for: $0.asExactSearch) })
 
   public let address: Endpoint
@@ -44,8 +45,18 @@ public struct WebFeedSource: Source {
   /// YouTube answers 404 or 500 for days on end, for feeds that exist.
   private var isFickle: Bool { address.url.text.contains("youtube.com/feeds/") }
 
+  /// A status page tells of an incident's end by changing its entry, and none of that can wait.
   static func draft(at address: Template, title: String?) -> FeedDraft {
-    FeedDraft(title: title, keys: ["url": address.text], source: WebFeedSource(Endpoint(url: address)))
+    let isStatus = KnownSites.isStatusFeed(Link(address.text), titled: title)
+    var draft = FeedDraft(
+      title: title, keys: ["url": address.text],
+      source: WebFeedSource(Endpoint(url: address), updates: isStatus))
+    guard isStatus else { return draft }
+    draft.keys.append(("updates", "true"))
+    draft.urgency = .high
+    draft.remark =
+      "It is a status page, so each change to an incident comes at once: updates = true, urgency = \"high\"."
+    return draft
   }
 
   @EventLoop

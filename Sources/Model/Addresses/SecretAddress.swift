@@ -42,6 +42,10 @@ public struct SecretAddress: Sendable {
     safe.publisher = story.publisher.map(hidden)
     safe.title = story.title.map(hide(inProse:))
     safe.text = story.text.map(hide(inProse:))
+    // It may have been cut in the middle of a secret.
+    if safe.text != story.text {
+      safe.passage = story.passage.map { Passage(safe.text ?? "", label: $0.label) }
+    }
     safe.authors = story.authors.map(hide(inProse:))
     safe.tags = story.tags.map(hide(inProse:))
     safe.givenURL = safe.url == story.url ? nil : story.url

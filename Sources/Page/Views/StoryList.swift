@@ -59,11 +59,13 @@ struct StoryList {
 
   private func item(_ row: StoryRow) -> Markup {
     let (story, entry) = (shown(row), row.entry)
-    let excerpt: String? =
-      story.title == nil || story.score != nil && story.kind != .comment
+    let opening: String? =
+      story.title == nil || story.isVeiled || story.score != nil && story.kind != .comment
       ? nil : story.text?.shortened(toBytes: story.kind == .comment ? 600 : 300)
+    let excerpt: String? = story.passage?.text.nonEmpty ?? opening
     let causes: [String] =
-      (row.announcement.match.isUpdate ? ["updated"] : []) + row.announcement.labels.prefix(4)
+      [story.passage?.label, row.announcement.match.isUpdate ? "updated" : nil].compactMap { $0 }
+      + row.announcement.labels.prefix(4)
     let flags: KeyValuePairs<String, Bool?> = [
       "read": entry?.isRead, "saved": entry?.isSaved, "liked": entry?.isLiked,
       "disliked": entry?.isLiked.map(!),

@@ -210,6 +210,9 @@ final class Transfer {
       HTTPError(
         "the server's TLS certificate is not trusted; check its address and this machine's clock",
         kind: .unreachable)
+    case CURLE_SSL_CONNECT_ERROR:
+      HTTPError(
+        "cannot set up TLS with the server; a portal, firewall or VPN may be in the way", kind: .unreachable)
     default: HTTPError("the request failed: \(String(cString: curl_easy_strerror(code)))")
     }
   }

@@ -43,7 +43,7 @@ public indirect enum Expression<Words: Equatable & Sendable>: Equatable, Sendabl
 public typealias Query = Expression<[Phrase]>
 
 public enum Field: String, Sendable {
-  /// The title; for a comment or an entry without one, the text.
+  /// The title; for a comment or an entry without one, the text; for a post, both.
   case main
   case title, text, url
   /// The start of the text, which topics read.

@@ -1,8 +1,8 @@
 import CGLib
 import Text
 
-/// Text with all that a reader overlooks taken out: case, compatibility forms, Latin and Greek accents, and the
-/// styles of apostrophes and hyphens. Each run of spaces and hyphens is one gap.
+/// Text with all that a reader overlooks taken out: case, compatibility forms, accents and vowel points, a script's
+/// spelling variants, and the styles of apostrophes and hyphens. Each run of spaces and hyphens is one gap.
 struct FoldedText {
   struct Unit: Equatable {
     enum Role: UInt8 {
@@ -31,9 +31,17 @@ struct FoldedText {
     func isCharacter(_ scalar: Unicode.Scalar) -> Bool { value == scalar.value }
   }
 
-  /// Latin letters whose accent or ligature Unicode does not decompose.
+  /// Their marks are left out at will.
+  private static let pointedScripts: [GUnicodeScript] = [
+    G_UNICODE_SCRIPT_LATIN, G_UNICODE_SCRIPT_GREEK, G_UNICODE_SCRIPT_ARABIC, G_UNICODE_SCRIPT_HEBREW,
+  ]
+  /// Letters that Unicode does not decompose into the one that they stand for: Latin accents and ligatures, the Persian
+  /// and Urdu forms of Arabic letters, the stroke that only lengthens a word, and the Russian yo and stress mark.
   private static let plainLetters: [Unicode.Scalar: String] = [
     "ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ŧ": "t", "ı": "i", "æ": "ae", "œ": "oe",
+    "\u{6CC}": "\u{64A}", "\u{649}": "\u{64A}", "\u{6A9}": "\u{643}", "\u{629}": "\u{647}",
+    "\u{6C1}": "\u{647}",
+    "\u{6D5}": "\u{647}", "\u{671}": "\u{627}", "\u{640}": "", "ё": "е", "\u{301}": "",
   ]
 
   private(set) var units: [Unit] = []
@@ -88,7 +96,7 @@ struct FoldedText {
     let composed = String(taking: g_utf8_normalize(String(character), -1, G_NORMALIZE_NFKC)) ?? ""
     for scalar in composed.unicodeScalars where !scalar.properties.isDefaultIgnorableCodePoint {
       if g_unichar_ismark(scalar.value) == 0 {
-        dropsAccents = [G_UNICODE_SCRIPT_LATIN, G_UNICODE_SCRIPT_GREEK].contains(scalar.script)
+        dropsAccents = Self.pointedScripts.contains(scalar.script) || scalar == "\u{640}"
       }
       let first = units.count
       for folded in Self.fold(scalar, droppingAccents: dropsAccents) {
@@ -106,10 +114,15 @@ struct FoldedText {
 
   private static func fold(_ scalar: Unicode.Scalar, droppingAccents: Bool) -> [Unicode.Scalar] {
     let folded = String(taking: g_utf8_casefold(String(scalar), -1)) ?? ""
-    guard droppingAccents else { return Array(folded.unicodeScalars) }
-    let decomposed = String(taking: g_utf8_normalize(folded, -1, G_NORMALIZE_NFD)) ?? ""
-    return decomposed.unicodeScalars.filter { g_unichar_ismark($0.value) == 0 }
-      .flatMap { letter in plainLetters[letter].map { Array($0.unicodeScalars) } ?? [letter] }
+    let bare: [Unicode.Scalar] =
+      droppingAccents
+      ? (String(taking: g_utf8_normalize(folded, -1, G_NORMALIZE_NFD)) ?? "").unicodeScalars.filter {
+        g_unichar_ismark($0.value) == 0
+      } : Array(folded.unicodeScalars)
+    return bare.flatMap { letter in
+      let digit: Int32 = g_unichar_digit_value(letter.value)
+      return (digit < 0 ? plainLetters[letter] : String(digit)).map { Array($0.unicodeScalars) } ?? [letter]
+    }
   }
 
   private static func plainPunctuation(_ scalar: Unicode.Scalar) -> UInt8? {

@@ -43,6 +43,15 @@ public final class Pattern: Equatable, @unchecked Sendable {
     pcre2_set_heap_limit_8(limits, Self.heapLimitInKiB)
   }
 
+  /// For a pattern that is part of the program.
+  public convenience init(builtIn source: String) {
+    do {
+      try self.init(source)
+    } catch {
+      preconditionFailure("/\(source)/: \(error.message)")
+    }
+  }
+
   deinit {
     pcre2_match_context_free_8(limits)
     pcre2_code_free_8(code)
@@ -54,12 +63,31 @@ public final class Pattern: Equatable, @unchecked Sendable {
     "the regex /\(source)/ ran into the match limit, which counts as no match; simplify its nested repeats"
   }
 
-  func search(_ text: String) -> Outcome {
+  /// Where it first matches.
+  public func range(in text: String) -> Range<String.Index>? {
+    guard case .found(let bytes) = search(text) else { return nil }
+    let start: String.Index = text.utf8.index(text.startIndex, offsetBy: bytes.lowerBound)
+    return start..<text.utf8.index(start, offsetBy: bytes.count)
+  }
+
+  /// For a pattern that matches no empty text.
+  public func removingMatches(in text: String) -> String {
+    let bytes = Array(text.utf8)
+    var (kept, next): ([UInt8], Int) = ([], 0)
+    while case .found(let range) = search(text, from: next), !range.isEmpty {
+      kept += bytes[next..<range.lowerBound]
+      next = range.upperBound
+    }
+    return String(decoding: kept + bytes[next...], as: UTF8.self)
+  }
+
+  func search(_ text: String, from start: Int = 0) -> Outcome {
     let match: OpaquePointer? = pcre2_match_data_create_8(1, nil)
     defer { pcre2_match_data_free_8(match) }
-    var status: Int32 = pcre2_match_8(code, text, text.utf8.count, 0, PCRE2_NO_UTF_CHECK, match, limits)
+    var status: Int32 = pcre2_match_8(code, text, text.utf8.count, start, PCRE2_NO_UTF_CHECK, match, limits)
     if status == PCRE2_ERROR_JIT_STACKLIMIT {
-      status = pcre2_match_8(code, text, text.utf8.count, 0, PCRE2_NO_UTF_CHECK | PCRE2_NO_JIT, match, limits)
+      status = pcre2_match_8(
+        code, text, text.utf8.count, start, PCRE2_NO_UTF_CHECK | PCRE2_NO_JIT, match, limits)
     }
     guard status >= 0, let bounds = pcre2_get_ovector_pointer_8(match) else {
       return status == PCRE2_ERROR_NOMATCH ? .absent : .runaway

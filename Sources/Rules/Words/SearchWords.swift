@@ -15,8 +15,7 @@ public enum SearchWords {
 
   /// Between spaces. A token has no ASCII character but lower-case letters and digits.
   public static func tokens(of story: Story) -> String {
-    let isKnownByText = story.kind == .comment || story.title == nil
-    let texts: [String] = [story.title, isKnownByText ? story.text : nil].compactMap { $0 }
+    let texts: [String] = [story.title, story.isKnownByText ? story.text : nil].compactMap { $0 }
     let words: [String] = texts.flatMap { text in
       let units: [FoldedText.Unit] = FoldedText(text).units
       return units.indices.filter(units.canBeginMatch).compactMap { token(startingAt: units[$0...]) }

@@ -42,6 +42,7 @@ enum FifthFormat {
         author || coalesce(char(10) || coauthors, ''), tags, image, address, text
       FROM old_stories AS old JOIN ids ON key = old.id JOIN feeds ON name = old.feed
       LEFT JOIN old_story_names AS names ON names.story = key LEFT JOIN old_publishers AS publishers ON publishers.story = key;
+    UPDATE stories SET is_post = 1 WHERE id IN (SELECT id FROM ids WHERE key GLOB 'mastodon:*' OR key GLOB 'bluesky:*');
 
     -- Format 4 kept the poll's verdict only in its words for `why`.
     INSERT INTO seen (story, feed, first_at, left_at, arrival, follow_up, follow_up_since, follow_up_due, armed, likeness,

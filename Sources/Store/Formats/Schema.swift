@@ -29,7 +29,8 @@ enum Schema {
       id INTEGER PRIMARY KEY REFERENCES ids ON DELETE CASCADE, feed INTEGER REFERENCES feeds, rank INTEGER,
       link INTEGER, first_at INTEGER STAMP NOT NULL, last_at INTEGER STAMP NOT NULL, time INTEGER, score INTEGER,
       comments INTEGER, forecast INTEGER, kind TEXT NOT NULL, title TEXT, url TEXT, discussion TEXT, authors TEXT,
-      tags TEXT, image TEXT, publisher TEXT, secret_links TEXT, answers TEXT, text TEXT
+      tags TEXT, image TEXT, publisher TEXT, secret_links TEXT, answers TEXT,
+      is_post INTEGER NOT NULL DEFAULT 0, passage TEXT, text TEXT
     );
 
     -- What each feed has listed; left_at is null while it still does. follow_up says why the feed has to come back

@@ -20,6 +20,11 @@ struct Backlog {
   let ids: Set<StoryID>
   let reason: String
 
+  init(familiar: Set<StoryID>) {
+    ids = familiar
+    reason = "it was on the page before, where it was known by another link"
+  }
+
   /// A feed that starts to list its archive. It takes `least` old entries to make one. `knownTimes` are the dates of
   /// what it listed before, and `hasRoom` says that some of that has left.
   init(archiveIn entries: [Entry], knownTimes: [Date], hasRoom: Bool, previousPoll: Date, least: Int) {

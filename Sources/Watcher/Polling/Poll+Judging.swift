@@ -58,11 +58,16 @@ extension Poll {
     guard !isBaseline || judge.hasThresholds else {
       if pending.followUp != nil { try seen.setFollowUp(nil, for: story.id) }
       return try record(
-        story.withText(shortenedTo: traits.ids == .shared ? .max : Self.baselineTextBytes),
+        story.withText(
+          shortenedTo: traits.ids == .shared || traits.announcesUpdates ? .max : Self.baselineTextBytes),
         pending: pending, with: announcer.ranker)
     }
     var verdict: Verdict = try verdict(on: story, pending: pending, judge: judge, runaways: &outcome.runaways)
 
+    var story: Story = story
+    if pending.occasion == .update || !verdict.triggers.isEmpty || verdict.asksModel {
+      story.passage = try passage(of: story, pending: pending, judge: judge) ?? story.passage
+    }
     if !pending.isRecalled { try record(story, pending: pending, with: announcer.ranker) }
     for rule in verdict.spent { try store.spend(rule, of: story.id, in: round, isBaseline: isBaseline) }
     try watch(pending, after: verdict)
@@ -121,6 +126,14 @@ extension Poll {
       verdict.account.append("an interest has no words, so the model will be asked again")
     }
     return verdict
+  }
+
+  private func passage(of story: Story, pending: PendingStory, judge: Judge) throws(StoreError) -> Passage? {
+    guard pending.occasion == .update else {
+      return judge.passage(of: judge.examine(story, rank: pending.rank, firstSeen: pending.since, now: now))
+    }
+    return story.isVeiled
+      ? nil : try store.story(story.id).flatMap { Passage(changeFrom: $0.story, to: story) }
   }
 
   private func record(_ story: Story, pending: PendingStory, with ranker: Ranker) throws(StoreError) {

@@ -133,7 +133,8 @@ struct Poll {
     let entries: [Listing.Entry] = listed.prefix(feed.limit ?? .max) + listing.missed.map(Listing.Entry.story)
     let before: [StoryID: Fingerprint?] =
       if let early = fetched.listedBefore { early } else { try seen.listed() }
-    let comparison: Comparison = try compare(entries, with: before)
+    var comparison: Comparison = try compare(entries, with: before)
+    if !listing.familiar.isEmpty { comparison.backlog = Backlog(familiar: listing.familiar) }
     if comparison.diff.isDisjoint, !isBaseline { outcome.record.gapAt = now }
     if listing.isGapless { outcome.record.gapAt = nil }
     outcome.isBaseline = isBaseline

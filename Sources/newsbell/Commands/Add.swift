@@ -18,7 +18,7 @@ extension Option {
   fileprivate static let tag: Option = Option(
     name: "tag", value: "TAG", summary: "tag the feed, for feed:TAG in rules; may be repeated", repeats: true)
   fileprivate static let page: Option = Option(
-    name: "page", summary: "watch the page's own links, not its feed")
+    name: "page", summary: "watch the page itself, not its feed")
   fileprivate static let noCheck: Option = Option(
     name: "no-check", summary: "write the feed without fetching it")
 }
@@ -28,9 +28,9 @@ extension Command {
     name: "add", operands: Operands(synopsis: "URL…", count: 1...Int.max),
     options: [.feedName, .notify, .urgency, .tag, .page, .noCheck], summary: "watch a site, a feed or a page",
     details: """
-      Takes the address in the browser's bar: a site or its feed, a GitHub repository or search, a YouTube channel \
-      or playlist, a Mastodon hashtag, a Bluesky profile, an arXiv list, a forum or a Google News search. For a \
-      page with no feed, it shows the links that it found and watches for new ones.
+      Takes the address in the browser's bar: a site or its feed, a status page, a Hacker News item or user, a GitHub \
+      repository, its advisories or a search, a YouTube channel or playlist, a Mastodon hashtag, a Bluesky profile, \
+      an arXiv list, a forum or a Google News search. For a page with no feed, it shows the stories that it found and watches for new ones.
       """,
     examples: [
       "add https://www.swift.org", "add github.com/curl/curl github.com/sqlite/sqlite --tag releases",
@@ -99,7 +99,7 @@ extension Context {
     let url: String? = source.endpoint?.url.description ?? Link.webAddress(typed)
     report(outcome) { FeedChange(feed: $0.name, url: url, changed: $0.isNew, source: source.kind.name) }
     guard let change = outcome.changes.first, change.isNew, !found.links.isEmpty, !wantsJSON else { return }
-    console.print("Each new link on the page will be a story. These are there now:")
+    console.print("Each new one of these on the page will be a story:")
     for link in found.links.prefix(10) { console.print("  \(link.headline)  \(link.url ?? "")".terminalSafe) }
     console.print(
       "`newsbell list \(change.name)` shows them all. If they are the wrong ones, set `items` to an XPath.")

@@ -16,9 +16,9 @@ enum StoryTable {
       let ranges: [Range<Int>] = entries.flatMap { matcher?.highlights(for: $0, in: .text) ?? [] }
       return StyledText(text, highlighting: ranges, link: story.url).fitted(to: 160)
     }
-    return StyledText(
-      title, highlighting: entries.flatMap { matcher?.highlights(for: $0, in: .title) ?? [] },
-      link: story.url)
+    let ranges: [Range<Int>] = entries.flatMap { matcher?.highlights(for: $0, in: .title) ?? [] }
+    let marked = StyledText(title, highlighting: ranges, link: story.url)
+    return story.missingProject.map { StyledText($0 + " ", link: story.url) + marked } ?? marked
   }
 
   static func title(of caught: Sieve.Catch) -> StyledText {

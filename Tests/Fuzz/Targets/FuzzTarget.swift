@@ -78,7 +78,11 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
   private func browse(_ text: String) {
     let (xpath, rest) = text.cut(at: "\n") ?? ("", text)
     let page = try? WebPage(Array(rest.utf8), address: "http://a.example/b")
-    for items in [nil, xpath] { _ = try? page?.stories(matching: items, at: Template("a")) }
+    for items in [nil, xpath] {
+      let stories = (try? page?.stories(matching: items, at: Template("a"))) ?? []
+      precondition(Set(stories.map(\.id)).count == stories.count, "two stories share an id")
+      for (old, new) in zip(stories, stories.dropFirst()) { _ = Passage(changeFrom: old, to: new) }
+    }
     let configuration = try? Configuration(
       parsing: "[feeds.p]\nsource = 'page'\nurl = 'http://a'\nitems = \(xpath.tomlQuoted)")
     if let link = Link(rest), let services = configuration?.services {

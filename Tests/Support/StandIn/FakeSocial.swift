@@ -8,7 +8,14 @@ public struct FakeSocial: Sendable {
     public let time: String
     /// An advisory's.
     public var severity = "high"
+    public var isMalware = false
+    /// When an advisory was reviewed and last edited, if later than it was published.
+    public var reviewed: String?
+    public var edited: String?
     public var isPullRequest = false
+    public var isRepost = false
+
+    fileprivate var updated: String { edited ?? reviewed ?? time }
 
     public init(_ number: Int, at time: Date) {
       self.number = number
@@ -24,7 +31,9 @@ public struct FakeSocial: Sendable {
     let (query, newest) = (request.query, posts.sorted { $0.number > $1.number })
     let size = (query["per_page"] ?? query["limit"]).flatMap(Int.init) ?? 20
     func page(of all: [Post], below cursor: String?) -> (posts: [Post], next: Int?) {
-      let rest = all.filter { $0.number < cursor.flatMap(Int.init) ?? .max }
+      let last = all.firstIndex { String($0.number) == cursor }
+      let rest =
+        last.map { Array(all[($0 + 1)...]) } ?? all.filter { $0.number < cursor.flatMap(Int.init) ?? .max }
       return (Array(rest.prefix(size)), rest.count > size ? rest[size - 1].number : nil)
     }
     func github(_ all: [Post], _ body: ([Post]) -> String) -> Reply {
@@ -38,13 +47,19 @@ public struct FakeSocial: Sendable {
       return Reply(body(posts), headers: headers.merging(link ?? [:]) { $1 })
     }
     switch request.path {
-    case "/github/advisories": return github(newest) { Self.list($0.map(Self.advisory)) }
+    case "/github/advisories", "/github/repos/a/b/security-advisories":
+      let typed = newest.filter { $0.isMalware == (query["type"] == "malware") }
+      return github(query["sort"] == "updated" ? typed.sorted { $0.updated > $1.updated } : typed) {
+        Self.list($0.map(Self.advisory))
+      }
     case "/github/search/issues":
       let words = query["q"]?.split(separator: " ") ?? []
       guard words.contains("is:issue") || words.contains("is:pull-request") else {
         return Reply(#"{"message":"Query must include 'is:issue' or 'is:pull-request'"}"#, status: 422)
       }
-      return github(newest.filter { $0.isPullRequest != words.contains("is:issue") }) {
+      let isUnderstood =
+        query["advanced_search"] == "true" ? words.count { $0.hasPrefix("repo:") } < 2 : !words.contains("OR")
+      return github(newest.filter { isUnderstood && $0.isPullRequest != words.contains("is:issue") }) {
         jsonObject(["items": Self.list($0.map(Self.issue))])
       }
     case "/api/v1/timelines/tag/swift":
@@ -64,6 +79,8 @@ public struct FakeSocial: Sendable {
     """
     {"ghsa_id":"GHSA-\(post.number)","cve_id":null,"summary":"Post \(post.number)","severity":"\(post.severity)",
     "html_url":"https://github.com/advisories/GHSA-\(post.number)","published_at":"\(post.time)","withdrawn_at":null,
+    "github_reviewed_at":"\(post.reviewed ?? post.time)","updated_at":"\(post.updated)",
+    "type":"\(post.isMalware ? "malware" : "reviewed")","description":"### Impact\\nA **crafted** `URL` [crashes](https://a.example) it.",
     "vulnerabilities":[{"package":{"ecosystem":"swift","name":"vapor"}}]}
     """
   }
@@ -86,7 +103,7 @@ public struct FakeSocial: Sendable {
 
   private static func skeet(_ post: Post) -> String {
     """
-    {"post":{"uri":"at://did:plc:a/app.bsky.feed.post/\(post.number)","author":{"handle":"ada"},"likeCount":5,
+    {\(post.isRepost ? #""reason":{"indexedAt":"\#(post.time)"},"# : "")"post":{"uri":"at://did:plc:a/app.bsky.feed.post/\(post.number)","author":{"handle":"ada"},"likeCount":5,
     "replyCount":2,"indexedAt":"\(post.time)","record":{"text":"Post \(post.number)",
     "createdAt":"2099-01-01T00:00:00Z","facets":[{"features":[{"tag":"swift"}]}]}}}
     """

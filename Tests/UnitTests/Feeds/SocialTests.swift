@@ -6,46 +6,15 @@ import Simulation
 import StandIn
 import Testing
 
-private let advisories = "source = 'github-advisories'\n"
-private let search = "source = 'github-search'\nquery = 'newsbell'\n"
-private let mastodon = "source = 'mastodon'\nserver = 'BASE'\nhashtag = '#Swift'\n"
-private let bluesky = "source = 'bluesky'\nuser = '@ada'\n"
-private let everySource = [advisories, search, mastodon, bluesky]
-private let timeline = "/api/v1/timelines/tag/swift"
-private let authorFeed = "/bluesky/xrpc/app.bsky.feed.getAuthorFeed"
-
-private func feeds(_ keys: String, count: Int = 1) -> String {
-  noLists + unpaced + (1...count).map { "[feeds.f\($0)]\n" + keys }.joined()
-}
-
-extension Rig {
-  fileprivate func publish(
-    _ numbers: ClosedRange<Int>, ago: Duration = .zero, _ change: (inout FakeSocial.Post) -> Void = { _ in }
-  ) {
-    var posts = numbers.map { FakeSocial.Post($0, at: clock.now - ago + .seconds($0)) }
-    for index in posts.indices { change(&posts[index]) }
-    internet.update { [posts] in $0.social.posts += posts }
-  }
-
-  /// The stories that a reply brings, after a baseline.
-  fileprivate func stories(from keys: String, at path: String, in reply: String) async throws -> [Story] {
-    publish(1...1)
-    try await start(feeds(keys))
-    internet[path] = Reply(reply)
-    await poll()
-    return desktop.announcements.map(\.story)
-  }
-}
-
 struct SocialTests {
   @Test(arguments: [
-    (search, "https://github.com/a/b/issues/2"), (mastodon, "https://social.example/@ada/2"),
-    (bluesky, "https://bsky.app/profile/did:plc:a/post/2"),
+    (searchKeys, "https://github.com/a/b/issues/2"), (mastodonKeys, "https://social.example/@ada/2"),
+    (blueskyKeys, "https://bsky.app/profile/did:plc:a/post/2"),
   ])
   func aNewPostComesWithItsFacts(keys: String, address: String) async throws {
     try await simulate { rig in
       rig.publish(1...1)
-      try await rig.start(feeds(keys))
+      try await rig.start(socialFeeds(keys))
       rig.publish(2...2)
       await rig.run(for: .hours(1))
       let story = try #require(rig.desktop.announcements.first?.story)
@@ -59,7 +28,7 @@ struct SocialTests {
   func afterASleepItPagesBackToTheLastOneSeen(keys: String) async throws {
     try await simulate { rig in
       rig.publish(1...80)
-      try await rig.start(feeds(keys))
+      try await rig.start(socialFeeds(keys))
       rig.publish(81...200)
       await rig.poll()
       await rig.poll()
@@ -72,7 +41,7 @@ struct SocialTests {
   ) async throws {
     try await simulate { rig in
       rig.publish(1...120, ago: .hours(1))
-      try await rig.start(feeds(keys))
+      try await rig.start(socialFeeds(keys))
       rig.internet.update { $0.social.posts.removeLast(deleted) }
       await rig.poll()
       #expect(rig.desktop.titles == [] && rig.complaints == [])
@@ -82,7 +51,7 @@ struct SocialTests {
   @Test func onlyAdvisoriesThisSevereOrWorseComeThoughMilderOnesFillThePages() async throws {
     try await simulate { rig in
       rig.publish(1...3) { $0.severity = "low" }
-      try await rig.start(feeds(advisories + "severity = 'High'\n"))
+      try await rig.start(socialFeeds(advisoryKeys + "severity = 'High'\n"))
       rig.publish(4...100) {
         $0.severity = [4: "critical", 99: "high", 98: "unknown"][$0.number] ?? "medium"
       }
@@ -97,7 +66,7 @@ struct SocialTests {
   @Test func aLaterPageThatFailsIsAskedForAgain() async throws {
     try await simulate { rig in
       rig.publish(1...5)
-      try await rig.start(feeds(mastodon))
+      try await rig.start(socialFeeds(mastodonKeys))
       rig.publish(6...105)
       rig.network.intercept = { $0.query["max_id"] == nil ? $1 : Reply(status: 502) }
       await rig.poll()
@@ -111,7 +80,7 @@ struct SocialTests {
     try await simulate { rig in
       let reply =
         #"[{"ghsa_id":"a","summary":"Gone","withdrawn_at":"2026-01-01T00:00:00Z"},{"ghsa_id":"b","summary":"Here"}]"#
-      let stories = try await rig.stories(from: advisories, at: "/github/advisories", in: reply)
+      let stories = try await rig.stories(from: advisoryKeys, at: "/github/advisories", in: reply)
       #expect(stories.map(\.title) == ["Here"])
     }
   }
@@ -120,7 +89,7 @@ struct SocialTests {
     try await simulate { rig in
       rig.secrets["T"] = "s3cret"
       try await rig.start(
-        feeds(advisories + "ecosystem = 'swift'\npackages = ['vapor', 'nio@2']\ntoken = '${T}'\n"))
+        socialFeeds(advisoryKeys + "ecosystem = 'swift'\npackages = ['vapor', 'nio@2']\ntoken = '${T}'\n"))
       let request = try #require(rig.internet.requests(to: "/github").first)
       #expect(request.query["ecosystem"] == "swift" && request.query["affects"] == "nio@2,vapor")
       #expect(request.headers["authorization"] == "Bearer s3cret")
@@ -130,7 +99,7 @@ struct SocialTests {
   @Test(arguments: [("newsbell", 2), ("a is:issue", 1), ("a is:pr", 1)])
   func aSearchFindsIssuesAndPullRequestsUnlessItNamesOne(query: String, count: Int) async throws {
     try await simulate { rig in
-      try await rig.start(feeds(search.replacing("newsbell", with: query)))
+      try await rig.start(socialFeeds(searchKeys.replacing("newsbell", with: query)))
       rig.publish(1...2) { $0.isPullRequest = $0.number == 2 }
       await rig.poll()
       #expect(rig.desktop.titles.count == count && rig.complaints == [])
@@ -139,7 +108,7 @@ struct SocialTests {
 
   @Test func gitHubsSixtyRequestsAnHourAreSharedAndOutlastARestart() async throws {
     try await simulate { rig in
-      try await rig.start(feeds(advisories + "every = '1m'\n", count: 3))
+      try await rig.start(socialFeeds(advisoryKeys + "every = '1m'\n", count: 3))
       await rig.run(for: .minutes(30))
       try await rig.start()
       await rig.run(for: .minutes(29))
@@ -147,13 +116,13 @@ struct SocialTests {
     }
   }
 
-  @Test(arguments: [advisories, mastodon])
+  @Test(arguments: [advisoryKeys, mastodonKeys])
   func whenNothingRemainsEveryFeedWaitsForTheReset(keys: String) async throws {
     try await simulate { rig in
       let reset = rig.clock.now + .minutes(40)
-      let time = keys == mastodon ? reset.formatted(.iso8601) : String(reset.unixTime)
+      let time = keys == mastodonKeys ? reset.formatted(.iso8601) : String(reset.unixTime)
       rig.internet.update { $0.social.headers = ["X-RateLimit-Remaining": "0", "X-RateLimit-Reset": time] }
-      try await rig.start(feeds(keys + "every = '5m'\n", count: 2))
+      try await rig.start(socialFeeds(keys + "every = '5m'\n", count: 2))
       rig.internet.takePaths()
       await rig.run(for: .minutes(39))
       #expect(rig.internet.takePaths() == [])
@@ -164,31 +133,32 @@ struct SocialTests {
 
   @Test(arguments: [
     (
-      advisories, "/github/advisories", 403, #"{"message":"API rate limit exceeded"}"#,
+      advisoryKeys, "/github/advisories", 403, #"{"message":"API rate limit exceeded"}"#,
       "give the feeds a `token`"
     ),
-    (advisories, "/github/advisories", 401, "{}", "refused the token"),
-    (search, "/github/search/issues", 422, #"{"errors":[{"message":"no such repo"}]}"#, "no such repo"),
-    (mastodon, timeline, 422, "{}", "only to its members"), (mastodon, timeline, 200, "[]", "lists nothing"),
-    (bluesky, authorFeed, 400, "{}", "check `user`"),
+    (advisoryKeys, "/github/advisories", 401, "{}", "refused the token"),
+    (searchKeys, "/github/search/issues", 422, #"{"errors":[{"message":"no such repo"}]}"#, "no such repo"),
+    (mastodonKeys, timeline, 422, "{}", "only to its members"),
+    (mastodonKeys, timeline, 200, "[]", "lists nothing"),
+    (blueskyKeys, authorFeed, 400, "{}", "check `user`"),
   ])
   func aRefusalNamesItsMend(keys: String, path: String, status: Int, body: String, mend: String) async throws
   {
     try await simulate { rig in
       rig.internet[path] = Reply(body, status: status)
-      try await rig.start(feeds(keys))
+      try await rig.start(socialFeeds(keys))
       #expect(rig.complaints.joined().contains(mend))
     }
   }
 
   @Test(arguments: [
-    (advisories + "every = '1m'\n", 2, "120 requests an hour"), (search, 6, "12 requests a minute"),
-    (mastodon + "every = '1s'\n", 2, "600 requests in 5 minutes"),
-    (advisories + "every = '1m'\ntoken = 't'\n", 2, ""),
+    (advisoryKeys + "every = '1m'\n", 2, "120 requests an hour"), (searchKeys, 6, "12 requests a minute"),
+    (mastodonKeys + "every = '1s'\n", 2, "600 requests in 5 minutes"),
+    (advisoryKeys + "every = '1m'\ntoken = 't'\n", 2, ""),
   ])
   func checkWarnsOfAConfigThatWouldPassALimit(keys: String, count: Int, warning: String) throws {
     let warnings = try Configuration(
-      parsing: feeds(keys, count: count).replacing("BASE", with: "http://a.test")
+      parsing: socialFeeds(keys, count: count).replacing("BASE", with: "http://a.test")
     ).warnings
     #expect(warning.isEmpty ? warnings.isEmpty : warnings.joined().contains(warning))
   }
@@ -205,7 +175,7 @@ struct SocialTests {
     )
     try await simulate { rig in
       let stories = try await rig.stories(
-        from: mastodon, at: timeline,
+        from: mastodonKeys, at: timeline,
         in: #"[{"uri":"u","url":"https://s.example/1","content":\#(content),\#(more)}]"#)
       #expect(stories.map(\.headline) == [headline] && stories.map(\.url) == [url])
     }
@@ -218,7 +188,7 @@ struct SocialTests {
     let reply =
       #"{"feed":[{\#(post("own"))},{\#(post("repost")),"reason":{}},{\#(post("reply")),"reply":{}}]}"#
     try await simulate { rig in
-      let stories = try await rig.stories(from: bluesky, at: authorFeed, in: reply)
+      let stories = try await rig.stories(from: blueskyKeys, at: authorFeed, in: reply)
       #expect(
         stories.map(\.url) == [
           "https://a.example/own"

@@ -17,7 +17,7 @@ struct DiscordPost: Encodable {
   }
 
   private static let silentFlag: Int = 4_096
-  /// In characters, of which bytes are never fewer.
+  /// In characters.
   private static let limits: (title: Int, description: Int, url: Int) = (256, 4_096, 2_048)
   private static let markdown: Dialect = Dialect(
     text: escaped,
@@ -25,7 +25,7 @@ struct DiscordPost: Encodable {
       let target: [String] = url.unicodeScalars.map {
         "()<>\\".unicodeScalars.contains($0) ? String($0).percentEncoded : String($0)
       }
-      return "[\(escaped(label))](\(target.joined()))"
+      return "[\(disarmed(label))](\(target.joined()))"
     })
 
   private let embeds: [Embed]
@@ -42,10 +42,30 @@ struct DiscordPost: Encodable {
     let lines = Array(Self.markdown.lines(of: message, at: now).dropFirst())
     embeds = [
       Embed(
-        title: Self.escaped(message.title).shortened(toBytes: Self.limits.title), url: url,
-        description: lines.lines(within: Self.limits.description).nonEmpty)
+        title: Self.escaped(message.title).shortened(toLength: Self.limits.title), url: url,
+        description: lines.lines(within: Self.limits.description, by: \.utf16.count).nonEmpty)
     ]
     flags = message.urgency == .low ? Self.silentFlag : nil
+  }
+
+  /// A link's label takes no escapes, so a mark that would break the link or style it gives way to a look-alike.
+  private static func disarmed(_ label: String) -> String {
+    let scalars: [Unicode.Scalar] = Array(label.unicodeScalars)
+    var swaps: [Unicode.Scalar: Unicode.Scalar] = ["\\": "⧵"]
+    let pairs: [Unicode.Scalar: Unicode.Scalar] = ["*": "∗", "~": "∼", "`": "ˋ", "|": "∣"]
+    for (mark, twin) in pairs where scalars.count(where: { $0 == mark }) > 1 { swaps[mark] = twin }
+    // Inside a word an underscore starts nothing.
+    let words: [Substring] = label.split { !$0.isLetter && !$0.isNumber && $0 != "_" }
+    if words.contains(where: { $0.first == "_" || $0.contains("__") }) { swaps["_"] = "ˍ" }
+    if scalars.contains("<"), scalars.contains(">") { swaps["<"] = "‹" }
+    let brackets = String(label.unicodeScalars.filter { $0 == "[" || $0 == "]" })
+    if !brackets.replacing("[]", with: "").isEmpty
+      || zip(scalars, scalars.dropFirst()).contains(where: { $0 == "]" && $1 == "(" })
+    {
+      (swaps["["], swaps["]"]) = ("［", "］")
+    }
+    // Discord shows no link whose label holds an address.
+    return String(String.UnicodeScalarView(scalars.map { swaps[$0] ?? $0 })).replacing("://", with: ":∕∕")
   }
 
   private static func escaped(_ text: String) -> String {

@@ -72,7 +72,10 @@ struct Letter {
 
   /// A digest quotes only comments, which share their story's title.
   private func excerpt(of story: Story) -> String? {
-    guard story.text != story.headline, heading == nil || story.kind == .comment else { return nil }
+    if heading != nil || story.passage?.label == nil, let passage = story.passage { return passage.text }
+    guard story.text != story.headline, !story.isVeiled, heading == nil || story.kind == .comment else {
+      return nil
+    }
     return story.text?.shortened(toBytes: heading == nil ? 1_500 : 300)
   }
 }

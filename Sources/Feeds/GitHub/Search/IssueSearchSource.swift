@@ -23,32 +23,65 @@ struct IssueSearchSource: Source {
       return table.string("query").map { IssueSearchSource(query: $0, api: api) }
     }, services: [GitHub.service], story: { StoryID($0, withPrefix: "github") },
     feed: { page, _ in draft(for: page) },
+    offer: { $0.site == GitHub.site ? GitHub.offer : nil },
     mentions: { draft(title: "\($0) github", query: $0.asExactSearch) })
+
+  private static let operators: Set<String> = ["AND", "OR", "NOT"]
 
   let query: String
   let api: GitHub
 
-  var traits: SourceTraits { GitHub.traits(every: .minutes(15), requestsPerPoll: searches.count) }
+  var traits: SourceTraits {
+    var traits: SourceTraits = GitHub.traits(every: .minutes(15), requestsPerPoll: searches.count)
+    traits.sought =
+      terms.quoted
+      + terms.bare.filter { !$0.contains(":") && !$0.hasPrefix("-") && !Self.operators.contains($0) }
+    return traits
+  }
 
   var scope: [String] { [query] }
 
   func templates(in services: Services) -> [Template] { api.templates(in: services) }
   func quota(in services: Services) -> Quota? { api.searchQuota }
 
+  /// Its phrases in quotes, but for those of a qualifier, and the words outside quotes.
+  private var terms: (quoted: [String], bare: [String]) {
+    let pieces: [Substring] = query.split(separator: "\"", omittingEmptySubsequences: false)
+    let quoted: [Int] = pieces.indices.filter {
+      !$0.isMultiple(of: 2) && pieces[$0 - 1].last.map(":-".contains) != true
+    }
+    let outside: [Substring] = pieces.indices.filter { $0.isMultiple(of: 2) }.map { pieces[$0] }
+    return (
+      quoted.map { String(pieces[$0]) },
+      outside.flatMap { $0.split(whereSeparator: " ()".contains) }.map(String.init)
+    )
+  }
+
+  /// Only the advanced mode knows operators and groups. It is not for every query, as it joins two `repo:` by AND.
+  private var isAdvanced: Bool {
+    let outside: [Substring] = query.split(separator: "\"", omittingEmptySubsequences: false).enumerated()
+      .filter { $0.offset.isMultiple(of: 2) }.map(\.element)
+    return terms.bare.contains { $0 == "OR" || $0 == "AND" }
+      || outside.flatMap { $0.split(separator: " ") }.contains { $0.hasPrefix("(") }
+  }
+
   /// GitHub may refuse a search that does not say which of the two it is for.
   private var searches: [String] {
-    let words: [Substring] = query.lowercased().split(separator: " ")
+    let words: [String] = terms.bare.map { $0.lowercased() }
     let types: [String] = ["is:issue", "is:pull-request"]
-    if types.contains(where: { words.contains($0[...]) }) { return [query] }
-    if words.contains("is:pr") || words.contains("type:pr") { return [query + " is:pull-request"] }
-    return types.prefix(words.contains("type:issue") ? 1 : 2).map { "\(query) \($0)" }
+    if types.contains(where: words.contains) { return [query] }
+    // AND binds more tightly than OR.
+    let whole: String = isAdvanced ? "(\(query))" : query
+    if words.contains("is:pr") || words.contains("type:pr") { return [whole + " is:pull-request"] }
+    return types.prefix(words.contains("type:issue") ? 1 : 2).map { "\(whole) \($0)" }
   }
 
   @EventLoop
   func list(in context: PollContext) async throws(FeedError) -> Listing {
     let lists: [HTTPRequest] = try searches.map { search throws(FeedError) in
-      try api.request(
+      let request: HTTPRequest = try api.request(
         "search/issues", query: [("q", search), ("sort", "created"), ("order", "desc")], in: context)
+      return isAdvanced ? request.adding("advanced_search", "true") : request
     }
     return try await Pager(context: context, pageLimit: GitHub.pageLimit).listing(of: lists) {
       request async throws(FeedError) in
@@ -68,16 +101,17 @@ struct IssueSearchSource: Source {
       author: issue["user"]?.object?.string("login"), tags: labels.compactMap { $0.string("name") },
       time: issue.string("created_at").flatMap(Date.init(published:)),
       score: issue["reactions"]?.object?.integer("total_count"), comments: issue.integer("comments"),
-      text: issue.string("body"))
+      text: issue.string("body").map(Markdown.text))
   }
 
   private static func draft(for page: Link) -> FeedDraft? {
     guard page.site == GitHub.site else { return nil }
     let (steps, typed): ([String], String?) = (page.steps, page["q"]?.trimmed.nonEmpty)
-    if steps == ["search"], let typed {
-      let type: String =
-        ["issues": " is:issue", "pullrequests": " is:pull-request"][page["type"] ?? ""] ?? ""
-      return draft(title: "\(typed) github", query: typed + type)
+    // With no type, GitHub searches for repositories or code.
+    if steps == ["search"], let typed,
+      let type = ["issues": "is:issue", "pullrequests": "is:pull-request"][page["type"]?.lowercased() ?? ""]
+    {
+      return draft(title: "\(typed) github", query: "\(typed) \(type)")
     }
     guard steps.count == 3, let type = ["issues": "is:issue", "pulls": "is:pull-request"][steps[2]] else {
       return nil

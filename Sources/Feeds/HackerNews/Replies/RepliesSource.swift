@@ -39,12 +39,22 @@ struct RepliesSource: Source {
       source = "hn-replies"
       user = "your-name"
       """,
-    read: RepliesSource.init, services: [HackerNews.api])
+    read: RepliesSource.init, services: [HackerNews.api],
+    feed: { page, _ in
+      guard page.site == HackerNews.site, page.steps == ["user"] || page.steps == ["threads"],
+        let user = page["id"]?.nonEmpty
+      else { return nil }
+      return FeedDraft(title: "\(user) replies", keys: ["user": user], source: RepliesSource(user: user))
+    })
 
   private static let reach: Duration = .days(14)
   private static let deepestThread: Int = 100
 
   private let user: String
+
+  private init(user: String) {
+    self.user = user
+  }
 
   private init?(_ table: Table) {
     table.require("user", example: "\"name\"")

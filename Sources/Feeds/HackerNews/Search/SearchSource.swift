@@ -57,7 +57,7 @@ struct SearchSource: Source {
   var traits: SourceTraits {
     SourceTraits(
       interval: .minutes(5), requestsPerPoll: phrases.count, review: .eachPoll, ids: .shared,
-      interest: .mention, scale: .hackerNews)
+      interest: .mention, scale: .hackerNews, sought: phrases)
   }
 
   var scope: [String] { [range.rawValue] + phrases.sorted() }

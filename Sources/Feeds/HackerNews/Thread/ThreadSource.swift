@@ -31,9 +31,19 @@ enum ThreadSource: Source {
       user = "whoishiring"
       title = "Who is hiring"
       """,
-    read: ThreadSource.init, services: [HackerNews.api])
+    read: ThreadSource.init, services: [HackerNews.api], feed: { page, _ in draft(for: page) },
+    offer: { $0.site == HackerNews.site ? HackerNews.offer : nil })
 
   private static let postsSearched: Int = 60
+
+  private static func draft(for page: Link) -> FeedDraft? {
+    guard page.site == HackerNews.site, page.steps == ["item"], let number = page["id"].flatMap({ Int($0) }),
+      number > 0
+    else { return nil }
+    var draft = FeedDraft(title: "hn \(number)", keys: [:], source: ThreadSource.item(number))
+    draft.keys.append(("id", String(number)))
+    return draft
+  }
 
   private init?(_ table: Table) {
     guard table.has("id") else {
