@@ -64,6 +64,7 @@ public struct Stats {
 
   /// With this many stories, the first of them tells when a rule was added better than the history's length does.
   private static let enough: Int = 5
+  private static let largeSample: Int = 1_000
 
   /// In the order of the config.
   public private(set) var rows: [Row] = []
@@ -72,7 +73,7 @@ public struct Stats {
   public init(_ configuration: Configuration, store: Store, now: Date, scope: Scope = .all) throws(StoreError)
   {
     let tallies: [Cause: Tally] = try Self.tallies(
-      in: scope, of: configuration, store: store, since: now - configuration.history)
+      in: scope, of: configuration, store: store, since: now - configuration.history, now: now)
     let start: Date = max(now - configuration.history, try store.firstSighting() ?? now)
     let foundTopics: [String] = tallies.keys.filter { $0.kind == .topic }.map(\.name).sorted()
     let subjects: [(Kind, [Cause])] = [
@@ -115,10 +116,12 @@ public struct Stats {
     rows.last { $0.type.rawValue == rule.action.rawValue && $0.name == rule.name }
   }
 
-  private static func tallies(in scope: Scope, of configuration: Configuration, store: Store, since: Date)
+  private static func tallies(
+    in scope: Scope, of configuration: Configuration, store: Store, since: Date, now: Date
+  )
     throws(StoreError) -> [Cause: Tally]
   {
-    func tallies(feed: String?, latest: Int?) throws(StoreError) -> [Cause: Tally] {
+    func sample(feed: String?, latest: Int?) throws(StoreError) -> [Cause: Tally] {
       var (tallies, whole): ([Cause: Tally], Tally) = ([:], Tally())
       try store.scanReceptions(since: since, feed: feed, latest: latest) { reception in
         whole.add(reception)
@@ -128,16 +131,20 @@ public struct Stats {
       }
       // Some stories are announced twice, so a full sample has somewhat fewer.
       guard let latest, whole.stories > latest * 3 / 4 else { return tallies }
+      // A feed may post a day's stories at once, so a small sample of less than a day tells nothing of its pace.
+      if feed != nil, latest < Self.largeSample, now - whole.first < .days(1) {
+        return try sample(feed: feed, latest: Self.largeSample)
+      }
       for cause in tallies.keys { tallies[cause]?.sampleStart = whole.first }
       return tallies
     }
     switch scope {
-    case .all: return try tallies(feed: nil, latest: nil)
-    case .latest(let count): return try tallies(feed: nil, latest: count)
+    case .all: return try sample(feed: nil, latest: nil)
+    case .latest(let count): return try sample(feed: nil, latest: count)
     case .eachFeed(let count):
       var all: [Cause: Tally] = [:]
       for feed in configuration.feeds {
-        all[Cause(.feed, feed.name)] = try tallies(feed: feed.name, latest: count)[Cause(.feed, feed.name)]
+        all[Cause(.feed, feed.name)] = try sample(feed: feed.name, latest: count)[Cause(.feed, feed.name)]
       }
       return all
     }

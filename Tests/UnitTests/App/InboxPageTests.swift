@@ -44,6 +44,16 @@ struct InboxPageTests {
     }
   }
 
+  @Test func aFeedThatPostsItsDayAtOnceIsNotTakenForAFlood() async throws {
+    try await visit { _, rig, _ in
+      await rig.serveBlog(RSSFeed.reply(titles: (1...58).map { "Paper \($0)" } + ["Old"]))
+      let stats = try Stats(
+        Configuration(parsing: Self.config), store: rig.store, now: rig.clock.now,
+        scope: .eachFeed(latest: 50))
+      #expect(stats.rows.first { $0.name == "blog" }?.perDay == 60)
+    }
+  }
+
   @Test func filtersHaveCountsAndFeedsGoByTheirTitles() async throws {
     try await visit { visitor, _, _ in
       #expect(
