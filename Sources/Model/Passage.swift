@@ -7,6 +7,8 @@ public struct Passage: Codable, Equatable, Sendable {
   /// How much is shown before the words that matter.
   private static let leadIn: Int = 60
 
+  private static let mostWords: Int = 400
+
   public let text: String
   /// What to call it, such as "critical severity".
   public let label: String?
@@ -30,27 +32,39 @@ public struct Passage: Codable, Equatable, Sendable {
 
   /// What `new` says that `old` did not. Nil if they say the same.
   public init?(changeFrom old: Story, to new: Story) {
-    let (before, after) = (Self.lines(of: old), Self.lines(of: new))
-    let (known, present) = (Set(before), Set(after))
-    let added: [Substring] = after.filter { !known.contains($0) }.flatMap { $0.split(separator: " ") }
-    let removed: [Substring] = before.filter { !present.contains($0) }.flatMap { $0.split(separator: " ") }
-    let sameStart: Int = zip(added, removed).prefix { $0 == $1 }.count
-    let sameEnd: Int = zip(added[sameStart...].reversed(), removed[sameStart...].reversed()).prefix {
-      $0 == $1
-    }.count
-    if added.count > sameStart + sameEnd {
-      // A word or two means little without its neighbours.
-      let (start, end) = (max(0, sameStart - 4), min(added.count, added.count - sameEnd + 4))
-      self.init(
-        (start > 0 ? "…" : "") + added[start..<end].joined(separator: " ") + (end < added.count ? "…" : ""))
+    let (before, after) = (Self.words(of: old, inLinesNotIn: new), Self.words(of: new, inLinesNotIn: old))
+    if let added = Self.insertions(in: after, since: before) {
+      self.init(added)
     } else if let title = old.title, title != new.title {
       self.init("Was: " + title)
-    } else if removed.count > sameStart + sameEnd {
-      self.init("Removed: " + removed[sameStart..<removed.count - sameEnd].joined(separator: " "))
+    } else if let removed = Self.insertions(in: before, since: after, context: 0) {
+      self.init("Removed: " + removed.trimmingPrefix("…"))
     } else {
       return nil
     }
   }
 
-  private static func lines(of story: Story) -> [Substring] { story.text?.split(separator: "\n") ?? [] }
+  /// A line counts as often as it stands, since an incident may say "Investigating" twice.
+  private static func words(of story: Story, inLinesNotIn other: Story) -> [Substring] {
+    var spare = Dictionary((other.text ?? "").split(separator: "\n").map { ($0, 1) }, uniquingKeysWith: +)
+    let own: [Substring] = (story.text ?? "").split(separator: "\n").reversed().filter { line in
+      spare[line, default: 0] -= 1
+      return spare[line, default: 0] < 0
+    }
+    return own.reversed().flatMap { $0.split(separator: " ") }
+  }
+
+  /// The new words, each with some of its neighbours, without which a word or two means little.
+  private static func insertions(in new: [Substring], since old: [Substring], context: Int = 4) -> String? {
+    let sameStart: Int = zip(new, old).prefix { $0 == $1 }.count
+    // A diff's cost grows with the square of its length.
+    let changes = new[sameStart...].prefix(mostWords).difference(from: old[sameStart...].prefix(mostWords))
+    let shown: [Int] = changes.insertions.flatMap { change -> Range<Int> in
+      guard case .insert(let offset, _, _) = change else { return 0..<0 }
+      return max(0, sameStart + offset - context)..<min(new.count, sameStart + offset + context + 1)
+    }.uniqued
+    guard let last = shown.last else { return nil }
+    let words: [String] = zip([-1] + shown, shown).map { ($1 == $0 + 1 ? "" : "…") + new[$1] }
+    return words.joined(separator: " ") + (last < new.count - 1 ? "…" : "")
+  }
 }

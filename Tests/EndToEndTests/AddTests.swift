@@ -41,6 +41,18 @@ struct AddTests {
     #expect(try feeds("url") == [sandbox.base + path])
   }
 
+  @Test(arguments: [(["/1", "/2"], "/other/cves.xml"), (["/1", "/2", "/3"], "/all.xml")])
+  func theFeedThatListsWhatThePageDoesIsItsOwn(links: [String], path: String) throws {
+    let body = (links + ["/other/cves.xml"]).map { "<a href=\($0)>A</a>" }.joined()
+    sandbox.internet["/security/"] = Reply(
+      "<html><link rel=alternate type=application/rss+xml href=/all.xml>" + body)
+    for (feed, count) in [("/all.xml", 3), ("/other/cves.xml", 2)] {
+      sandbox.internet[feed] = RSSFeed.reply((1...count).map { RSSFeed.Entry("A", link: "/\($0)") })
+    }
+    try sandbox.run("add", sandbox.base + "/security/")
+    #expect(try feeds("url") == [sandbox.base + path])
+  }
+
   @Test func aPostsCommentsAreNotTakenForItsSection() throws {
     sandbox.internet["/hello/"] = Reply("<html><link rel=alternate type=application/rss+xml href=/all.xml>")
     sandbox.internet["/all.xml"] = RSSFeed.reply(titles: ["A"])
@@ -60,7 +72,8 @@ struct AddTests {
 
   @Test(arguments: [
     ("github.com/search?q=zig&type=repositories", "a search for issues"),
-    ("github.com/a/b/issues/7", "releases"),
+    ("github.com/a/b/issues/7", "releases"), ("github.com/a/b/commits?author=z", "commits"),
+    ("github.com/a/rss/actions", "tags"),
     ("news.ycombinator.com/show", "[feeds.show]"), ("bsky.app/search?q=a", "a profile's posts"),
     ("youtube.com/watch?v=a", "a channel"), ("lobste.rs/~ada", "with a tag"),
   ])

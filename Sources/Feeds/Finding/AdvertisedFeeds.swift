@@ -11,12 +11,18 @@ struct AdvertisedFeeds {
     "application/json",
   ]
   /// What site generators call a feed that their pages do not mention.
-  private static let usualNames: [String] = ["feed", "feed.xml", "atom.xml", "rss.xml", "index.xml", "rss"]
+  private static let usualNames: [String] = [
+    "feed", "feed.xml", "atom.xml", "rss.xml", "index.xml", "rss", "feed.atom", "feed.rss",
+  ]
+  private static let feedWords: Set<Substring> = ["rss", "atom", "feed", "feeds", "xml", "all"]
 
   /// Those that its head names: the page's own first, and feeds of comments last.
   let addresses: [String]
   /// All that are worth a try, in order: a section's own before the whole site's.
   let candidates: [String]
+  /// The ordinary links that look like feeds.
+  let linked: [String]
+  private let pageLinks: Set<String>
 
   init(in page: HTTPResponse) {
     let elements: [XMLElement] = HTML.elements(named: ["link", "base"], in: Charset.normalized(page.body))
@@ -34,24 +40,31 @@ struct AdvertisedFeeds {
     addresses = offers.prefix(100).sorted { merit($0) > merit($1) }.map(\.url).uniqued
 
     let here: Link? = Link(page.url)
-    let linked: [String] = HTML.elements(named: ["a"], in: Charset.normalized(page.body)).compactMap {
-      $0["href"].flatMap { Link.resolve($0, against: base) }
+    let links: [Link] = HTML.elements(named: ["a"], in: Charset.normalized(page.body)).compactMap {
+      $0["href"].flatMap { Link.resolve($0, against: base) }.flatMap { Link($0) }
     }
-    .filter { Link($0).map { $0.site == here?.site && Self.looksLikeFeed($0) } ?? false }
-    let section: [Substring] =
-      here?.steps.map { Self.words(inText: $0) }.last { !$0.isEmpty }.map(Array.init) ?? []
-    let ofSection: [String] = (addresses + linked).filter {
+    pageLinks = Set(links.map(\.identity))
+    let feeds: [Link] = links.filter(Self.looksLikeFeed)
+    linked = feeds.map(\.withoutFragment).uniqued
+    let section: Set<Substring> = here?.steps.map { Self.words(inText: $0) }.last { !$0.isEmpty } ?? []
+    // A link with more words than the page's leads to a narrower feed, or to another section's.
+    let plain: [String] = feeds.filter { $0.site == here?.site }.map(\.withoutFragment).filter {
+      Self.words(in: $0).isSubset(of: own.union(Self.feedWords))
+    }
+    let ofSection: [String] = (addresses + plain).filter {
       !section.isEmpty && Self.words(in: $0).isSuperset(of: section)
-    }
-    // A link to a feed in another folder is another section's.
-    let ofSite: [String] = linked.filter { url in
-      Link(url).map { here?.steps.starts(with: $0.steps.dropLast()) == true } ?? false
     }
     let names: [String] =
       (here.map(KnownSites.isStatusHost) == true ? ["history.atom"] : []) + Self.usualNames
     let beside: [String] = here.map { section.isEmpty ? [] : Self.neighbours(of: $0) } ?? []
     let atRoot: [String] = names.compactMap { Link.resolve("/" + $0, against: page.url) }
-    candidates = (ofSection.prefix(3) + beside + addresses.prefix(5) + ofSite.prefix(3) + atRoot).uniqued
+    candidates = (ofSection.prefix(3) + beside + addresses.prefix(5) + plain.prefix(3) + atRoot).uniqued
+  }
+
+  /// More for a feed that lists more of what the page links to, and less besides.
+  func fit(ofFeedLinking links: [String]) -> Double {
+    let shared = Double(links.count { Link($0).map { pageLinks.contains($0.identity) } == true })
+    return shared * shared / Double(max(1, links.count))
   }
 
   private static func offer(in link: XMLElement, base: String) -> Offer? {
@@ -94,4 +107,8 @@ struct AdvertisedFeeds {
   private static func words(inText text: String) -> Set<Substring> {
     Set(text.lowercased().split { !$0.isLetter && !$0.isNumber }).subtracting(["index", "html", "htm", "php"])
   }
+}
+
+extension Link {
+  fileprivate var withoutFragment: String { origin + path + (query.map { "?" + $0 } ?? "") }
 }

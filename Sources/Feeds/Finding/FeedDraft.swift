@@ -42,7 +42,8 @@ extension Link {
   /// Whether its path is that of a feed, by its look.
   var namesFeed: Bool {
     [".rss", ".atom", ".xml", ".json"].contains(where: path.hasSuffix)
-      || steps.contains(where: ["rss", "feeds"].contains)
+      || ["rss", "feeds"].contains(steps.first)
+      || steps.last == "rss" && site != GitHub.site
   }
 }
 

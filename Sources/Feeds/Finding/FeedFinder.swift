@@ -14,8 +14,8 @@ public struct FeedFinder {
     public let links: [Story]
     /// The page's other feeds.
     public fileprivate(set) var others: [String] = []
-    /// Whether the feed has entries other than comments.
-    fileprivate var hasPosts: Bool = true
+    /// Those of the feed's first entries.
+    fileprivate var entryLinks: [String?] = []
 
     public init(draft: FeedDraft, entryCount: Int? = nil, links: [Story] = []) {
       self.draft = draft
@@ -104,22 +104,32 @@ public struct FeedFinder {
   private func feed(of page: HTTPResponse) async throws(FeedError) -> Found? {
     let advertised = AdvertisedFeeds(in: page)
     var failures: [String: FeedError] = [:]
-    for url in advertised.candidates {
-      do {
+    func look(at url: String) async -> Found? {
+      do throws(FeedError) {
         let response: HTTPResponse = try await fetch(
           url, reach: .publicInternet(orHost: Link(page.url)?.host))
         // An address that a page supplied must not get to name one of the user's secrets.
         var found: Found = try found(in: response, at: Template(literalAddress: url))
-        // What lies beside a post is the feed of its comments.
-        guard found.hasPosts || url == advertised.addresses.first || Link(url)?.steps.count == 1 else {
-          continue
-        }
         found.others = advertised.addresses.filter { $0 != url }
-        return found
+        // What lies beside a post is the feed of its comments.
+        let hasPosts = found.entryLinks.contains { $0?.contains("#comment") != true }
+        return hasPosts || url == advertised.addresses.first || Link(url)?.steps.count == 1 ? found : nil
       } catch {
         failures[url] = error
+        return nil
       }
     }
+    func fit(_ found: Found?) -> Double {
+      advertised.fit(ofFeedLinking: found?.entryLinks.compactMap { $0 } ?? [])
+    }
+    var best: Found?
+    for url in advertised.candidates where best == nil { best = await look(at: url) }
+    // Its name does not always tell a section's feed, but what it lists does.
+    for url in advertised.linked.filter({ !advertised.candidates.contains($0) }).prefix(3) {
+      let other: Found? = await look(at: url)
+      if fit(other) > fit(best) { best = other }
+    }
+    if let best { return best }
     guard let first = advertised.addresses.first, let failure = failures[first] else { return nil }
     throw FeedError("the page's feed \(first) failed: \(failure)")
   }
@@ -152,7 +162,9 @@ public struct FeedFinder {
     let feed = try WebFeed(response, base: nil)
     var found = Found(
       draft: WebFeedSource.draft(at: address, title: title ?? feed.title), entryCount: feed.entries.count)
-    found.hasPosts = feed.entries.contains { $0.link?.contains("#comment") != true }
+    found.entryLinks = feed.entries.prefix(20).map {
+      $0.link.flatMap { Link.resolve($0, against: response.url) }
+    }
     return found
   }
 
@@ -160,7 +172,7 @@ public struct FeedFinder {
     let base: String? = SecretAddress.base(of: page.url, hiding: address, secrets: context.secrets)
     let contents: PageContents = try PageSource(address: Endpoint(url: address), items: nil).read(
       page, at: base)
-    let stories: [Story] = contents.entries(at: address, byTitle: false).map(\.story)
+    let stories: [Story] = contents.stories(at: address)
     let secret = SecretAddress([address], secrets: context.secrets)
     var draft: FeedDraft = PageSource.draft(at: address, title: contents.title)
     if !contents.isRepeated {

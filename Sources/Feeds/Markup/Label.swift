@@ -15,36 +15,29 @@ struct Label {
         #"\p{L}{3,12}\.? \d\d?(?:\p{L}{2})?,? "# + year,
       ].joined(separator: "|") + #")(?!\d)"#)
   private static let stage: String =
-    #"(?:rc|alpha|beta|pre|preview|prerelease|dev|nightly|canary|snapshot|[ab](?=\d))(?![a-z])"#
+    #"(?:rc|alpha|beta|pre|preview|prerelease|dev|next|nightly|canary|snapshot|[abm](?=\d{1,2}\b))(?![a-z])"#
   private static let versions: Pattern = Pattern(
     builtIn: #"(?<![\d.,$€£])\d+(?:\.\d+)+(?![\d%])(?:[-.~_ (]{0,2}"# + stage
-      + #"[-. ]?\d*|[-.]?[a-z]{1,4}\d+|[a-z]\b|-\d+)?"#)
+      + #"[-. ]?\d*|[-.]?[a-z]{1,4}\d+\b|[a-z]\b|-\d+)?"#)
   /// "Build 4169", but not "December 2026".
   private static let serials: Pattern = Pattern(
     builtIn: #"^\p{L}+\.? ?#?\K(?!"# + year + #"\b)\d+(?= *$| *[-–—:(,])"#)
+  /// After a version, or in place of one.
   private static let stages: Pattern = Pattern(
-    builtIn: #"(?:\d[-.~_ (]{0,2}|(?:^|[-_/])(?![ab]\d|dev|pre))"# + stage)
-  /// A section's number, which changes when one is put above it.
-  private static let numbering: Pattern = Pattern(
-    builtIn: #"^(?:(?:[a-z]|\d+)(?:\.\d+)+\. |\d+(?:\.\d+)*\.? (?=\D{1,30}\d+\.\d))"#)
+    builtIn: #"\d\.\d+[-.~_ (]{0,2}"# + stage + #"|^(?:nightly|canary|snapshot|preview|beta|alpha)[-_.\d]*$"#)
 
-  /// Without a section's number.
   let text: String
   let date: String?
-  /// The text without its date.
-  let wording: String
-  /// The wording up to the end of its version, if that comes within its first words.
+  /// Whether the text all but starts with its date, and does not just mention one.
+  let isDateLeading: Bool
+  /// Its version and the words before that, if those are few.
   let release: (name: String, version: String)?
   let wordCount: Int
 
   init(_ whole: String, isHeading: Bool) {
-    var text: String = whole.shortened(toBytes: 400).split(whereSeparator: \.isWhitespace).joined(
-      separator: " ")
-    var dated: Range<String.Index>? = Self.dates.range(in: text)
-    if dated?.lowerBound != text.startIndex, let number = Self.numbering.range(in: text) {
-      text.removeSubrange(number)
-      dated = Self.dates.range(in: text)
-    }
+    text = whole.shortened(toBytes: 400).split(whereSeparator: \.isWhitespace).joined(separator: " ")
+    let text: String = text
+    let dated: Range<String.Index>? = Self.dates.range(in: text)
     let wording: String = dated.map { (text[..<$0.lowerBound] + text[$0.upperBound...]).trimmed } ?? text
     let version: Range<String.Index>? =
       Self.versions.range(in: wording) ?? (isHeading ? Self.serials.range(in: wording) : nil)
@@ -54,7 +47,7 @@ struct Label {
     }
     date = dated.map { String(text[$0]) }
     wordCount = Self.words(in: wording[...])
-    (self.text, self.wording) = (text, wording)
+    isDateLeading = dated.map { Self.words(in: text[..<$0.lowerBound]) <= 2 } ?? false
   }
 
   /// Nil too where the date cannot be read for sure.

@@ -1,6 +1,13 @@
 import Text
 
 extension HTMLTree {
+  /// What tells a menu from content.
+  enum FurnitureSigns {
+    case all
+    /// Not classes and ids, for a page that is all inside something called "sidebar".
+    case tagsAndRoles
+  }
+
   /// Nil unless the element is a heading.
   static func level(of name: String) -> Int? {
     name.utf8.count == 2 && name.hasPrefix("h") ? Int(name.dropFirst()) : nil
@@ -29,14 +36,17 @@ extension HTMLTree.Node {
   }
 
   /// Whether it is a menu or the like. A post has a header and a footer of its own.
-  func isFurniture(inArticle: Bool) -> Bool {
+  func isFurniture(by signs: HTMLTree.FurnitureSigns, inArticle: Bool) -> Bool {
     switch name {
-    case "header": !inArticle && !contains(within: 3) { HTMLTree.level(of: $0.name ?? "") ?? 0 > 1 }
+    case "header":
+      !inArticle && !isOfRepeatedParent && !contains(within: 3) { HTMLTree.level(of: $0.name ?? "") ?? 0 > 1 }
     // Some themes set their newest post apart.
     case "aside" where contains(within: 3, where: { $0.name == "h1" && $0.parent?.name == "article" }): false
     case "footer" where inArticle: false
     case "a" where !Self.sideRelations.isDisjoint(with: words(in: "rel")): true
-    default: !Self.furniture.isDisjoint(with: [name?[...] ?? ""] + words(in: "role", "class", "id"))
+    default:
+      !Self.furniture.isDisjoint(
+        with: [name?[...] ?? ""] + words(in: "role") + (signs == .all ? words(in: "class", "id") : []))
     }
   }
 
@@ -45,6 +55,14 @@ extension HTMLTree.Node {
     attributes.flatMap {
       self[$0]?.shortened(toBytes: 400).lowercased().split(whereSeparator: \.isWhitespace) ?? []
     }
+  }
+
+  /// Whether the elements beside its parent have one like it too.
+  private var isOfRepeatedParent: Bool {
+    let uncles: Int? = parent?.parent?.children.prefix(40).count { uncle in
+      uncle.name == parent?.name && uncle.children.prefix(10).contains { $0.name == name }
+    }
+    return uncles ?? 0 > 1
   }
 
   private func contains(within depth: Int, where test: (Self) -> Bool) -> Bool {

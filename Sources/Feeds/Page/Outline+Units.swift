@@ -52,10 +52,16 @@ extension Outline {
       parts, _ in
       let units: [PageUnit] = stories(among: UnitReader(parts, of: self).units())
       guard units.count > 1 || units.contains(where: \.isLoneRelease) else { return nil }
-      let mean: Double = units.reduce(0) { $0 + $1.merit } / Double(units.count)
+      // Sections that all name one version are that release's parts.
+      let distinct: [PageUnit] = units.uniqued {
+        $0.label.release.map(\.version) ?? String($0.runs.startIndex)
+      }
+      let sameness: Double = Double(units.count - distinct.count) / Double(units.count)
+      let mean: Double = (1 - sameness / 2) * units.reduce(0) { $0 + $1.merit } / Double(units.count)
       return Reading(
         units: units, merit: mean * (1 + Self.uniformity(of: units)) / 2,
-        coverage: min(1, coverage(units.map(\.runs.indices))))
+        coverage: min(
+          1, max(coverage(units.map(\.runs.indices)), coverage(Self.span(ofReleasesIn: units)) / 2)))
     }
     guard let best = readings.max(by: { $0.score < $1.score }), best.score >= Self.leastScore,
       best.merit > 0.7 || lonePost == nil
@@ -99,6 +105,14 @@ extension Outline {
     return post.title.style.headingLevel ?? 1 > 1 && post.link != nil ? post : nil
   }
 
+  /// A release's title may sit in a box of its own, and still stands for all that comes before the next.
+  private static func span(ofReleasesIn units: [PageUnit]) -> [Range<Int>] {
+    let starts: [Int] = units.filter { $0.label.release != nil && $0.likeness == 1 }.map(\.runs.startIndex)
+    guard starts.count >= 5, starts.count * 2 > units.count, let first = starts.min(), let last = starts.max()
+    else { return [] }
+    return [first..<last]
+  }
+
   /// The share of the units that are set and linked in the commonest way. Posts that take turns with their tags have half.
   private static func uniformity(of units: [PageUnit]) -> Double {
     let forms = units.grouped { unit in
@@ -107,7 +121,7 @@ extension Outline {
     return Double(forms.map(\.members.count).max() ?? 0) / Double(units.count)
   }
 
-  /// Adds the headings of the same sort that are marked up otherwise: a featured post above the list, or the major
+  /// Adds the units of the same sort that are marked up otherwise: a featured post above the list, or the major
   /// releases, which some changelogs put a level higher.
   private func withKin(_ units: [PageUnit]) -> [PageUnit] {
     let sorts = units.grouped { $0.series ?? $0.folder }
@@ -116,18 +130,23 @@ extension Outline {
     else { return units }
     let titles = Set(units.map { ObjectIdentifier($0.title) })
     let (names, links) = (Set(units.map(\.name)), Set(units.compactMap(\.ownPage)))
-    let others: [Part] = parts.filter {
-      $0.isHeading && !titles.contains(ObjectIdentifier(runs[$0.runs.lowerBound]))
+    let others: [Part] = parts.filter { part in
+      let mayBeKin = part.isHeading || part.name == "a" && part.runs.upperBound <= first.runs.startIndex
+      return mayBeKin && !titles.contains(ObjectIdentifier(runs[part.runs.lowerBound]))
     }
-    let kin: [PageUnit] = UnitReader(Array(others.prefix(WebPage.itemLimit)), of: self).units().filter {
-      unit in
-      guard unit.title.isHeading, !titles.contains(ObjectIdentifier(unit.title)), !names.contains(unit.name),
-        !links.contains(unit.ownPage ?? "")
-      else { return false }
-      if usual.series != nil { return unit.continues(usual) }
-      return unit.runs.endIndex <= first.runs.startIndex && unit.folder != nil && unit.folder == usual.folder
-    }
-    return (units + kin).sorted { $0.title.line < $1.title.line }
+    // Each is read by itself, since they are not built alike.
+    let kin: [PageUnit] = others.prefix(WebPage.itemLimit).flatMap { UnitReader([$0], of: self).units() }
+      .filter { unit in
+        guard !titles.contains(ObjectIdentifier(unit.title)), !names.contains(unit.name),
+          !links.contains(unit.link?.url ?? "")
+        else { return false }
+        if usual.series != nil { return unit.continues(usual) }
+        // A menu's link is neither a heading nor a card.
+        return unit.runs.endIndex <= first.runs.startIndex && unit.folder != nil
+          && unit.folder == usual.folder
+          && unit.linkDepth == usual.linkDepth && (unit.title.isHeading || unit.runs.count > 1)
+      }
+    return (units + kin.uniqued { ObjectIdentifier($0.title) }).sorted { $0.title.line < $1.title.line }
   }
 
   /// Whether it only stands over releases, as "1.9 Series" does.
@@ -170,6 +189,10 @@ extension PageUnit {
       && (!isLower || depth(self) >= min(2, depth(other)))
   }
 
+  fileprivate var linkDepth: Int? { link?.url.split(separator: "/").count }
+
   /// A changelog's first. A page's own heading is no story.
-  fileprivate var isLoneRelease: Bool { label.release != nil && title.style.headingLevel ?? 1 > 1 }
+  fileprivate var isLoneRelease: Bool {
+    (label.release != nil || label.date != nil) && title.style.headingLevel ?? 1 > 1
+  }
 }

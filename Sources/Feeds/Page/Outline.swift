@@ -40,23 +40,29 @@ struct Outline {
 
   private let address: Substring?
   private let base: String?
-  private var skipsFurniture: Bool = true
+  /// Nil where nothing is left out.
+  private var furniture: HTMLTree.FurnitureSigns?
+  /// The headings that what is being read stands under.
+  private var headings: [TextRun] = []
   private var nodesLeft: Int = .max
   private var isRunOpen: Bool = false
   private var anchor: String?
 
   /// All but the menus, sidebars and footers.
-  init(contentOf root: HTMLTree.Node, address: String?, base: String?) {
+  init(
+    contentOf root: HTMLTree.Node, telling furniture: HTMLTree.FurnitureSigns, address: String?, base: String?
+  ) {
     self.address = address?.prefix { $0 != "#" }
     self.base = base
+    self.furniture = furniture
     readChildren(of: root, in: Context())
+    dropNumbering()
   }
 
   /// One part for each of the elements.
   init(items: some Sequence<HTMLTree.Node>, address: String?, base: String?) {
     self.address = address?.prefix { $0 != "#" }
     self.base = base
-    skipsFurniture = false
     var chosen: [Part] = []
     for item in items {
       var context = Context()
@@ -68,6 +74,7 @@ struct Outline {
       chosen.append(Part(name: "", path: 0, role: "", runs: start..<runs.count))
     }
     parts = chosen
+    dropNumbering()
   }
 
   private mutating func readChildren(of element: Node, in context: Context) {
@@ -77,7 +84,8 @@ struct Outline {
       guard nodesLeft > 0 else { break }
       nodesLeft -= 1
       if let text = child.text { write(text, in: context) }
-      guard let name = child.name, !skipsFurniture || !child.isFurniture(inArticle: context.isInArticle)
+      guard let name = child.name,
+        furniture.map({ child.isFurniture(by: $0, inArticle: context.isInArticle) }) != true
       else { continue }
       close(&opened) { $0 == name || HTMLTree.level(of: name) ?? .max < HTMLTree.level(of: $0) ?? 7 }
       let part: Int? = read(child, named: name, in: context)
@@ -138,7 +146,10 @@ struct Outline {
     readChildren(of: element, in: context)
     // A picture or an overlay may be all that links a card.
     if link != nil, runs.count == start { startRun("", in: context) }
-    if level != nil, outer.style.headingLevel == nil { settleHeading(from: start) }
+    if let level, outer.style.headingLevel == nil {
+      settleHeading(from: start)
+      if let heading = runs[start...].first(where: \.isHeading) { note(heading, at: level) }
+    }
     if isInline { isRunOpen = false } else { breakLine() }
     guard runs.count > start, !isInline || link != nil || Self.openers.contains(name) else { return nil }
     parts.append(Part(name: name, path: context.path, role: role, runs: start..<runs.count))
@@ -162,6 +173,12 @@ struct Outline {
       return
     }
     for run in own where run !== main { run.style.headingLevel = nil }
+  }
+
+  private mutating func note(_ heading: TextRun, at level: Int) {
+    headings.removeAll { $0.style.headingLevel ?? 0 >= level }
+    heading.section = headings.last
+    headings.append(heading)
   }
 
   private mutating func write(_ text: String, in context: Context) {

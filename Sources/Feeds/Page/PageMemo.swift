@@ -1,53 +1,67 @@
 import Model
 import Text
 
-/// What a page listed at the last poll, by which a story is still known when its id has changed.
+/// What a page listed at the last poll, by which a story keeps its id when its title, link or place changes.
 struct PageMemo: Codable {
   var document: String?
-  /// Hashed, and cut short.
-  var titles: [Int32] = []
-  /// Beside each title. Nil if the page was last read by its links alone.
-  var links: [Int32]?
-  /// Whether the page numbers its links from the top, so that they tell nothing of which story is which.
-  var hasPositionalLinks: Bool?
+  var traces: [PageTrace]?
+  /// All that there is of a page that was last read by its links alone.
+  var titles: [Int32]?
 
-  /// Notes the entries, and returns them with those that are no news in spite of a new id.
+  /// Notes the page's stories, and returns them with those that are no news in spite of a new id.
   mutating func take(_ contents: PageContents, at feed: Template, previous: Set<StoryID>, isUnchanged: Bool)
     -> (stories: [Story], familiar: Set<StoryID>)
   {
-    var entries: [PageContents.Entry] = contents.entries(at: feed, byTitle: hasPositionalLinks == true)
-    var familiar: [PageContents.Entry] = []
-    let known = Set(titles)
-    if links == nil, !titles.isEmpty {
-      let news = Set(isUnchanged ? [] : Self.news(in: entries, at: feed, titled: known, listed: previous))
-      familiar = entries.filter { !news.contains($0.story.id) }
-    } else if hasPositionalLinks != true, haveLinksShifted(in: entries) {
-      hasPositionalLinks = true
-      entries = contents.entries(at: feed, byTitle: true)
-      familiar = entries.filter { known.contains($0.titleHash) }
+    let (units, marks) = Self.distinct(contents.units)
+    let old: [PageTrace] = traces ?? []
+    var new: [PageTrace] = zip(units, marks).map(PageTrace.init)
+    new.recognise(among: old)
+    var used = Set(old.compactMap(\.id))
+    let oldLinks = Set(old.map(\.link))
+    for index in new.indices.reversed() where new[index].id == nil {
+      // An anchor is no part of an id, as it may be only a position. Nor is a link enough that another story has had.
+      let unit: PageUnit = units[index]
+      let link: String? = oldLinks.contains(new[index].link) ? nil : marks[index]
+      let named: String = "\(unit.name)\n\(unit.date ?? "")"
+      let keys: [String?] = [
+        link, named, "\(named)\n\(unit.label.text)\n\(marks[index] ?? "")\n\(new[index].text)",
+      ]
+      let ids: [StoryID] = keys.compactMap { $0.map { .entry($0, at: feed) } }
+      new[index].id = ids.first { used.insert($0).inserted } ?? ids.last
     }
-    (titles, links) = (entries.map(\.titleHash), entries.map(\.linkHash))
-    return (entries.map(\.story), Set(familiar.map(\.story.id)).subtracting(previous))
+    let stories: [Story] = zip(units, new).compactMap { unit, trace in
+      trace.id.map { contents.story(of: unit, id: $0) }
+    }
+    var familiar: Set<StoryID> = []
+    if let titles {
+      let news: [StoryID] =
+        isUnchanged
+        ? [] : Self.news(in: Array(zip(units, stories)), at: feed, titled: Set(titles), listed: previous)
+      familiar = Set(stories.map(\.id)).subtracting(news).subtracting(previous)
+    }
+    (traces, titles) = (new, nil)
+    return (stories.uniqued(by: \.id), familiar)
   }
 
-  /// Whether a link has passed from one story to another, while both are still there.
-  private func haveLinksShifted(in entries: [PageContents.Entry]) -> Bool {
-    let before = Dictionary(zip(links ?? [], titles)) { first, _ in first }
-    let (known, present) = (Set(titles), Set(entries.map(\.titleHash)))
-    return entries.contains { entry in
-      guard entry.unit.ownPage != nil, let old = before[entry.linkHash] else { return false }
-      return old != entry.titleHash && known.contains(entry.titleHash) && present.contains(old)
+  /// Each story once, though it be pinned as well, with its link's mark. Where two links have one mark, they stand for themselves.
+  private static func distinct(_ all: [PageUnit]) -> (units: [PageUnit], marks: [String?]) {
+    let units: [PageUnit] = all.uniqued { [$0.ownPage ?? String($0.runs.startIndex), $0.label.text] }
+    let marks: [String: String] = units.compactMap(\.ownPage).reduce(into: [:]) {
+      $0[$1] = PageContents.mark(of: $1)
     }
+    let namesakes = Dictionary(grouping: marks.keys) { marks[$0] }
+    return (units, units.map { $0.ownPage.flatMap { namesakes[marks[$0]]?.count == 1 ? marks[$0] : $0 } })
   }
 
   /// On a page that was last read by its links, a unit is old if its title or all its links were listed. Of the rest,
   /// one with a page of its own would have been listed too, and a few above the old ones are where news goes.
   private static func news(
-    in entries: [PageContents.Entry], at feed: Template, titled titles: Set<Int32>, listed: Set<StoryID>
+    in entries: [(unit: PageUnit, story: Story)], at feed: Template, titled titles: Set<Int32>,
+    listed: Set<StoryID>
   ) -> [StoryID] {
     let isOld: [Bool] = entries.map { entry in
       let links: [String] = entry.unit.ownPage.map { [$0] } ?? entry.unit.runs.prefix(20).compactMap(\.link)
-      return titles.contains(entry.titleHash)
+      return titles.contains(PageTrace.hash(entry.story.title))
         || !links.isEmpty && links.allSatisfy { listed.contains(.entry(PageContents.mark(of: $0), at: feed)) }
     }
     guard let top = isOld.firstIndex(of: true) else { return [] }
@@ -57,11 +71,4 @@ struct PageMemo: Codable {
     }
     .map { entries[$0].story.id }
   }
-
-  static func hash(_ text: String?) -> Int32 { Int32(truncatingIfNeeded: Fingerprint(text ?? "").value) }
-}
-
-extension PageContents.Entry {
-  fileprivate var titleHash: Int32 { PageMemo.hash(story.title) }
-  fileprivate var linkHash: Int32 { PageMemo.hash(unit.ownPage) }
 }

@@ -47,7 +47,7 @@ struct PageSource: Source {
     let before: PageMemo = context.recall(PageMemo.self) ?? PageMemo()
     var fetch: PollContext = context
     fetch.memo = before.document
-    fetch.wantsEntries = context.wantsEntries || before.links == nil
+    fetch.wantsEntries = context.wantsEntries || before.traces == nil
     let document = try await Document(fetching: address, accept: Document.pageTypes, context: fetch)
     var listing: Listing = document.listing()
     var memo: PageMemo = before
@@ -60,8 +60,7 @@ struct PageSource: Source {
       (listing.title, listing.entries) = (contents.title, stories.map(Listing.Entry.story))
       (listing.familiar, listing.isGapless) = (familiar, !familiar.isEmpty)
       if familiar.isEmpty {
-        listing.upheaval = upheaval(
-          in: stories.prefix(context.limit ?? .max), after: previous, titled: Set(before.titles))
+        listing.upheaval = upheaval(in: stories.prefix(context.limit ?? .max), after: previous)
       }
       if contents.units.count == WebPage.itemLimit {
         listing.warnings = [
@@ -73,16 +72,13 @@ struct PageSource: Source {
     return listing
   }
 
-  private func upheaval(
-    in stories: ArraySlice<Story>, after previous: Set<StoryID>, titled titles: Set<Int32>
-  ) -> String? {
+  private func upheaval(in stories: ArraySlice<Story>, after previous: Set<StoryID>) -> String? {
     let fresh: [Story] = stories.filter { !previous.contains($0.id) }
     let kept: Int = stories.count - fresh.count
-    let hasMoved = fresh.map { PageMemo.hash($0.title) }.uniqued.count(where: titles.contains) >= 5
     let isMostlyNew = fresh.count >= 10 && fresh.count > 2 * kept || kept == 0 && previous.count >= 5
     // A list of the latest so many keeps its length, however long nobody looked.
     let hasRolled = stories.count == previous.count && (kept > 0 || fresh.count < 10)
-    guard !previous.isEmpty, hasMoved || isMostlyNew && !hasRolled else { return nil }
+    guard !previous.isEmpty, isMostlyNew, !hasRolled else { return nil }
     return
       "\(fresh.count.grouped) of its \(stories.count.counting("entry", "entries")) changed at once, as when a page is redesigned"
   }

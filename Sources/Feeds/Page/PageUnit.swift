@@ -1,4 +1,5 @@
 import FoundationEssentials
+import Model
 import Text
 
 /// What stands for one story on a page: a post's card, a release's section, a row of a list.
@@ -28,17 +29,19 @@ struct PageUnit {
   var body: ArraySlice<TextRun> { runs.drop { $0 !== title }.dropFirst() }
   var text: String? { body.prose(limit: 2_000).nonEmpty }
 
-  /// The link, if the unit is known by it. A release is known by its version, since its links come and go.
+  /// The link, if it surely leads to the unit's own page. A release's other links come and go.
   var ownPage: String? {
     guard let link, link.bond == .title || link.bond == .firm && label.release == nil else { return nil }
     return link.url
   }
 
-  /// What stays of its title when the page is edited. A release loses a remark such as "latest", and is news again
-  /// when it gets its date.
+  /// What stays of its title when the page is edited: a release loses a remark such as "latest".
   var name: String {
-    label.release.map { "\($0.name) \($0.version) \(label.date ?? "")" } ?? label.text
+    guard let release = label.release, label.wordCount <= 6 else { return label.text }
+    return "\(release.name) \(release.version)"
   }
+
+  var date: String? { dated.flatMap { $0.style.time.map { String($0.unixTime) } ?? $0.label.date } }
 
   /// The first step of its link's path, without the numbers of a date.
   var folder: String? {

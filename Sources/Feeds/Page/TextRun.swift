@@ -20,6 +20,8 @@ final class TextRun {
   let line: Int
   /// The fragment that leads to it.
   var anchor: String?
+  /// For a heading, the higher one that it stands under.
+  var section: TextRun?
   /// With the page's own spaces.
   var text: String
   lazy var label: Label = Label(text, isHeading: isHeading)
@@ -43,9 +45,9 @@ final class TextRun {
 
   /// How much its words look like a title, from 0 to 1.
   var likeness: Double {
-    if isDate { return isHeading ? 0.45 : link == nil ? 0.1 : 0.3 }
+    if isDate { return isHeading ? 0.6 : link == nil ? 0.1 : 0.3 }
     let isSentence = !isHeading && (label.text.last.map(".…。".contains) == true || label.text.count > 140)
-    if label.release != nil { return isSentence ? 0.8 : 1 }
+    if label.release != nil { return isSentence ? 0.55 : 1 }
     return [0, 0.5, 0.7, 1][min(3, label.wordCount)] * (isSentence ? 0.5 : 1)
   }
 }

@@ -25,11 +25,15 @@ struct UnitReader {
   private let parts: [Outline.Part]
   /// In how many of the parts each text stands.
   private let uses: [String: Int]
+  /// The same for links, whatever their numbers, as in "3 comments".
+  private let stock: [String: Int]
 
   init(_ parts: [Outline.Part], of outline: Outline) {
     self.outline = outline
     self.parts = parts
     uses = parts.map { outline.runs[$0.runs].prefix(Self.linkReach).map(\.label.text) }.countingEachOnce
+    stock =
+      parts.map { outline.runs[$0.runs].prefix(Self.linkReach).compactMap(\.stockPhrase) }.countingEachOnce
   }
 
   /// Parts that `areChosen` by the user each give a unit, with any link that no other has.
@@ -91,12 +95,15 @@ struct UnitReader {
   }
 
   private func date(in runs: ArraySlice<TextRun>, titled title: TextRun) -> TextRun? {
-    if title.label.date != nil { return title }
+    let isTitle =
+      title.isHeading || title.link != nil || title.label.isDateLeading || title.label.wordCount <= 6
+    if title.label.date != nil, isTitle { return title }
     // A later heading has its own date, unless it is within a post.
     let own: ArraySlice<TextRun> = runs.prefix(Self.titleReach).prefix {
       !$0.isHeading || $0.line <= title.line || title.link != nil && $0.link == nil
     }
     return own.first { $0.style.time != nil } ?? own.first { $0.label.date != nil && $0.label.wordCount <= 6 }
+      ?? title.section.flatMap { $0.isDate ? $0 : nil }
   }
 
   /// The links that may lead to the unit's own page, the likeliest first.
@@ -104,13 +111,20 @@ struct UnitReader {
     if let link = unit.link { return [link] }
     let linked: [TextRun] = unit.runs.prefix(Self.linkReach).filter { $0.link != nil }
     let firm: [TextRun] = linked.filter { run in
-      let isStock = uses[run.label.text, default: 0] * 2 > max(2, parts.count)
+      let isStock = run.stockPhrase.map { stock[$0, default: 0] } ?? 0 > max(2, parts.count) / 2
       return isStock && outline.isLast(run, in: unit.runs) || run.isDate
         || run.label.text.contains(unit.label.text)
     }
     let isLone = linked.uniqued(by: \.link).count == 1 && linked.contains { outline.prose[$0.line] < 4 }
     let loose: [TextRun] = unit.label.release == nil && (isLone || takesAny) ? linked : []
     return firm.compactMap(\.link).map { ($0, .firm) } + loose.compactMap(\.link).map { ($0, .loose) }
+  }
+}
+
+extension TextRun {
+  /// Nil unless it is a link with words, or with none at all.
+  fileprivate var stockPhrase: String? {
+    link != nil && (label.wordCount > 0 || label.text.isEmpty) ? label.text.filter { !$0.isNumber } : nil
   }
 }
 

@@ -4,8 +4,10 @@ import Text
 /// The stories of a web page that has no feed.
 public struct WebPage {
   static let itemLimit: Int = 1_000
-  private static let roots: [String] = [
-    "(/descendant::main | /descendant::*[@role='main'])[1]", "/html/body",
+  /// Where to look for the content, until there is some.
+  private static let attempts: [(root: String, furniture: HTMLTree.FurnitureSigns)] = [
+    ("(/descendant::main | /descendant::*[@role='main'])[1]", .all), ("/html/body", .all),
+    ("/html/body", .tagsAndRoles),
   ]
 
   private let tree: HTMLTree
@@ -27,7 +29,7 @@ public struct WebPage {
 
   /// One for each element that `xpath` gives, or else for each of the page's repeated units.
   public func stories(matching xpath: String?, at feed: Template) throws(Failure) -> [Story] {
-    try contents(matching: xpath).entries(at: feed, byTitle: false).map(\.story)
+    try contents(matching: xpath).stories(at: feed)
   }
 
   func contents(matching xpath: String?) throws(Failure) -> PageContents {
@@ -40,9 +42,11 @@ public struct WebPage {
       contents.units = UnitReader(outline.parts, of: outline).units(areChosen: true)
       return contents
     }
-    for path in Self.roots where contents.units.isEmpty {
+    for (path, furniture) in Self.attempts where contents.units.isEmpty {
       guard let root = try tree.select(path).first else { continue }
-      let (units, isRepeated) = Outline(contentOf: root, address: address, base: base).units()
+      let (units, isRepeated) = Outline(contentOf: root, telling: furniture, address: address, base: base)
+        .units()
+      guard isRepeated || furniture == .all else { break }
       (contents.units, contents.isRepeated) = (Array(units.prefix(Self.itemLimit)), isRepeated)
     }
     return contents

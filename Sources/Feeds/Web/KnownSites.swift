@@ -93,6 +93,10 @@ enum KnownSites {
     guard steps.count > 1 else {
       return page["tab"] == nil ? draft("\(owner) activity", "\(page.origin)/\(owner).atom") : nil
     }
+    // Its feeds take no filters.
+    guard ["q", "discussions_q", "author", "since", "until"].allSatisfy({ page[$0] == nil }) else {
+      return nil
+    }
     let name: String = steps[1].hasSuffix(".git") ? String(steps[1].dropLast(4)) : steps[1]
     let section: [String] = Array(steps.dropFirst(2))
     let list: [String]? =

@@ -66,6 +66,27 @@ struct RepeatedUnitTests {
       "<table><tr><td>0\(number).05.2026<td><a href=/p/\(number)>\(post(number))</a><td><a href=/u/\(number)>ada\(number)</a></table>"
     },
     Layout("links from the top") { "<li><a href=/show?n=\($1)>\(post($0))</a></li>" },
+    Layout("a link that passes to the newest", titled: { "Version 2.\($0)" }) {
+      "<li><a href=/docs/\($1 == 1 ? "latest" : String($0))>Version 2.\($0)</a></li>"
+    },
+    Layout("numbers before versions", titled: { "4.6.\($0)" }) { "<h2>10.\($1) 4.6.\($0)</h2><p>Some.</p>" },
+    Layout("a version before another", titled: { "1.\($0) for Python 3.9" }) { number, _ in
+      "<h2>1.\(number) for Python 3.9</h2><p>Some.</p>"
+    },
+    Layout("ages in headings", titled: { "\(post($0)) 1 h ago" }) {
+      "<h2>\(post($0)) <small>\($1) h ago</small></h2><p>About \(tags[$0 - 1]).</p>"
+    },
+    Layout("several in a day") {
+      ($1 == 1 || $0 == 2 ? "<h2>\($1 == 1 ? 9 : 2) May 2026</h2>" : "")
+        + "<h3>\(post($0))</h3><p>About \(tags[$0 - 1]).</p>"
+    },
+    Layout("headers outside articles") { number, _ in
+      "<div><header><a href=/p/\(number)>\(post(number))</a></header><p>About \(tags[number - 1]).</p></div>"
+    },
+    Layout("a featured card") {
+      let card = "<a href=/p/\($0)><div>\(post($0))</div><p>About \(tags[$0 - 1]), at last.</p></a>"
+      return $1 == 1 ? "<section>\(card)</section>" : card
+    },
     Layout("a featured post") {
       let heading = "<h2><a href=/p/\($0)>\(post($0))</a></h2>"
       return $1 == 1
@@ -84,6 +105,26 @@ struct RepeatedUnitTests {
       await rig.serveBlog(layout.page(upTo: 4), layout.page(upTo: 5))
       #expect(rig.desktop.titles == [layout.title(4), layout.title(5)])
     }
+  }
+
+  @Test func aTitleThatHasRolledOffIsNewsAgainOnAnotherDay() async throws {
+    func page(_ entries: (title: String, day: Int)...) -> Reply {
+      Reply(entries.map { "<div><h3>\($0.title)</h3><p>\($0.day) May 2026</p></div>" }.joined())
+    }
+    try await simulate { rig in
+      rig.internet["/blog"] = page(("Office closed", 3), ("New rules", 2), ("Planned work", 1))
+      try await rig.start(feed)
+      await rig.serveBlog(page(("Planned work", 9), ("Office closed", 3), ("New rules", 2)))
+      #expect(rig.desktop.titles == ["Planned work"])
+    }
+  }
+
+  @Test func aPageThatIsAllInsideASidebarClassIsRead() throws {
+    let html =
+      "<div class='with sidebar'><h2><a href=/1>The first post</a></h2><h2><a href=/2>The next post</a></h2>"
+    #expect(
+      try WebPage(Array(html.utf8), address: "http://a.test/").stories(matching: nil, at: Template("a")).count
+        == 2)
   }
 
   @Test(arguments: ["9 May 2026", "2026-05-09", "09.05.2026", "May 9th, 2026", "2026年5月9日"])

@@ -29,7 +29,8 @@ struct WhatHappenedTests {
 
   @Test(arguments: [
     ("v1.2.0-rc1", true), ("2.0b3", true), ("3.0 Beta 2", true), ("nightly", true), ("v1.2.0", false),
-    ("1.2 mends the beta flag", false), ("preact-10.1", false),
+    ("1.2 mends the beta flag", false), ("preact-10.1", false), ("beta-tools-v1.0.0", false),
+    ("v1.2.3-a1b2c3d", false), ("v2.0.0-M1", true),
   ])
   func aVersionMarksAPrerelease(title: String, isPrerelease: Bool) throws {
     let link = "https://github.com/a/b/releases/tag/\(title.prefix { $0 != " " })"
@@ -41,11 +42,33 @@ struct WhatHappenedTests {
     ("T", "Investigating - It is down.\nResolved - All is well.", "Resolved - All is well."),
     ("T", "Investigating - It is slow.", "Investigating - It is slow."),
     ("T", "Investigating", "Removed: - It is down."),
+    (
+      "T", "Investigating - It is down.\nResolved\nInvestigating - It is down.",
+      "Investigating - It is down. Resolved"
+    ),
     ("Mended", "Investigating - It is down.", "Was: T"),
   ])
   func aChangeIsToldInItsOwnWords(title: String, text: String, passage: String) {
     #expect(
       Passage(changeFrom: story("T", "Investigating - It is down."), to: story(title, text))?.text == passage)
+  }
+
+  @Test func twoEditsFarApartAreBothShown() {
+    let middle = (1...150).map { "w\($0)" }.joined(separator: " ")
+    let passage = Passage(
+      changeFrom: story("T", "10:00 \(middle) Down"), to: story("T", "11:00 \(middle) Resolved"))
+    #expect(passage?.text == "11:00 w1 w2 w3 w4 …w147 w148 w149 w150 Resolved")
+  }
+
+  @Test(arguments: ["<img src=x>", "**kwargs", "*.js", "foo_", "<!--"]) func codeInMarkdownStaysAsItIs(
+    code: String
+  ) async throws {
+    try await simulate { rig in
+      let stories = try await rig.stories(
+        from: searchKeys, at: "/github/search/issues",
+        in: #"{"items":[{"id":7,"title":"T","body":"<!-- Say how -->\nUse `\#(code)` **now** -->"}]}"#)
+      #expect(stories.map(\.text) == ["Use \(code) now -->"])
+    }
   }
 
   @Test func anUpdateToALongEntryShowsTheNewWords() async throws {

@@ -116,7 +116,7 @@ struct AdvisoriesSource: Source {
     // Most open with a heading, such as "Impact".
     let lines: [Substring] = story.text?.split(separator: "\n") ?? []
     story.passage = Passage(
-      lines.first { $0.contains(" ") }.map(String.init) ?? "",
+      (lines.first { $0.last == "." || $0.count > 40 } ?? lines.last).map(String.init) ?? "",
       label: label.compactMap { $0 }.joined(separator: " in ").oneLine)
     return story
   }
