@@ -75,10 +75,10 @@ extension [PageTrace] {
     let hasAllMoved = old.count { $0.link != 0 && !links.contains($0.link) && names.contains($0.name) } > 1
     match(by: { [$0.name] }) { index, place in
       let (new, was) = (self[index], old[place])
+      guard keepsOrder(index, place) else { return false }
       // A release comes again when it gets its date, and another story when it is at the top with a new link or date.
       if new.version != 0 { return was.date != 0 || new.date == 0 || index > 1 }
-      return keepsOrder(index, place)
-        && (index > 0 || hasAllMoved || new.link == was.link && new.date == was.date)
+      return index > 0 || hasAllMoved || new.link == was.link && new.date == was.date
     }
     match(by: { $0.link == 0 ? nil : [$0.link, $0.version] }) { self[$0].name != old[$1].name }
     match(by: { $0.text == 0 ? nil : [$0.text, $0.version, $0.link, $0.date] }, if: keepsOrder)
