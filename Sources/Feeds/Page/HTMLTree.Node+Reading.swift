@@ -43,7 +43,7 @@ extension HTMLTree.Node {
     // Some themes set their newest post apart.
     case "aside" where contains(within: 3, where: { $0.name == "h1" && $0.parent?.name == "article" }): false
     case "footer" where inArticle: false
-    case "a" where !Self.sideRelations.isDisjoint(with: words(in: "rel")): true
+    case "a" where !Self.sideRelations.isDisjoint(with: words(in: "rel", "class")): true
     default:
       !Self.furniture.isDisjoint(
         with: [name?[...] ?? ""] + words(in: "role") + (signs == .all ? words(in: "class", "id") : []))

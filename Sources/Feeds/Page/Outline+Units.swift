@@ -116,7 +116,8 @@ extension Outline {
   /// The share of the units that are set and linked in the commonest way. Posts that take turns with their tags have half.
   private static func uniformity(of units: [PageUnit]) -> Double {
     let forms = units.grouped { unit in
-      unit.title.isHeading || unit.isStamped ? 0 : [unit.title.style.slot, unit.folder.hashValue].hashValue
+      unit.title.isHeading || unit.label.release != nil
+        ? 0 : [unit.title.style.slot, unit.isStamped ? 0 : unit.folder.hashValue].hashValue
     }
     return Double(forms.map(\.members.count).max() ?? 0) / Double(units.count)
   }

@@ -6,6 +6,8 @@ struct PageContents {
   let title: String?
   let address: String?
   var units: [PageUnit] = []
+  /// All the text of its content.
+  var runs: [TextRun] = []
   /// False where the page has no repeated unit, so that its links stand in.
   var isRepeated: Bool = true
 

@@ -5,6 +5,8 @@ import Text
 struct PageMemo: Codable {
   var document: String?
   var traces: [PageTrace]?
+  /// Hashes of the start of its text. A page may come to be read otherwise as it grows, and what stood on it is no news.
+  var passages: [Int32]?
   /// All that there is of a page that was last read by its links alone.
   var titles: [Int32]?
 
@@ -32,15 +34,31 @@ struct PageMemo: Codable {
     let stories: [Story] = zip(units, new).compactMap { unit, trace in
       trace.id.map { contents.story(of: unit, id: $0) }
     }
-    var familiar: Set<StoryID> = []
+    let (stood, names) = (Set(passages ?? []), Set(old.map(\.name)))
+    let hashes: [(run: ObjectIdentifier, hash: Int32)] = Self.hashes(of: contents.runs)
+    let oldRuns = Set(hashes.filter { stood.contains($0.hash) }.map(\.run))
+    var familiar = Set(
+      zip(units, new).filter { oldRuns.contains(ObjectIdentifier($0.title)) && !names.contains($1.name) }
+        .compactMap(\.1.id))
     if let titles {
       let news: [StoryID] =
         isUnchanged
         ? [] : Self.news(in: Array(zip(units, stories)), at: feed, titled: Set(titles), listed: previous)
-      familiar = Set(stories.map(\.id)).subtracting(news).subtracting(previous)
+      familiar = Set(stories.map(\.id)).subtracting(news)
     }
-    (traces, titles) = (new, nil)
-    return (stories.uniqued(by: \.id), familiar)
+    (traces, passages, titles) = (new, hashes.map(\.hash), nil)
+    return (stories.uniqued(by: \.id), familiar.subtracting(previous))
+  }
+
+  /// Each run with its link and the next one's words, so that a title is not taken for a mention of it. A large page's
+  /// reading is steady.
+  private static func hashes(of runs: [TextRun]) -> [(run: ObjectIdentifier, hash: Int32)] {
+    runs.indices.prefix(400).map { index in
+      let parts: [String?] = [
+        runs[index].label.text, runs[index].link, runs.dropFirst(index + 1).first?.label.text,
+      ]
+      return (ObjectIdentifier(runs[index]), PageTrace.hash(parts.compactMap { $0 }.joined(separator: "\n")))
+    }
   }
 
   /// Each story once, though it be pinned as well, with its link's mark. Where two links have one mark, they stand for themselves.

@@ -42,7 +42,7 @@ struct UnitReader {
     let slots: [Slot: Double] = Dictionary(grouping: candidates.joined(), by: \.slot).mapValues { same in
       same.reduce(0) { $0 + $1.weight } / (Double(same.count) + 0.5)
     }
-    func merit(_ candidate: Candidate) -> Double { candidate.weight + 2 * slots[candidate.slot, default: 0] }
+    func merit(_ candidate: Candidate) -> Double { candidate.weight + 3 * slots[candidate.slot, default: 0] }
     var units: [PageUnit] = zip(parts, candidates).compactMap { part, candidates in
       let runs: ArraySlice<TextRun> = outline.runs[part.runs]
       let best: Candidate? = candidates.max { merit($0) < merit($1) }
@@ -66,12 +66,15 @@ struct UnitReader {
     var earliness: Double = 1
     let runs: ArraySlice<TextRun> = outline.runs[part.runs].prefix(Self.titleReach)
     // What follows a heading's own part, or a release's heading, is its text, whatever that links to.
-    let isHeaded = part.isHeading || runs.first.map { $0.isHeading && $0.label.release != nil } == true
+    let isHeaded =
+      part.isHeading
+      || runs.first.map { ($0.isHeading || $0.style.isBold) && $0.label.release != nil } == true
     for (index, run) in zip(runs.indices, runs) where !isHeaded || run.line == runs.first?.line {
       let before: ArraySlice<TextRun> = runs[..<index]
       let repeats = Double(uses[run.label.text, default: 1])
       let rarity: Double = 1 / (run.isHeading ? repeats : repeats * repeats)
-      let likeness: Double = run.likeness * freedom(of: run, after: before) * rarity
+      let likeness: Double =
+        run.likeness * freedom(of: run, after: before) * rarity * (isAside(index, in: runs) ? 0.4 : 1)
       guard likeness > 0 else { continue }
       let slot = Slot(place: run.style.slot, number: before.count { $0.style.slot == run.style.slot })
       found.append(
@@ -79,6 +82,25 @@ struct UnitReader {
       if likeness >= 0.5 { earliness *= 0.8 }
     }
     return found
+  }
+
+  /// Whether it is one of many links of its kind, as in a menu, or a section's name over a title and its teaser.
+  private func isAside(_ index: Int, in runs: ArraySlice<TextRun>) -> Bool {
+    let run: TextRun = runs[index]
+    guard run.label.release == nil, !run.isHeading, !run.style.isNamedTitle else { return false }
+    let peers: [TextRun] = runs.filter {
+      $0.style.slot == run.style.slot && $0.link != nil && $0.link != run.link
+    }
+    if peers.uniqued(by: \.link).count > 2, peers.contains(where: { $0.text.count * 3 > run.text.count * 2 })
+    {
+      return true
+    }
+    guard run.label.wordCount <= 3 else { return false }
+    let later: [TextRun] = runs[index...].filter {
+      !$0.isDate && $0.label.wordCount > 0 && $0.prominence >= run.prominence
+    }
+    let lengths: [Int] = later.prefix(3).map(\.label.text.count)
+    return lengths.count == 3 && lengths[0] < lengths[1] && lengths[1] * 3 < lengths[2] * 2
   }
 
   /// 1 for a run that stands by itself, and little for one within a sentence.

@@ -44,9 +44,10 @@ public struct WebPage {
     }
     for (path, furniture) in Self.attempts where contents.units.isEmpty {
       guard let root = try tree.select(path).first else { continue }
-      let (units, isRepeated) = Outline(contentOf: root, telling: furniture, address: address, base: base)
-        .units()
+      let outline = Outline(contentOf: root, telling: furniture, address: address, base: base)
+      let (units, isRepeated) = outline.units()
       guard isRepeated || furniture == .all else { break }
+      contents.runs = outline.runs
       (contents.units, contents.isRepeated) = (Array(units.prefix(Self.itemLimit)), isRepeated)
     }
     return contents

@@ -22,7 +22,7 @@ struct Backlog {
 
   init(familiar: Set<StoryID>) {
     ids = familiar
-    reason = "it was on the page before, where it was known by another link"
+    reason = "it stood on the page before, though not as this story"
   }
 
   /// A feed that starts to list its archive. It takes `least` old entries to make one. `knownTimes` are the dates of

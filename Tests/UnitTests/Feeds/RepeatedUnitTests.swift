@@ -87,6 +87,9 @@ struct RepeatedUnitTests {
       let card = "<a href=/p/\($0)><div>\(post($0))</div><p>About \(tags[$0 - 1]), at last.</p></a>"
       return $1 == 1 ? "<section>\(card)</section>" : card
     },
+    Layout("bold releases over links", titled: { "버전 1.\($0)" }) { number, _ in
+      "<p><b>버전 1.\(number)</b></p><ul><li><a href=/docs/\(number)>the \(tags[number - 1]) guide to it</a></ul>"
+    },
     Layout("a featured post") {
       let heading = "<h2><a href=/p/\($0)>\(post($0))</a></h2>"
       return $1 == 1
@@ -116,6 +119,16 @@ struct RepeatedUnitTests {
       try await rig.start(feed)
       await rig.serveBlog(page(("Planned work", 9), ("Office closed", 3), ("New rules", 2)))
       #expect(rig.desktop.titles == ["Planned work"])
+    }
+  }
+
+  @Test func whatStoodOnAPageIsNoNewsWhenItComesToBeReadOtherwise() async throws {
+    let first = "<h2>The first note</h2><p>It cites <a href=/a>a paper</a> and <a href=/b>a book</a> too.</p>"
+    try await simulate { rig in
+      rig.internet["/blog"] = Reply(first)
+      try await rig.start(feed)
+      await rig.serveBlog(Reply("<h2>The second note</h2><p>More.</p>" + first))
+      #expect(rig.desktop.titles == ["The second note"])
     }
   }
 
