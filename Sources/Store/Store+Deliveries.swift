@@ -147,13 +147,15 @@ extension Store {
     ) { $0.next() }
   }
 
-  /// Makes the story's queued delivery so urgent, unless it is already. Returns whether there was one.
+  /// Makes the story's queued delivery so urgent, unless it has been so once. Returns whether there was one.
   public func hasten(_ id: StoryID, at output: String, to urgency: Urgency) throws(StoreError) -> Bool {
     try database.run(
       """
       UPDATE deliveries SET urgency = \(urgency), first = NULL, due = NULL, is_over_budget = 0
       WHERE story = \(story: id) AND +output = \(output: output) AND +state = 'queued'
-        AND urgency NOT IN (\(urgency), 'critical')
+        AND NOT EXISTS (
+          SELECT 1 FROM deliveries WHERE story = \(story: id) AND +output = \(output: output)
+            AND urgency IN (\(urgency), 'critical'))
       """)
     return database.changes > 0
   }

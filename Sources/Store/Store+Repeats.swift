@@ -26,6 +26,7 @@ public struct Precedent: Equatable, Sendable {
 extension Store {
   /// Those of the story itself, and some of its link: a few from other feeds, and a few from `feed`. If that
   /// `sharesLinks`, only its entries with the same title count, since thousands may link to one page.
+  /// What one output took in another's place counts for both.
   public func precedents(for story: Story, from feed: String, sharesLinks: Bool, linksSince date: Date)
     throws(StoreError) -> [Precedent]
   {
@@ -36,7 +37,7 @@ extension Store {
     return try database.rows(
       """
       SELECT key, outputs.name, feeds.name, likeness, at, round FROM deliveries JOIN ids ON ids.id = story
-      LEFT JOIN outputs ON outputs.id = coalesce(via, output) LEFT JOIN feeds ON feeds.id = feed
+      LEFT JOIN outputs ON outputs.id IN (output, via) LEFT JOIN feeds ON feeds.id = feed
       WHERE deliveries.id IN (
         SELECT id FROM deliveries WHERE story = \(story: story.id) AND \(sql: Self.countsAsHad)
         UNION ALL SELECT * FROM (\(sameLink) AND feed < \(feed: feed) LIMIT 32)

@@ -19,8 +19,8 @@ public enum Shelf: String, CaseIterable, Sendable {
 public enum InboxOrder: Sendable {
   /// From below this place.
   case newest(before: Int)
-  /// By priority, with the last three days before the rest, and from below a story if one is given.
-  case best(at: Date, after: StoryID? = nil)
+  /// By priority, with the last three days before the rest, and from below where a story stood if one is given.
+  case best(at: Date, after: (story: StoryID, priority: Int)? = nil)
 }
 
 /// Going through a part of the inbox in order, at a cost that does not grow with the rest.
@@ -81,13 +81,18 @@ extension Store {
   }
 
   /// Queries for places, to be run in turn.
-  private static func best(where condition: SQL, at now: Date, after last: StoryID?, byIndex: Bool) -> [SQL] {
+  private static func best(
+    where condition: SQL, at now: Date, after last: (story: StoryID, priority: Int)?, byIndex: Bool
+  ) -> [SQL] {
     let start: Date = now - newsLife
     let standing: SQL = "at > \(start), coalesce(priority, -1), at, place"
     let rest: SQL =
-      last == nil
-      ? condition
-      : "\(condition) AND coalesce((\(standing)) < (SELECT \(standing) FROM inbox WHERE story = \(story: last)), 1)"
+      last.map {
+        """
+        \(condition) AND coalesce(
+          (\(standing)) < (SELECT at > \(start), \($0.priority), at, place FROM inbox WHERE story = \(story: $0.story)), 1)
+        """
+      } ?? condition
     let order: SQL = "priority DESC, at DESC, place DESC"
     guard byIndex else {
       return ["SELECT place FROM inbox WHERE \(rest) ORDER BY at > \(start) DESC, \(order)"]

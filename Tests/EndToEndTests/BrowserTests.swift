@@ -97,6 +97,19 @@ final class BrowserTests {
     try browser.waitUntil("#unread", has: ["3"])
   }
 
+  @Test func undoOutlastsTheView() throws {
+    try visit()
+    try browser.press("e")
+    try browser.waitUntil("#unread", has: ["2"])
+    try browser.press("A")
+    try browser.waitUntil(".banner", says: "Marked 2 stories as read.")
+    try browser.go(to: origin + "/saved")
+    for unread in ["2", "3"] {
+      try browser.press("z")
+      try browser.waitUntil("#unread", has: [unread])
+    }
+  }
+
   @Test func newestIsOneKeyAway() throws {
     try visit()
     try browser.press("n")

@@ -13,7 +13,8 @@ extension Actions {
     if let known = before.outputs.first(where: { $0.kind.name == "ntfy" && ($0.isAway || $0.name == "phone") }
     ) {
       let current = Link(try known.destination.templates.first.map(before.secrets.expand) ?? "")
-      guard server == nil || server?.origin == current?.origin else {
+      guard server == nil || server?.origin == current?.origin && server?.steps == current?.steps.dropLast()
+      else {
         throw Failure("the output `\(known.name)` leads to another server; remove it from the config first")
       }
       var outcome = Outcome([

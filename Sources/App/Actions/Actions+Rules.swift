@@ -56,6 +56,10 @@ extension Actions {
   public func muteAndClear(site: String?, orTyped typed: String) throws -> Outcome {
     let configuration: Configuration = try workspace.configFile.optional.load()
     let draft = try RuleDraft(site.map { "site:" + $0 } ?? typed, topics: configuration.catalog)
+    guard site != nil || !draft.keywords.isEmpty else {
+      throw UsageError(
+        "`\(typed)` is a query, not a word; try it under Rules, which shows what it would mute")
+    }
     var outcome: Outcome = try site.map { try setMuted(true, sites: [$0]) } ?? add([draft], action: .mute)
     // A mute spares replies to you.
     let replies: [String] = configuration.feeds.filter { $0.source.traits.interest == .personal }.map(\.name)

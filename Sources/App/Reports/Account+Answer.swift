@@ -1,3 +1,4 @@
+import Delivery
 import Model
 import Store
 import Text
@@ -11,7 +12,7 @@ extension Account {
   ]
 
   /// What became of the story and why, in one sentence.
-  static func answer(of id: StoryID, events: [Event], waiting: [OutboxEntry], in store: Store)
+  static func answer(of id: StoryID, events: [Event], waiting: [OutboxEntry], away: String?, in store: Store)
     throws(StoreError) -> String
   {
     let entry: InboxEntry? = try store.inboxEntry(id)
@@ -20,7 +21,13 @@ extension Account {
     if let first = waiting.first(where: { !had.contains($0.output) }) {
       let state: String = first.isParked ? "was refused by" : "is waiting for"
       let start: String = had.isEmpty ? "It" : "It reached \(had.listed()), and"
-      return "\(start) \(state) \(first.output)\(first.waitingFor.map { ": \($0)" } ?? "").\(cause)"
+      let mayGoAway =
+        first.output == DesktopSettings.kind.name && !first.isAddressed && first.match.urgency != .critical
+      let relief: String? = away.flatMap {
+        mayGoAway ? " It goes to \($0) if the desktop is locked or gone for five minutes." : nil
+      }
+      return
+        "\(start) \(state) \(first.output)\(first.waitingFor.map { ": \($0)" } ?? "").\(relief ?? "")\(cause)"
     }
     guard had.isEmpty else { return "It reached \(had.listed()).\(cause)" }
     guard let entry else {

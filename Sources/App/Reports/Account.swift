@@ -58,8 +58,12 @@ public struct Account: Encodable {
     if decisions.isEmpty, let last = sightings.last(where: { !$0.isBaseline }) {
       events.append(Event(time: last.time, text: "what was decided is older than the history that is kept"))
     }
+    if events.isEmpty, let record {
+      events.append(Event(time: record.firstSeen, text: "not announced: no poll has come to it yet"))
+    }
     let waiting: [OutboxEntry] = try store.outbox(.story(id), asUnder: revision)
-    let answer: String = try Self.answer(of: id, events: events, waiting: waiting, in: store)
+    let answer: String = try Self.answer(
+      of: id, events: events, waiting: waiting, away: configuration?.awayOutput?.name, in: store)
     events += waiting.map { entry in
       Event(
         time: events.last?.time ?? entry.queuedAt,

@@ -53,7 +53,7 @@ function startSearch() {
 const pageKeys = {
   j: () => move(1),
   k: () => move(-1),
-  E: () => press("#read-page button", document, pageKeys.A),
+  E: () => press(one("[rel=next]") ? "#read-page button" : "#read-page button, #read-all button"),
   A: () => press("#read-all button, #read-page button"),
   z: undo,
   b: () => press("#show-best", document, () => location.assign("/")),

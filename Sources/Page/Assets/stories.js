@@ -2,10 +2,22 @@
 import { all, around, ask, complain, fieldsOf, one, parse, say } from "./common.js";
 import { checkForNewsIn, update } from "./news.js";
 
-/** @type {{token: string, story: HTMLElement | null}[]} What can be undone, the latest last. */
-const undoable = all("#undo").map((button) => ({ token: button.getAttribute("value") || "", story: null }));
+/** @type {Map<string, HTMLElement>} The rows of this view that were acted on, by the tokens that undo that. */
+const rows = new Map();
 /** Actions go to the server in the order of the keys, however fast those come. */
 let queue = Promise.resolve();
+
+/** @returns {string[]} The tokens of what can be undone, the latest last. They outlast the view, as many actions do not. */
+const undoable = () => JSON.parse(sessionStorage.getItem("undo") || "[]");
+
+/** @param {(tokens: string[]) => string[]} change */
+const changeUndoable = (change) => sessionStorage.setItem("undo", JSON.stringify(change(undoable()).slice(-200)));
+
+for (const button of all("#undo")) {
+  const token = button.getAttribute("value") || "";
+  changeUndoable((tokens) => [...tokens.filter((other) => other !== token), token]);
+  button.addEventListener("click", () => changeUndoable((tokens) => tokens.filter((other) => other !== token)));
+}
 
 /** @param {() => Promise<void>} step */
 function inTurn(step) {
@@ -27,7 +39,11 @@ export function select(story) {
 async function act(story, address, fields) {
   /** @type {{message: string, undo?: string}} */
   const outcome = JSON.parse(await ask(address, fields));
-  if (outcome.undo) undoable.push({ token: outcome.undo, story });
+  const token = outcome.undo;
+  if (token) {
+    rows.set(token, story);
+    changeUndoable((tokens) => [...tokens, token]);
+  }
   // The button that had the focus is about to be hidden, in favour of its opposite.
   const button = story.contains(document.activeElement) && around(document.activeElement, "button");
   await update([story]);
@@ -50,13 +66,19 @@ export function mark(story, name, id = story.dataset.id) {
 
 export function undo() {
   inTurn(async () => {
-    const last = undoable.pop();
-    if (!last) return say("There is nothing to undo.");
-    // What led to this view may have changed any of it, so the banner's form brings a new one.
-    if (!last.story) return all("#undo").forEach((button) => button.click());
-    say(JSON.parse(await ask("/undo", [["undo", last.token]])).message);
+    const token = undoable().pop();
+    if (!token) return say("There is nothing to undo.");
+    changeUndoable((tokens) => tokens.slice(0, -1));
+    const story = rows.get(token);
+    if (!story) {
+      // It may have changed any of this view, so a form brings a new one.
+      const form = Object.assign(document.createElement("form"), { method: "post", action: "/undo", hidden: true });
+      form.append(Object.assign(document.createElement("input"), { name: "undo", value: token }));
+      return document.body.appendChild(form).submit();
+    }
+    say(JSON.parse(await ask("/undo", [["undo", token]])).message);
     await update(all("li[data-id]"));
-    select(last.story);
+    select(story);
     checkForNewsIn(0);
   });
 }

@@ -60,9 +60,14 @@ struct InboxView {
   /// One more than a page, if there is more.
   private func entries(of selection: Selection) throws(StoreError) -> [InboxEntry] {
     let shelf: Shelf = tab == .saved ? .saved : selection.show == .all ? .all : .unread
+    // The story may have been marked or have gained points since, so the link says where it stood.
+    let last: (story: StoryID, priority: Int)? = visit.request["after"]?.cut(at: "-").flatMap {
+      priority, id in
+      Int(priority).map { (StoryID(rawValue: id), $0) }
+    }
     let order: InboxOrder =
       isBest(selection)
-      ? .best(at: visit.now, after: visit.request["after"].map(StoryID.init(rawValue:)))
+      ? .best(at: visit.now, after: last)
       : .newest(before: visit.request["before"].flatMap { Int($0) } ?? .max)
     var entries: [InboxEntry] = []
     try visit.store.searchInbox(
@@ -104,9 +109,10 @@ struct InboxView {
     let stories: Markup = isBest(selection) ? list.byAge(shown) : list.byDay(shown)
     guard entries.count > shown.count, let last = shown.last else { return stories }
     let cursor: (String, String) =
-      isBest(selection) ? ("after", last.story.id.rawValue) : ("before", String(last.place))
+      isBest(selection)
+      ? ("after", "\(last.announcement.priority)-\(last.story.id)") : ("before", String(last.place))
     let next: String = selection.address(path: tab.path, adding: [cursor])
-    let unread: [StoryID] = tab == .inbox && selection.show != .all ? shown.map(\.story.id) : []
+    let unread: [StoryID] = tab == .inbox ? shown.filter { !$0.isRead }.map(\.story.id) : []
     return """
       \(stories)
       <div class="more">\(Markup.readPageForm(unread))\

@@ -151,7 +151,10 @@ final class Scheduler: ProbeTarget {
     }
     _ = await poll(ranked, in: newRound(isForBriefing: true)).value
     // On waking, the overdue feeds have stories for it too.
-    for gate in gates.values where gathering.isCatchingUp { await gate.pass {} }
+    for (name, gate) in gates where gathering.isCatchingUp {
+      await gate.pass {}
+      reschedule(name, ifLastAt: gate)
+    }
     return prober.state == .up
   }
 
@@ -164,6 +167,14 @@ final class Scheduler: ProbeTarget {
     for feed in configuration.feeds where gates[feed.name] == nil {
       dueDates[feed.name] = timetable.due(feed.name, at: now)
     }
+  }
+
+  /// Whoever leaves a feed's gate last has to put the feed back on the timetable.
+  private func reschedule(_ name: String, ifLastAt gate: Gate) {
+    guard gate.isEmpty, gates[name] === gate else { return }
+    gates[name] = nil
+    dueDates[name] = timetable.due(name, at: now)
+    setAlarm()
   }
 
   private func setAlarm() {
@@ -269,11 +280,7 @@ final class Scheduler: ProbeTarget {
     return EventLoop.spawn { [self] in
       let results: [Poller.Result] = await turns.concurrentMap { [self] feed, gate in
         let result: Poller.Result = await gate.pass { await run(feed, in: setting) }
-        if gate.isEmpty, gates[feed.name] === gate {
-          gates[feed.name] = nil
-          dueDates[feed.name] = timetable.due(feed.name, at: now)
-          setAlarm()
-        }
+        reschedule(feed.name, ifLastAt: gate)
         let willRetrySoon =
           timetable.records[feed.name]?.trouble.map { $0.blamesNetwork && $0.failures < 2 } ?? false
         gathering.endPoll(

@@ -147,7 +147,25 @@ struct InboxPageTests {
     }
   }
 
-  @Test func bestIsPagedWithoutGapsWhileStoriesAreRead() async throws {
+  @Test func aRowMutesOnlyWords() async throws {
+    try await visit { (visitor, rig, _) async throws in
+      #expect(await visitor.post("do=mute&word=-foo", to: "/").contains("is a query"))
+      #expect(try rig.store.count(.unread) == 5)
+    }
+  }
+
+  @Test func aPageOfASearchCanBeReadByItself() async throws {
+    try await simulate { rig in
+      try await rig.start(onlyNew + noDesktop)
+      for number in 1...120 { rig.internet.post(Item(number, "Story \(number)", time: rig.unixTime)) }
+      await rig.poll()
+      let visitor = await Visitor(in: try SimulatedWorkspace(config: onlyNew, rig: rig))
+      await visitor.post("read=hn:120", to: "/mark")
+      #expect(await visitor.get("/", ["q": "story"]).text.contains("Mark these 99 read"))
+    }
+  }
+
+  @Test func bestIsPagedWithoutGapsWhileStoriesAreReadAndGainPoints() async throws {
     try await simulate { rig in
       try await rig.start(onlyNew + noDesktop)
       for number in 1...250 {
@@ -158,9 +176,11 @@ struct InboxPageTests {
       var (seen, query): ([String], [String: String]) = ([], [:])
       for _ in 1...3 {
         seen += await visitor.titles("/", query)
-        let last = "hn:" + (seen.last?.dropFirst(6) ?? "")
-        await visitor.post("read=" + last, to: "/mark")
-        query = ["after": last]
+        let next = await visitor.get("/", query).text.firstMatch(of: /after=([^"]*)/)?.1
+        let last = try #require(Int(seen.last?.dropFirst(6) ?? ""))
+        try rig.store.setPriority(99, taste: 0, of: .hackerNews(last))
+        await visitor.post("read=hn:\(last)", to: "/mark")
+        query = ["after": next.flatMap { String($0).removingPercentEncoding } ?? ""]
       }
       #expect(seen.sorted() == (1...250).map { "Story \($0)" }.sorted())
     }

@@ -36,6 +36,16 @@ struct AwayTests {
     return [rig.desktop.titles, rig.output("push").titles]
   }
 
+  @Test func aBriefingForTheDesktopLeavesOutWhatThePhoneTookInItsPlace() async throws {
+    try await simulate { rig in
+      try await start(more: "[[briefing]]\nat = '06:00'\nto = 'desktop'\n", in: rig)
+      await post(thenWait: .minutes(10), in: rig)
+      rig.desktop.desktopHold = nil
+      await rig.run(for: .days(1))
+      #expect(await shares(in: rig) == [[], ["News 1"]])
+    }
+  }
+
   @Test func aDesktopThatIsThereKeepsItsStories() async throws {
     try await simulate { rig in
       try await start(hold: nil, in: rig)

@@ -214,6 +214,23 @@ struct RankingTests {
     }
   }
 
+  @Test func anUrgentRuleThatHasHadItsSayDoesNotHastenAMilestone() async throws {
+    try await simulate { rig in
+      rig.front(1, "Old", score: 5)
+      let rules = rule("outage", "urgency = 'high'") + rule("score>=50")
+      try await rig.start(
+        "attention.per_day = 1\n" + rules
+          + "[feeds.best]\nevery = '10m'\nnotify = 'matches'\n[feeds.top]\nevery = '10m'\n")
+      for (id, title, score) in [(2, "Big", 60), (3, "Outage", 5), (3, "Outage", 60)] {
+        rig.front(id, title, score: score)
+        await rig.run(for: .minutes(11))
+      }
+      rig.internet.update { $0.lists["new"] = [3] }
+      await rig.run(for: .minutes(11))
+      #expect(rig.desktop.titles == ["Big", "Outage"])
+    }
+  }
+
   @Test func aHolidayDoesNotMakeARareFeedABusyOne() async throws {
     try await simulate { rig in
       rig.publish("rare", every: .days(3))

@@ -4,6 +4,19 @@ import StandIn
 import Testing
 
 struct SchedulingTests {
+  @Test func aFeedThatABriefingWaitedForIsPolledAgain() async throws {
+    try await simulate { rig in
+      rig.internet["/blog"] = RSSFeed.reply(titles: ["Old"])
+      try await rig.start(blog + "[[briefing]]\nat = '06:00'\n")
+      rig.network.latency = { $0.path == "/blog" ? .seconds(6) : .zero }
+      rig.clock.suspend(for: .days(1))
+      await rig.run(for: .minutes(5))
+      rig.internet["/blog"] = RSSFeed.reply(titles: ["New", "Old"])
+      await rig.run(for: .hours(2))
+      #expect(rig.desktop.titles.contains("New"))
+    }
+  }
+
   @Test func eachFeedKeepsItsScheduleAcrossRestarts() async throws {
     try await simulate { rig in
       try await rig.start("")
