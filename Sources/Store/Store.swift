@@ -61,6 +61,14 @@ public final class Store {
     }
   }
 
+  /// A transaction that touches so many `stories`. Thousands would push each other's pages out of the usual cache.
+  public func transaction(over stories: Int, _ body: () throws(StoreError) -> Void) throws(StoreError) {
+    guard stories > 500 else { return try transaction(body) }
+    try database.with("cache_size", "-49152", restoring: "-512") { () throws(StoreError) in
+      try transaction(body)
+    }
+  }
+
   /// Reads every page, and throws if one is damaged.
   public func verify() throws(StoreError) {
     guard try database.value("PRAGMA quick_check(1)") == "ok" else {

@@ -26,10 +26,13 @@ public struct WebFeedSource: Source {
   public let address: Endpoint
 
   private let updates: Bool
+  /// YouTube answers 404 or 500 for days on end, for feeds that exist.
+  private let isFickle: Bool
 
   public init(_ address: Endpoint, updates: Bool = false) {
     self.updates = updates
     self.address = address
+    isFickle = address.url.text.contains("youtube.com/feeds/")
   }
 
   public var traits: SourceTraits {
@@ -41,9 +44,6 @@ public struct WebFeedSource: Source {
   public var endpoint: Endpoint? { address }
 
   public func setup(in services: Services) -> [String] { updates ? ["updates"] : [] }
-
-  /// YouTube answers 404 or 500 for days on end, for feeds that exist.
-  private var isFickle: Bool { address.url.text.contains("youtube.com/feeds/") }
 
   /// A status page tells of an incident's end by changing its entry, and none of that can wait.
   static func draft(at address: Template, title: String?) -> FeedDraft {

@@ -13,7 +13,7 @@ extension Poll {
     leaving loading: Set<StoryID>,
     into outcome: inout Outcome
   ) throws(StoreError) {
-    try store.transaction { () throws(StoreError) in
+    try store.transaction(over: pending.count) { () throws(StoreError) in
       try store.save(outcome.record, ofFeed: feed.name, now: now)
       try storeListing(comparison)
       try storeIdentity(comparison)
