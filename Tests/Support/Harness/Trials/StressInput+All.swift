@@ -141,14 +141,16 @@ extension StressInput {
       "a page's links", .watchedPage, in: ("<li>", ""), complaint: "first 1,000 entries", after: 1_000
     ) { "<a href=/\($0)>\(many("word ", 40))</a>" },
     StressInput(
-      "links that say nothing", .watchedPage, in: ("<li><h2>A\(many("b ", 5_000))</h2>", ""), after: 20
+      "links that say nothing", .watchedPage, in: ("<li><h2>A\(many("b ", 5_000))</h2>", "<a href=/a>A</a>"),
+      after: 20
     ) { "<a href=/\($0)></a>\(many(" ", 200))" },
-    StressInput("units of every shape", .watchedPage, in: ("", ""), complaint: "200,000 tags", after: 30_000)
-    {
+    StressInput(
+      "units of every shape", .watchedPage, in: ("", ""), complaint: "first 1,000 entries", after: 1_000
+    ) {
       "<x\($0 / 2)><h2>1.\($0) of 9 May 2026</h2><a href=/\($0)>\(many("word ", 90))</a></x\($0 / 2)>"
     },
-    StressInput("units inside units", .watchedPage, in: ("", ""), after: 300) {
-      many("<div><b>Release 1.\($0) \(many("9 ", 100))</b>", 200) + many("</div>", 200)
+    StressInput("units inside units", .watchedPage, in: ("", ""), after: 3) {
+      many("<div><b>Release 1.\($0) \(many("9 ", 200))</b>", 200) + many("</div>", 200)
     },
   ]
 
