@@ -7,7 +7,7 @@ const rows = new Map();
 /** Actions go to the server in the order of the keys, however fast those come. */
 let queue = Promise.resolve();
 
-/** @returns {string[]} The tokens of what can be undone, the latest last. They outlast the view, as many actions do not. */
+/** @returns {string[]} The tokens of what can be undone, the latest last. They outlast the view. */
 const undoable = () => JSON.parse(sessionStorage.getItem("undo") || "[]");
 
 /** @param {(tokens: string[]) => string[]} change */
