@@ -68,19 +68,17 @@ extension [PageTrace] {
         || places[..<index].reversed().lazy.compactMap { $0 }.first.map { $0 < place } == true
           && index < count - 1
     }
-    match(by: { $0.text == 0 ? nil : [$0.name, $0.link, $0.text] }) { index, place in
-      self[index].version == 0 && keepsOrder(index, place)
-    }
     let (links, names) = (Set(map(\.link)), Set(map(\.name)))
     let hasAllMoved = old.count { $0.link != 0 && !links.contains($0.link) && names.contains($0.name) } > 1
-    match(by: { [$0.name] }) { index, place in
+    // A release comes again when it gets its date, and another story when it is at the top with a new link or date.
+    func isNoSequel(_ index: Int, _ place: Int) -> Bool {
       let (new, was) = (self[index], old[place])
-      guard keepsOrder(index, place) else { return false }
-      // A release comes again when it gets its date, and another story when it is at the top with a new link or date.
       if new.version != 0 { return was.date != 0 || new.date == 0 || index > 1 }
       return index > 0 || hasAllMoved || new.link == was.link && new.date == was.date
     }
-    match(by: { $0.link == 0 ? nil : [$0.link, $0.version] }) { self[$0].name != old[$1].name }
+    match(by: { $0.text == 0 || $0.version != 0 ? nil : [$0.name, $0.link, $0.text] }, if: keepsOrder)
+    match(by: { [$0.name] }, if: { keepsOrder($0, $1) && isNoSequel($0, $1) })
+    match(by: { $0.link == 0 ? nil : [$0.link, $0.version] }, if: { self[$0].name != old[$1].name })
     match(by: { $0.text == 0 ? nil : [$0.text, $0.version, $0.link, $0.date] }, if: keepsOrder)
     for index in indices { self[index].id = places[index].flatMap { old[$0].id } }
   }

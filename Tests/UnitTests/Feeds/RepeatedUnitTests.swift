@@ -11,11 +11,13 @@ struct RepeatedUnitTests {
     let title: @Sendable (Int) -> String
     let entry: @Sendable (_ number: Int, _ place: Int) -> String
 
+    /// In the pattern, # stands for an entry's number and @ for its post's title.
     init(
-      _ name: String, titled title: @escaping @Sendable (Int) -> String = post,
+      _ name: String, titled pattern: String = "@",
       _ entry: @escaping @Sendable (Int, Int) -> String
     ) {
-      (testDescription, self.title, self.entry) = (name, title, entry)
+      (testDescription, self.entry) = (name, entry)
+      title = { pattern.replacing("#", with: String($0)).replacing("@", with: post($0)) }
     }
 
     func page(upTo newest: Int) -> Reply {
@@ -34,21 +36,21 @@ struct RepeatedUnitTests {
   private let feed = noLists + unpaced + "[feeds.blog]\nsource = 'page'\nurl = 'http://blog.test/blog'\n"
 
   static let layouts = [
-    Layout("anchors from the top", titled: { "2.\($0)" }) {
+    Layout("anchors from the top", titled: "2.#") {
       "<section id=id\($1)><h2>2.\($0)<a href=#id\($1)>¶</a></h2><p>It is better.</section>"
     },
-    Layout("headings over links", titled: { "Версия 3.\($0)" }) { number, _ in
+    Layout("headings over links", titled: "Версия 3.#") { number, _ in
       "<h3>Версия 3.\(number)</h3><ul>"
         + (1...5).map { "<li><a href=/docs/\(number)\($0)>the \(tags[$0 - 1]) guide \(number)</a></li>" }
         .joined() + "</ul>"
     },
-    Layout("numbered sections", titled: { "Erts 9.\($0)" }) {
+    Layout("numbered sections", titled: "Erts 9.#") {
       "<h2>1.\($1)&nbsp; Erts 9.\($0)</h2><h3>Fixes</h3><p>Some.</p>"
     },
-    Layout("a badge on the newest", titled: { "v1.\($0) (latest)" }) {
+    Layout("a badge on the newest", titled: "v1.# (latest)") {
       "<h2>v1.\($0)\($1 == 1 ? " (latest)" : "")</h2><p>Some.</p>"
     },
-    Layout("major releases a level higher", titled: { "1.\($0).0" }) { number, _ in
+    Layout("major releases a level higher", titled: "1.#.0") { number, _ in
       let level = number == 4 ? 2 : 3
       return "<h\(level)>1.\(number).0</h\(level)><p>Some.</p>"
     },
@@ -66,14 +68,14 @@ struct RepeatedUnitTests {
       "<table><tr><td>0\(number).05.2026<td><a href=/p/\(number)>\(post(number))</a><td><a href=/u/\(number)>ada\(number)</a></table>"
     },
     Layout("links from the top") { "<li><a href=/show?n=\($1)>\(post($0))</a></li>" },
-    Layout("a link that passes to the newest", titled: { "Version 2.\($0)" }) {
+    Layout("a link that passes to the newest", titled: "Version 2.#") {
       "<li><a href=/docs/\($1 == 1 ? "latest" : String($0))>Version 2.\($0)</a></li>"
     },
-    Layout("numbers before versions", titled: { "4.6.\($0)" }) { "<h2>10.\($1) 4.6.\($0)</h2><p>Some.</p>" },
-    Layout("a version before another", titled: { "1.\($0) for Python 3.9" }) { number, _ in
+    Layout("numbers before versions", titled: "4.6.#") { "<h2>10.\($1) 4.6.\($0)</h2><p>Some.</p>" },
+    Layout("a version before another", titled: "1.# for Python 3.9") { number, _ in
       "<h2>1.\(number) for Python 3.9</h2><p>Some.</p>"
     },
-    Layout("ages in headings", titled: { "\(post($0)) 1 h ago" }) {
+    Layout("ages in headings", titled: "@ 1 h ago") {
       "<h2>\(post($0)) <small>\($1) h ago</small></h2><p>About \(tags[$0 - 1]).</p>"
     },
     Layout("several in a day") {
@@ -87,7 +89,7 @@ struct RepeatedUnitTests {
       let card = "<a href=/p/\($0)><div>\(post($0))</div><p>About \(tags[$0 - 1]), at last.</p></a>"
       return $1 == 1 ? "<section>\(card)</section>" : card
     },
-    Layout("bold releases over links", titled: { "버전 1.\($0)" }) { number, _ in
+    Layout("bold releases over links", titled: "버전 1.#") { number, _ in
       "<p><b>버전 1.\(number)</b></p><ul><li><a href=/docs/\(number)>the \(tags[number - 1]) guide to it</a></ul>"
     },
     Layout("a featured post") {
