@@ -41,11 +41,13 @@ struct BrowserLikeTests {
         && request.query == ["q": "café", "x": "A"])
   }
 
-  @Test(arguments: [("/rss", true), ("http://feeds.example/rss", true), ("http://10.0.0.1/rss", false)])
+  @Test(arguments: [
+    ("/all.rss", true), ("http://feeds.example/all.rss", true), ("http://10.0.0.1/all.rss", false),
+  ])
   func addWorksBehindAPrivateProxyForPublicFeedsAlone(href: String, isAdded: Bool) throws {
     let sandbox = try Sandbox()
     sandbox.internet["/"] = Reply("<html><link rel=alternate type=application/rss+xml href='\(href)'>")
-    sandbox.internet["/rss"] = feed
+    sandbox.internet["/all.rss"] = feed
     #expect(try (sandbox.run("add", "http://blog.example/").status == 0) == isAdded)
   }
 
