@@ -46,6 +46,9 @@ public struct OutboxEntry: Equatable, Sendable {
   public let attempts: Int
   /// Whether the output refused it for good.
   public let isParked: Bool
+
+  /// Whether an `away` output may take it in the desktop's place.
+  public var mayGoAway: Bool { !isAddressed && match.urgency != .critical }
 }
 
 /// Why a queued story is not sent after all.

@@ -21,8 +21,7 @@ extension Account {
     if let first = waiting.first(where: { !had.contains($0.output) }) {
       let state: String = first.isParked ? "was refused by" : "is waiting for"
       let start: String = had.isEmpty ? "It" : "It reached \(had.listed()), and"
-      let mayGoAway =
-        first.output == DesktopSettings.kind.name && !first.isAddressed && first.match.urgency != .critical
+      let mayGoAway = first.output == DesktopSettings.kind.name && first.mayGoAway
       let relief: String? = away.flatMap {
         mayGoAway ? " It goes to \($0) if the desktop is locked or gone for five minutes." : nil
       }

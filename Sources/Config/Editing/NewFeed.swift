@@ -20,11 +20,6 @@ public struct NewFeed: Sendable {
     self.tags = tags
   }
 
-  /// A web feed.
-  public init(name: String, url: String, notify: FeedSettings.Notify? = nil, tags: [String] = []) {
-    self.init(name: name, keys: [("url", url.tomlQuoted)], notify: notify, tags: tags)
-  }
-
   var lines: [String] {
     ["[feeds.\(name.tomlKey)]"] + keys.map { "\($0.name) = \($0.value)" }
       + (notify.map { ["notify = \($0.rawValue.tomlQuoted)"] } ?? [])

@@ -25,7 +25,8 @@ struct AdvertisedFeeds {
   private let pageLinks: Set<String>
 
   init(in page: HTTPResponse) {
-    let elements: [XMLElement] = HTML.elements(named: ["link", "base"], in: Charset.normalized(page.body))
+    let html: [UInt8] = Charset.normalized(page.body)
+    let elements: [XMLElement] = HTML.elements(named: ["link", "base"], in: html)
     let base: String =
       elements.first { $0.name == "base" }?["href"].flatMap { Link.resolve($0, against: page.url) }
       ?? page.url
@@ -40,7 +41,7 @@ struct AdvertisedFeeds {
     addresses = offers.prefix(100).sorted { merit($0) > merit($1) }.map(\.url).uniqued
 
     let here: Link? = Link(page.url)
-    let links: [Link] = HTML.elements(named: ["a"], in: Charset.normalized(page.body)).compactMap {
+    let links: [Link] = HTML.elements(named: ["a"], in: html).compactMap {
       $0["href"].flatMap { Link.resolve($0, against: base) }.flatMap { Link($0) }
     }
     pageLinks = Set(links.map(\.identity))

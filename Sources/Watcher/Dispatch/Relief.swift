@@ -39,7 +39,7 @@ final class Relief {
 
   /// Sends the next message, if one is due. Returns when to be called again at the latest, if that is known.
   func relieve(_ desktop: OutputQueue, of waiting: OutputQueue.Contents) async throws -> Date? {
-    let lent: OutputQueue.Contents = waiting.filter { !$0.isAddressed && $0.match.urgency != .critical }
+    let lent: OutputQueue.Contents = waiting.filter { $0.mayGoAway }
     guard !lent.candidates.isEmpty, try channel.queue.scheduledHold(at: now) == nil else { return nil }
     let known: Date? = try store.desktopAwaySince()
     let since: Date = min(known ?? now, now)

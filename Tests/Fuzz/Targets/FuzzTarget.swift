@@ -117,6 +117,6 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
       precondition(!editor.configuration.keywords.contains("a"))
     }
     _ = try? editor.removeFeed(named: "a")
-    try? editor.add([NewFeed(name: "b", url: "http://b.example")])
+    try? editor.add([NewFeed(name: "b", keys: [("url", "http://b.example".tomlQuoted)], notify: nil)])
   }
 }

@@ -109,7 +109,9 @@ struct ConfigTests {
     var editor = try ConfigEditor("# mine\n\n# quiet\n[desktop]\nburst = 1\n")
     _ = try editor.add(["a \"b\""], to: .keywords)
     let watched = "# mine\n\nkeywords = [\"a \\\"b\\\"\"]\n# quiet\n[desktop]\nburst = 1\n"
-    try editor.add([NewFeed(name: "a b", url: "https://a.example/", tags: ["t"])])
+    try editor.add([
+      NewFeed(name: "a b", keys: [("url", "https://a.example/".tomlQuoted)], notify: nil, tags: ["t"])
+    ])
     #expect(editor.text == watched + "\n[feeds.\"a b\"]\nurl = \"https://a.example/\"\ntags = [\"t\"]\n")
     try editor.removeFeed(named: "a b")
     #expect(editor.text == watched)
@@ -117,8 +119,8 @@ struct ConfigTests {
 
   @Test func anEditThatWouldMakeTheConfigTooLargeToReadIsRefused() throws {
     var editor = try ConfigEditor("")
-    let feed = NewFeed(
-      name: "a", url: "http://a.test/" + String(repeating: "a", count: 8 << 20), notify: nil, tags: [])
+    let url = "http://a.test/" + String(repeating: "a", count: 8 << 20)
+    let feed = NewFeed(name: "a", keys: [("url", url.tomlQuoted)], notify: nil)
     let error = #expect(throws: (any Error).self) { try editor.add([feed]) }
     #expect(error.map { "\($0)" }?.contains("limit of 8 MiB") == true && editor.text.isEmpty)
   }

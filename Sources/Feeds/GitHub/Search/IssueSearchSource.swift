@@ -34,8 +34,7 @@ struct IssueSearchSource: Source {
   var traits: SourceTraits {
     var traits: SourceTraits = GitHub.traits(every: .minutes(15), requestsPerPoll: searches.count)
     traits.sought =
-      terms.quoted
-      + terms.bare.filter { !$0.contains(":") && !$0.hasPrefix("-") && !Self.operators.contains($0) }
+      phrases + words.filter { !$0.contains(":") && !$0.hasPrefix("-") && !Self.operators.contains($0) }
     return traits
   }
 
@@ -44,30 +43,31 @@ struct IssueSearchSource: Source {
   func templates(in services: Services) -> [Template] { api.templates(in: services) }
   func quota(in services: Services) -> Quota? { api.searchQuota }
 
-  /// Its phrases in quotes, but for those of a qualifier, and the words outside quotes.
-  private var terms: (quoted: [String], bare: [String]) {
-    let pieces: [Substring] = query.split(separator: "\"", omittingEmptySubsequences: false)
-    let quoted: [Int] = pieces.indices.filter {
-      !$0.isMultiple(of: 2) && pieces[$0 - 1].last.map(":-".contains) != true
+  /// The query cut at its quotes, so that every other piece is a quoted one.
+  private var pieces: [Substring] { query.split(separator: "\"", omittingEmptySubsequences: false) }
+
+  /// Those in quotes, but for a qualifier's or an excluded one.
+  private var phrases: [String] {
+    zip(pieces, pieces.dropFirst()).enumerated().compactMap { index, pair in
+      index.isMultiple(of: 2) && pair.0.last.map(":-".contains) != true ? String(pair.1) : nil
     }
-    let outside: [Substring] = pieces.indices.filter { $0.isMultiple(of: 2) }.map { pieces[$0] }
-    return (
-      quoted.map { String(pieces[$0]) },
-      outside.flatMap { $0.split(whereSeparator: " ()".contains) }.map(String.init)
-    )
   }
+
+  /// What stands between spaces, outside quotes.
+  private var tokens: [Substring] {
+    pieces.enumerated().filter { $0.offset.isMultiple(of: 2) }.flatMap { $0.element.split(separator: " ") }
+  }
+
+  private var words: [String] { tokens.flatMap { $0.split(whereSeparator: "()".contains) }.map(String.init) }
 
   /// Only the advanced mode knows operators and groups. It is not for every query, as it joins two `repo:` by AND.
   private var isAdvanced: Bool {
-    let outside: [Substring] = query.split(separator: "\"", omittingEmptySubsequences: false).enumerated()
-      .filter { $0.offset.isMultiple(of: 2) }.map(\.element)
-    return terms.bare.contains { $0 == "OR" || $0 == "AND" }
-      || outside.flatMap { $0.split(separator: " ") }.contains { $0.hasPrefix("(") }
+    words.contains { $0 == "OR" || $0 == "AND" } || tokens.contains { $0.hasPrefix("(") }
   }
 
   /// GitHub may refuse a search that does not say which of the two it is for.
   private var searches: [String] {
-    let words: [String] = terms.bare.map { $0.lowercased() }
+    let words: [String] = self.words.map { $0.lowercased() }
     let types: [String] = ["is:issue", "is:pull-request"]
     if types.contains(where: words.contains) { return [query] }
     // AND binds more tightly than OR.
