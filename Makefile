@@ -3,23 +3,29 @@ VERSION := $(shell sed -n 's/^public let version.*"\(.*\)"/\1/p' Sources/Model/V
 # A newer compiler or library may warn of anything, which must not stop a user's build.
 STRICT := -Xswiftc -warnings-as-errors
 FLAGS := $(if $(CI),$(STRICT))
+CURL_STUB := .build/curl-stub
 # Linked statically, so that the program needs no Swift runtime where it is installed.
-RELEASE := swift build -c release --static-swift-stdlib $(FLAGS)
+RELEASE := swift build -c release --static-swift-stdlib --pkg-config-path $(CURL_STUB) $(FLAGS)
 BINARY := .build/release/newsbell
+LAST_RELEASE := .build/last-release
 NEED := packaging/need-packages
 
 BUILD_PACKAGES := g++ pkg-config libcurl4-openssl-dev libglib2.0-dev libmicrohttpd-dev libnotify-dev \
 	libpcre2-dev libsqlite3-dev libsystemd-dev libtomlplusplus-dev libxml2-dev
 TEST_PACKAGES := chromium chromium-driver curl dbus-daemon dunst fish fonts-dejavu-core libglib2.0-bin man-db \
 	openssl python3-aiosmtpd qrencode socat sqlite3 strace systemd tzdata xvfb zsh
-DESKTOP_PACKAGES := adwaita-icon-theme breeze-icon-theme curl dbus-daemon dconf-gsettings-backend dunst \
-	fonts-cantarell fonts-dejavu-core gjs gnome-shell imagemagick kwin-x11 libglib2.0-bin mako-notifier openbox \
-	plasma-desktop plasma-workspace python3-dbusmock sway tesseract-ocr tesseract-ocr-eng xdotool xfce4-notifyd xvfb
 
-.PHONY: words vectors forecast build run demo test test-release test-newest test-services test-desktops lint format install uninstall deb test-vm bench soak fuzz test-asan clean
+PACKAGES_deb := dpkg-dev
+PACKAGES_rpm := rpm
+PACKAGES_arch := fakeroot libarchive-tools makepkg pacman-package-manager zstd
+ROOT_PACKAGES := debian-archive-keyring iproute2 mmdebstrap
+
+.PHONY: build run demo install uninstall deb rpm arch tarball lint format clean words vectors forecast
+.PHONY: test test-release test-newest test-services test-desktops test-systems test-vm test-asan bench soak fuzz
 
 build:
 	@$(NEED) $(BUILD_PACKAGES)
+	@[ -f $(CURL_STUB)/libcurl.pc ] || packaging/curl-stub $(CURL_STUB)
 	$(RELEASE) --product newsbell
 
 run: build
@@ -48,9 +54,14 @@ test-services:
 	Tests/Services/run
 
 test-desktops: build
-	@$(NEED) $(DESKTOP_PACKAGES)
+	@$(NEED) $(ROOT_PACKAGES)
 	$(RELEASE) --product real-desktops
 	Tests/Desktops/run .build/release $(ARGS)
+
+test-systems: deb tarball
+	@$(NEED) $(ROOT_PACKAGES)
+	$(RELEASE) --product main-job
+	Tests/Systems/run .build/release/main-job .build/deb/*.deb .build/tarball/*.tar.gz $(ARGS)
 
 lint:
 	@$(NEED) $(BUILD_PACKAGES) eslint node-typescript python3-venv systemd
@@ -65,27 +76,28 @@ format:
 	swift format --in-place --recursive --parallel Package.swift Sources Tests Benchmarks
 
 # Root often has no Swift on its PATH, so `sudo make install` takes the binary that `make build` left.
-install: $(if $(and $(SUDO_USER),$(wildcard $(BINARY))),,build)
-	packaging/install install "$(DESTDIR)" "$(PREFIX)" $(BINARY)
+install uninstall: $(if $(and $(SUDO_USER),$(wildcard $(BINARY))),,build)
+	@stage=$$(mktemp -d) && trap 'rm -rf "$$stage"' EXIT && packaging/stage $(BINARY) "$$stage" && \
+	  DESTDIR="$(DESTDIR)" "$$stage/install" $(if $(filter uninstall,$@),--remove) "$(PREFIX)"
 
-uninstall:
-	packaging/install uninstall "$(DESTDIR)" "$(PREFIX)"
-
-deb: build
-	@$(NEED) dpkg-dev
-	packaging/build-deb $(VERSION) $(BINARY)
+deb rpm arch tarball: build
+	@$(NEED) $(PACKAGES_$@)
+	packaging/stage $(BINARY) .build/stage
+	rm -rf .build/$@ && mkdir .build/$@
+	packaging/build-$@ $(VERSION) .build/stage .build/$@
+	@ls .build/$@/*
 
 test-vm: deb
-	@$(NEED) mmdebstrap qemu-system-x86 e2fsprogs
-	Tests/first-release deb
-	Tests/VM/run .build/deb/newsbell_$(VERSION)_amd64.deb .build/0.1.0/.build/deb/newsbell_0.1.0_amd64.deb
+	@$(NEED) $(ROOT_PACKAGES) qemu-system-x86 e2fsprogs
+	Tests/last-release deb
+	Tests/VM/run .build/deb/*.deb $(LAST_RELEASE)/.build/deb/*.deb
 
 bench: build
 	@$(NEED) dbus-daemon dunst fonts-dejavu-core libglib2.0-bin newsboat openssl ripgrep sfeed socat time xvfb
 	$(RELEASE) --product mock-desktop
 	$(RELEASE) --product bench
-	Tests/first-release build
-	.build/release/bench --first-release $(abspath .build/0.1.0/$(BINARY)) $(ARGS)
+	Tests/last-release build
+	.build/release/bench --last-release $(abspath $(LAST_RELEASE)/$(BINARY)) $(ARGS)
 
 soak: build
 	@$(NEED) sqlite3

@@ -5,6 +5,8 @@ let strict: [SwiftSetting] = [
   .enableUpcomingFeature("ExistentialAny"),
   // An async function stays on its caller's executor, so nothing strays off the event loop.
   .enableUpcomingFeature("NonisolatedNonsendingByDefault"),
+  // The linker can drop or fold a function only if it has a section of its own.
+  .unsafeFlags(["-Xfrontend", "-function-sections"], .when(configuration: .release)),
 ]
 
 /// For the modules in which little time is spent.
@@ -13,6 +15,9 @@ let compact: [SwiftSetting] = strict + [.unsafeFlags(["-Osize"], .when(configura
 func system(_ name: String, pkgConfig: String, apt: String) -> Target {
   .systemLibrary(name: name, path: "Sources/System/\(name)", pkgConfig: pkgConfig, providers: [.apt([apt])])
 }
+
+/// A pkg-config file of ours, for a library that is not to be linked as its own file says.
+func own(_ file: String) -> String { "\(Context.packageDirectory)/Sources/System/\(file)" }
 
 func module(
   _ name: String, _ dependencies: [Target.Dependency], path: String? = nil, settings: [SwiftSetting] = strict
@@ -23,8 +28,9 @@ func module(
 func program(
   _ name: String, _ dependencies: [Target.Dependency], path: String? = nil, excluding: [String] = []
 ) -> Target {
-  // The static runtime holds many identical specialisations, which the linker can fold.
-  let folding: LinkerSetting = .unsafeFlags(["-Xlinker", "--icf=safe"], .when(configuration: .release))
+  // Many specialisations are identical, and what is not exported can be dropped if nothing calls it.
+  let folding: LinkerSetting = .unsafeFlags(
+    ["-Xlinker", "--icf=all", "-Xlinker", "--no-export-dynamic"], .when(configuration: .release))
   return .executableTarget(
     name: name, dependencies: dependencies, path: path, exclude: excluding, swiftSettings: compact,
     linkerSettings: [folding])
@@ -39,11 +45,11 @@ let package = Package(
     system("CCurl", pkgConfig: "libcurl", apt: "libcurl4-openssl-dev"),
     system("CGLib", pkgConfig: "gio-2.0", apt: "libglib2.0-dev"),
     system("CMicrohttpd", pkgConfig: "libmicrohttpd", apt: "libmicrohttpd-dev"),
-    system("CNotify", pkgConfig: "libnotify", apt: "libnotify-dev"),
+    system("CNotify", pkgConfig: own("CNotify/alone.pc"), apt: "libnotify-dev"),
     system("CPCRE2", pkgConfig: "libpcre2-8", apt: "libpcre2-dev"),
     system("CSQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev"),
     system("CSystemd", pkgConfig: "libsystemd", apt: "libsystemd-dev"),
-    system("CXML", pkgConfig: "libxml-2.0", apt: "libxml2-dev"),
+    system("CXML", pkgConfig: own("CXML/headers.pc"), apt: "libxml2-dev"),
     .target(name: "CArguments", path: "Sources/System/CArguments"),
     .target(
       name: "CWords", path: "Sources/System/CWords",
@@ -118,6 +124,7 @@ let package = Package(
     program("demo", ["StandIn", "Harness"], path: "Tests/Demo"),
     program("real-services", ["StandIn", "Harness"], path: "Tests/Services", excluding: ["run"]),
     program("real-desktops", ["StandIn", "Harness"], path: "Tests/Desktops", excluding: ["run"]),
+    program("main-job", ["StandIn", "Harness"], path: "Tests/Systems", excluding: ["run", "install"]),
     program("soak", ["Harness", "Simulation"], path: "Tests/Soak"),
     program(
       "bench",

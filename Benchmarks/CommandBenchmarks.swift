@@ -22,7 +22,7 @@ func matcher() throws {
   let keywords = (0..<10_000).map { $0 % 10 == 0 ? String(random.pick(used)) : random.word() + random.word() }
   func trying(_ config: String, with binary: String = Sandbox.binary) throws -> [String] {
     let text = config + "\n" + Internet.servicesTable(at: sandbox.base)
-    let path = try sandbox.write(binary == Sandbox.binary ? text : text.forFirstRelease, to: random.word())
+    let path = try sandbox.write(text, to: random.word())
     return [binary, "try", "--config", path, "--input", stories]
   }
   let topics = try sandbox.run("topics", "--json").objects.compactMap { $0["name"] as? String }
@@ -32,7 +32,7 @@ func matcher() throws {
       "try --input, 10 keywords": trying("keywords = \(Array(keywords.prefix(10)))"),
       "try --input, 10000 keywords": trying("keywords = \(keywords)"),
       "try --input, every topic": trying("topics = \(topics)"),
-      "0.1.0, 10000 keywords": trying("keywords = \(keywords)", with: firstRelease()),
+      "0.2.0, 10000 keywords": trying("keywords = \(keywords)", with: lastRelease()),
       "rg -iwFf, 10000 keywords": ["rg", "-iwFf", list, stories],
     ], in: sandbox, runs: 5)
   // GNU grep takes minutes in a UTF-8 locale.
@@ -103,7 +103,7 @@ func bigFeed() throws {
 
 func size() throws {
   let sandbox = try Sandbox()
-  for (name, binary) in [("newsbell", Sandbox.binary), ("0.1.0", try firstRelease())] {
+  for (name, binary) in [("newsbell", Sandbox.binary), ("0.2.0", try lastRelease())] {
     let bytes = try sandbox.shell("strip -o ~/stripped '\(binary)' && stat -c %s ~/stripped").lines.first
     report("\(name), stripped", (bytes.flatMap(Double.init) ?? .nan) / 1_048_576, "MiB")
   }

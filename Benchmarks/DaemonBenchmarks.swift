@@ -13,25 +13,6 @@ private func hackerNews(_ config: String = "") throws -> Sandbox {
   return sandbox
 }
 
-/// Puts TLS in front of the sandbox's server, for as long as the result is kept.
-private func serveOverTLS(_ sandbox: Sandbox) throws -> Child {
-  try sandbox.shell(
-    "mkdir ~/trust; cd ~/trust; openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=x -addext subjectAltName=IP:127.0.0.1 -keyout ../key -out cert.pem; openssl rehash ."
-  )
-  let front = try Child([
-    "socat", "-d", "-d",
-    "OPENSSL-LISTEN:0,bind=127.0.0.1,fork,verify=0,key=\(sandbox.folder)/key,cert=\(sandbox.folder)/trust/cert.pem",
-    "TCP:" + sandbox.base.trimmingPrefix("http://"),
-  ])
-  try eventually("TLS is up: \(front.errors)") { front.errors.contains(/127.0.0.1:\d+\n/) }
-  let address = front.errors.firstMatch(of: /127.0.0.1:\d+/)?.0 ?? ""
-  try sandbox.write(
-    contents(of: sandbox.configPath).replacing(sandbox.base, with: "https://" + address),
-    to: sandbox.configPath)
-  sandbox.environment["SSL_CERT_DIR"] = sandbox.folder + "/trust"
-  return front
-}
-
 func idle() throws {
   let topics = try Sandbox().run("topics", "--json").objects.compactMap { $0["name"] as? String }
   let features = "topics = \(topics)\n[desktop]\nper_day = 12\n[[briefing]]\nat = '08:00'\n"
@@ -41,7 +22,7 @@ func idle() throws {
   try liking.run("like", "--from", liking.write(random.bookmarks(300), to: "bookmarks.html"))
   try idle(in: liking, labelled: "300 likes: ")
   let sandbox = try hackerNews(features)
-  try withExtendedLifetime(serveOverTLS(sandbox)) { try idle(in: sandbox, labelled: "over TLS: ") }
+  try withExtendedLifetime(sandbox.serveOverTLS()) { try idle(in: sandbox, labelled: "over TLS: ") }
 }
 
 private func idle(in sandbox: Sandbox, labelled label: String) throws {
@@ -64,11 +45,11 @@ private func idle(in sandbox: Sandbox, labelled label: String) throws {
 
 private typealias Rival = (name: String, sandbox: Sandbox, desktop: DesktopSession, daemon: Child)
 
-/// This release and the first, side by side.
+/// This release and the last, side by side.
 private func rivals(pollingEvery interval: String) throws -> [Rival] {
-  let rivals = try [("newsbell", Sandbox.binary), ("0.1.0", firstRelease())].map { name, binary in
+  let rivals = try [("newsbell", Sandbox.binary), ("0.2.0", lastRelease())].map { name, binary in
     let sandbox = try hackerNews("[feeds.new]\nevery = '\(interval)'\n")
-    try sandbox.use(binary)
+    sandbox.binary = binary
     let desktop = try DesktopSession(in: sandbox)
     try desktop.startMock()
     return Rival(name, sandbox, desktop, try sandbox.startDaemon())
@@ -122,10 +103,10 @@ extension Child {
 }
 
 func writes() throws {
-  for (name, binary) in [("newsbell", Sandbox.binary), ("0.1.0", try firstRelease())] {
+  for (name, binary) in [("newsbell", Sandbox.binary), ("0.2.0", try lastRelease())] {
     let sandbox = try Sandbox(
       config: noLists + noDesktop + (1...300).map { "[feeds.f\($0)]\nurl = 'BASE/f\($0)'\n" }.joined())
-    try sandbox.use(binary)
+    sandbox.binary = binary
     for feed in 1...300 {
       sandbox.internet["/f\(feed)"] = RSSFeed.reply(titles: (0..<20).map { "Entry \($0) of \(feed)" })
     }
@@ -135,14 +116,6 @@ func writes() throws {
     report(
       "\(name): written for an unchanged poll, 300 feeds",
       Double(daemon.statistic("wchar", file: "io") - before) / 15_000, "bytes")
-  }
-}
-
-extension Sandbox {
-  fileprivate func use(_ release: String) throws {
-    binary = release
-    guard release != Self.binary else { return }
-    try write(contents(of: configPath).forFirstRelease, to: configPath)
   }
 }
 

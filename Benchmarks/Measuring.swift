@@ -69,13 +69,8 @@ extension SeededRandom {
   }
 }
 
-/// The binary of 0.1.0, which `make bench` builds.
-func firstRelease() throws -> String {
-  guard let path = option("--first-release") else { throw HarnessError("give --first-release BINARY") }
+/// The binary of 0.2.0, which `make bench` builds.
+func lastRelease() throws -> String {
+  guard let path = option("--last-release") else { throw HarnessError("give --last-release BINARY") }
   return path
-}
-
-extension String {
-  /// This config, with only those services that 0.1.0 knows.
-  var forFirstRelease: String { replacing(/\n(lobsters|github|bluesky|telegram) = .*/, with: "") }
 }

@@ -1,6 +1,6 @@
 // Measures the release binary beside its peers.
 //
-//   bench [NAME…] --first-release BINARY [--stories FILE] [--timeline FILE] [--weeks FILE] [--pairs FILE]
+//   bench [NAME…] --last-release BINARY [--stories FILE] [--timeline FILE] [--weeks FILE] [--pairs FILE]
 //     [--saves FOLDER]
 //
 // --stories is JSON lines of Hacker News items for the matcher to read; without it, stories are invented.
@@ -14,6 +14,7 @@ let benchmarks: KeyValuePairs<String, () async throws -> Void> = [
   "list": bigFeed,
   "writes": writes, "inbox": largeInbox, "size": size, "polls": manyPolls, "months": sixMonths,
   "attention": attention, "priority": priority, "taste": taste, "pairs": sameNews, "flood": flood,
+  "round": roundGrowth, "removal": removalGrowth, "refusals": refusalGrowth, "largest": largest,
 ]
 let chosen = benchmarks.filter { CommandLine.arguments.contains($0.key) }
 for (name, benchmark) in chosen.isEmpty ? Array(benchmarks) : chosen {

@@ -52,7 +52,7 @@ public struct ConfigFile: Sendable {
         "\(path) exists already and was left alone; `newsbell init --merge` adds what it lacks. To see the example: newsbell generate config"
       )
     }
-    try File.replace(path, with: Array(exampleConfig.utf8))
+    try File.replace(path, with: Array(Starter.config.utf8))
   }
 
   /// Changes the file in one step, keeping its encoding, and only if it is sound before and after. If an editor saves

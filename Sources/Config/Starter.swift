@@ -15,6 +15,30 @@ public enum Starter {
   static let topInterval: String = "20m".tomlQuoted
   static let briefing: [String] = ["[[briefing]]", "name = \"Morning\"", "at = [\"08:00\"]"]
 
+  /// What `init` writes: one screen.
+  public static let config: String = """
+    ## newsbell's settings, which take effect when you save.
+    ## `newsbell generate config` shows the others, and `man 5 newsbell` every key.
+
+    keywords = []   # such as ["swift", "open source", "postgres*", "sqlite.org"]
+    topics = []     # such as ["security"]; `newsbell topics` lists them
+    mute = []       # stories with one of these never reach you
+
+    [attention]
+    per_day = \(perDay)    # interruptions: the best stories alone, the rest in digests
+    # quiet = ["22:00-08:00", "sat,sun 08:00-11:00"]
+
+    ## A story or two a day on any subject, early in its rise. Delete to go without.
+    \(breakingRule.joined(separator: "\n"))
+
+    [feeds.top]
+    every = \(topInterval)   # so that breaking stories are seen early
+
+    ## The ten best stories that you have not had, in one digest.
+    \(briefing.joined(separator: "\n"))
+
+    """
+
   /// What a config starts from when a command other than `init` makes it.
   static let firstConfig: String = "[attention]\nper_day = \(perDay)\n"
 

@@ -3,7 +3,7 @@ import Runtime
 /// Why a message was not delivered, which decides when it is tried again.
 public struct DeliveryError: Error, Equatable, CustomStringConvertible {
   public enum Kind: Equatable, Sendable {
-    /// The desktop is not there, and costs nothing to ask again soon.
+    /// The desktop is not there.
     case absent
     /// No connection came about.
     case unreachable
@@ -22,12 +22,20 @@ public struct DeliveryError: Error, Equatable, CustomStringConvertible {
   public let retryAfter: Duration?
   /// Whether every message would be refused, and asking again would do harm.
   public let isForAll: Bool
+  /// Whether the output's `watch` will tell when this is over, so that it need seldom be tried.
+  public private(set) var isWatched: Bool = false
 
   public init(_ description: String, kind: Kind, retryAfter: Duration? = nil, isForAll: Bool = false) {
     self.description = description
     self.kind = kind
     self.retryAfter = retryAfter
     self.isForAll = isForAll
+  }
+
+  public static func watchedAbsence(_ description: String) -> DeliveryError {
+    var error = DeliveryError(description, kind: .absent)
+    error.isWatched = true
+    return error
   }
 
   /// Sorts a server's answer into what is worth another try and what is not.

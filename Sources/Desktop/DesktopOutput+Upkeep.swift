@@ -111,7 +111,7 @@ extension DesktopOutput {
     let message = Message(
       id: Self.earlier, content: .digest(Array(announcements.prefix(Self.earlierLimit)), name: "Earlier"))
     var popup: Popup = await popup(of: message, urgency: .low, on: server)
-    popup.alias = Self.earlier
+    if server.has(.needsAliases) { popup.alias = Self.earlier }
     let isPaced = announcements.contains { !$0.match.isMatched }
     try await show(popup) { ShownPopup(subject(of: message), urgency: .low, isPaced: isPaced) }
   }

@@ -51,13 +51,14 @@ public final class DesktopOutput: Output {
     var popup = Popup(
       summary: text.summary, body: text.body, icon: icon(), urgency: urgency, timeout: settings.timeout)
     popup.imagePath = await picture(for: message, isSquare: server.has(.squashesPictures))
+    popup.namesDesktopEntry = !server.has(.dropsInstalledWithSender)
     if parts.isAttended, server.hasActions {
       popup.actions = actions(for: message, on: server)
       popup.isResident = server.has(.needsResidents)
     }
     // A notice is not in the inbox, so it could not be gathered once it was pushed out.
     let mustStay = urgency == .critical || message.announcements.isEmpty
-    if server.has(.keepsFew) && mustStay || server.dropsWithSender && !parts.isAttended {
+    if server.has(.needsAliases) && mustStay || server.has(.dropsWithSender) && !parts.isAttended {
       popup.alias = message.id
     }
     return popup

@@ -15,7 +15,8 @@ public protocol NotificationServer: AnyObject, Sendable {
   /// Throws if no server answers promptly. `starting` lets the bus start one.
   func probe(starting: Bool) async throws(DeliveryError) -> ServerInfo
 
-  /// Whether the screen is locked or do-not-disturb is on, as far as the desktop tells.
+  /// Whether the screen is locked or do-not-disturb is on, as far as the desktop tells. Throws as for a
+  /// missing server if the user has switched newsbell's popups off.
   func hold() async throws(DeliveryError) -> Hold?
 
   /// Shows a popup on the server that was last probed. Nil if it shows, but under an id that is not known.
@@ -30,8 +31,9 @@ public protocol NotificationServer: AnyObject, Sendable {
 
 @EventLoop
 public protocol Browser: AnyObject, Sendable {
-  /// Runs `command` with `url` as its last argument. The token lets the new window take the focus.
-  func open(_ url: String, with command: [String], activationToken: String?) async throws(Failure)
+  /// Runs `command` with `url` as its last argument, or with none opens the desktop's own browser. The token lets
+  /// the new window take the focus.
+  func open(_ url: String, with command: [String]?, activationToken: String?) async throws(Failure)
 }
 
 public struct ServerInfo: Equatable, Sendable {
@@ -48,17 +50,15 @@ public struct ServerInfo: Equatable, Sendable {
   public init(name: String, version: String, capabilities: [String]) {
     self.name = name
     self.version = version
+    quirks = Quirks.of(name, version: version)
+    let capabilities: Set<String> = Set(capabilities).subtracting(quirks.falseCapabilities)
     hasMarkup = capabilities.contains("body-markup")
     hasLinks = hasMarkup && capabilities.contains("body-hyperlinks")
     hasActions = capabilities.contains("actions")
     hasSound = capabilities.contains("sound")
-    quirks = Quirks.table[name] ?? Quirks()
   }
 
   public func has(_ trait: Quirks.Trait) -> Bool { quirks.traits.contains(trait) }
-
-  /// GNOME after 43 takes a program's popups away when it exits.
-  var dropsWithSender: Bool { has(.keepsFew) && Int(version.prefix(while: \.isNumber)) ?? 0 > 43 }
 }
 
 public enum PopupEvent: Sendable {
@@ -87,7 +87,8 @@ public struct Popup: Sendable {
   public var hasSound: Bool = false
   public var imagePath: String?
   public var actions: [(action: Action, label: String)] = []
+  public var namesDesktopEntry: Bool = true
   public var isResident: Bool = false
-  /// Makes it pass for a program of its own, so that newsbell's other popups cannot push it out.
+  /// Makes it pass for a program of its own, which newsbell's other popups and its exit leave alone.
   public var alias: Fingerprint?
 }

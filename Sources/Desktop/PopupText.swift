@@ -66,7 +66,10 @@ struct PopupText {
     return (way + lines).joined(separator: "\n")
   }
 
-  private func escaped(_ text: String) -> String { server.hasMarkup ? text.markupEscaped : text }
+  private func escaped(_ text: String) -> String {
+    if server.hasMarkup { return text.markupEscaped }
+    return server.has(.swallowsTags) ? text.replacing("<", with: "‹") : text
+  }
 
   private func link(_ label: String, to url: String) -> String {
     "<a href=\"\(url.attributeEscaped)\">\(label.markupEscaped)</a>"

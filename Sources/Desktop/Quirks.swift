@@ -7,12 +7,26 @@ public struct Quirks: Equatable, Sendable {
     case squashesPictures
     /// It makes a link of an address in the body.
     case findsAddresses
+    /// It shows entities as they are written, and still takes what follows a `<` for a tag.
+    case swallowsTags
     case showsDefaultAsButton
-    /// It keeps three popups of a program, and pushes out the oldest.
+    /// It takes a click on the popup, and no other action.
+    case hasNoButtons
+    /// It keeps only so many popups of a program, and pushes out the oldest.
     case keepsFew
+    /// It keeps so few that a popup which must stay has to pass for another program's.
+    case needsAliases
+    /// It takes a program's popups away when that exits.
+    case dropsWithSender
+    /// It does that only if a popup names a desktop entry.
+    case dropsInstalledWithSender
+    /// During do-not-disturb it destroys every popup, however urgent.
+    case discardsWhenUndisturbed
+    /// GNOME's Settings can switch off one program's popups, or only their banners.
+    case hasProgramSwitches
     /// It tells of a click only the connection that made the popup.
     case answersOnlySender
-    /// Its history keeps a popup's links, and loses its actions.
+    /// A popup keeps its links and loses its actions, in its history or once the sender has gone.
     case keepsOnlyLinks
     /// Its history keeps the actions of a popup that is resident, which the sender then has to close.
     case needsResidents
@@ -25,11 +39,15 @@ public struct Quirks: Equatable, Sendable {
   }
 
   /// Where do-not-disturb is read.
-  public enum DoNotDisturbSetting: Sendable {
-    case inhibited, gsettings, xfconf, dunstPaused, makoMode
+  public enum DoNotDisturbSetting: Equatable, Sendable {
+    case inhibited, xfconf, dunstPaused, makoMode, swayNC, cosmicConfig
+    /// The key is false during do-not-disturb.
+    case gsettings(schema: String, key: String)
   }
 
   public var traits: Set<Trait> = []
+  /// Capabilities that it declares and does not have.
+  var falseCapabilities: Set<String> = []
   /// How much of a title it shows, as `String.breadth` measures.
   public var titleBreadth: Int?
   public var doNotDisturb: DoNotDisturbSetting = .inhibited
@@ -40,23 +58,53 @@ public struct Quirks: Equatable, Sendable {
   /// What its user may not expect.
   public var remark: String?
 
-  /// By the name that the server gives.
-  static let table: [String: Quirks] = [
+  /// By the name and version that a server gives.
+  static func of(_ name: String, version: String) -> Quirks {
+    let numbers: [Int] = version.split(separator: ".").map { Int($0.prefix(while: \.isNumber)) ?? 0 }
+    func isAtLeast(_ least: Int...) -> Bool { !numbers.lexicographicallyPrecedes(least) }
+    var quirks: Quirks = table[name] ?? Quirks()
+    if name == "gnome-shell" {
+      if isAtLeast(44) { quirks.traits.insert(.dropsWithSender) }
+      if !isAtLeast(48) { quirks.traits.insert(.needsAliases) }
+      quirks.remark =
+        "it keeps \(isAtLeast(48) ? "ten" : "three") popups, so older ones gather under \"Earlier\"; "
+        + "low urgency gets no banner"
+    }
+    if name == "Plasma", isAtLeast(6, 4) {
+      quirks.traits.formUnion([.keepsOnlyLinks, .squashesPictures])
+      quirks.remark =
+        "once newsbell has stopped, a popup opens by its link; its history leaves out low urgency"
+    }
+    return quirks
+  }
+
+  private static let table: [String: Quirks] = [
     "gnome-shell": Quirks(
       traits: [
         .joinsLines, .squashesPictures, .findsAddresses, .keepsFew, .answersOnlySender, .needsEntry,
-        .hidesLowUrgency,
+        .hidesLowUrgency, .hasProgramSwitches,
       ],
-      titleBreadth: 33, doNotDisturb: .gsettings, principal: "org.gnome.Shell",
-      doNotDisturbMend: "gsettings set org.gnome.desktop.notifications show-banners true",
-      remark: "it keeps three popups, so older ones gather under \"Earlier\"; low urgency gets no banner"),
+      titleBreadth: 33,
+      doNotDisturb: .gsettings(schema: "org.gnome.desktop.notifications", key: "show-banners"),
+      principal: "org.gnome.Shell",
+      doNotDisturbMend: "gsettings set org.gnome.desktop.notifications show-banners true"),
     "Plasma": Quirks(
       traits: [.needsResidents, .needsEntry, .hidesLowUrgency], titleBreadth: 60,
       remark: "its history leaves out popups of low urgency"),
+    "cinnamon": Quirks(
+      traits: [.findsAddresses, .squashesPictures, .dropsInstalledWithSender, .discardsWhenUndisturbed],
+      doNotDisturb: .gsettings(schema: "org.cinnamon.desktop.notifications", key: "display-notifications"),
+      doNotDisturbMend: "gsettings set org.cinnamon.desktop.notifications display-notifications true",
+      remark: "it throws popups away during do-not-disturb, so even critical stories wait for its end"),
+    "cosmic-notifications": Quirks(
+      traits: [.swallowsTags, .hasNoButtons], falseCapabilities: ["body-markup", "sound"],
+      doNotDisturb: .cosmicConfig, remark: "a click opens a story; it draws no buttons"),
     "Xfce Notify Daemon": Quirks(
       traits: [.showsDefaultAsButton], titleBreadth: 37, doNotDisturb: .xfconf,
       doNotDisturbMend: "xfconf-query -c xfce4-notifyd -p /do-not-disturb -s false",
       remark: "Open opens a story; a click elsewhere only closes its popup"),
+    "SwayNotificationCenter": Quirks(
+      titleBreadth: 35, doNotDisturb: .swayNC, doNotDisturbMend: "swaync-client --dnd-off --inhibitors-clear"),
     "mako": Quirks(
       traits: [.restoresClosed], doNotDisturb: .makoMode, doNotDisturbMend: "makoctl mode -r do-not-disturb",
       remark: "it draws no buttons: use `makoctl invoke comments`, `mute` or `save`"),

@@ -7,7 +7,7 @@ import Text
 extension Judge {
   /// Whether a model's answer could change what becomes of a story that arrives like this.
   public func awaitsModel(_ matcher: RuleMatcher, isWantedByFeed: Bool = false) -> Bool {
-    let wanting: [RuleBook.Entry] = rules.wantRules.filter { matcher.mayMatch($0, given: .nothing) }
+    let wanting: [RuleBook.Entry] = matcher.wanting.filter { matcher.mayMatch($0, given: .nothing) }
     guard !wanting.isEmpty || isWantedByFeed, !mutes.holds(matcher, whatever: .nothing),
       !less.holds(matcher, whatever: .nothing)
     else { return false }
@@ -17,7 +17,7 @@ extension Judge {
 
   /// The rules that only a model could make fire, since one of their interests has no words to stand in for it.
   public func rulesNeedingModel(_ matcher: RuleMatcher) -> [Fingerprint] {
-    rules.wantRules.filter { entry in
+    matcher.wanting.filter { entry in
       entry.rule.query.topics.contains { $0.interest?.words.isEmpty == true }
         && matcher.awaitsModel(for: entry)
     }.map(\.rule.key)
@@ -84,7 +84,7 @@ extension Judge {
   }
 
   private func feedTrigger(for matcher: RuleMatcher) -> Trigger {
-    let isKept = rules.wantRules.contains {
+    let isKept = matcher.wanting.contains {
       $0.rule.action == .inbox && matcher.mustMatch($0, given: .nothing)
     }
     return Trigger(

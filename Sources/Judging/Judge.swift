@@ -29,8 +29,8 @@ public struct Judge {
     labels = feed.labels
     isFirehose = feed.source.traits.interest == .firehose
     isReviewed = feed.source.traits.review != .never
-    mutes = Restraint(mutesOf: rules, sites: mutedSites, feed: feed)
-    less = Restraint(lessRulesOf: rules, feed: feed)
+    mutes = Restraint(mutesOf: feed, sites: mutedSites)
+    less = Restraint(lessRulesOf: feed)
   }
 
   public var hasThresholds: Bool { isReviewed && !rules.thresholds.isEmpty }
@@ -53,7 +53,7 @@ public struct Judge {
 
   /// The rules that would fire if the story arrived like this: `verdict` without its account.
   public func firing(_ matcher: RuleMatcher) -> [RuleBook.Entry] {
-    let matching: [RuleBook.Entry] = rules.wantRules.filter(matcher.matches)
+    let matching: [RuleBook.Entry] = matcher.wanting.filter(matcher.matches)
     return matching.isEmpty || mutes.reason(for: matcher) != nil ? [] : matching
   }
 
@@ -69,10 +69,10 @@ public struct Judge {
   {
     guard !mutes.holds(known, whatever: .anything) else { return false }
     let changes = PossibleChanges(changing: PossibleChanges.byFetching.changing, growth: growth)
-    if rules.thresholds.contains(where: { !spent.contains($0.rule.key) && known.mayMatch($0, given: changes) }
-    ) {
-      return true
+    let hopeful: [RuleBook.Entry] = known.wanting.filter {
+      $0.rule.isThreshold && !spent.contains($0.rule.key)
     }
+    if hopeful.contains(where: { known.mayMatch($0, given: changes) }) { return true }
     let isOnlyMuted =
       occasion.letsFire(Self.wholeFeed)
       || rules.wantRules.contains { !$0.rule.isThreshold && occasion.letsFire($0.rule.key) }
@@ -87,13 +87,13 @@ public struct Judge {
     var verdict = Verdict()
     var fired: [RuleBook.Entry] = []
     var open: [RuleBook.Entry] = []
-    var missed: [RuleBook.Entry] = []
-    for entry in rules.wantRules where entry.rule.isThreshold || occasion.letsFire(entry.rule.key) {
+    var met: Set<Int> = []
+    for entry in matcher.wanting where entry.rule.isThreshold || occasion.letsFire(entry.rule.key) {
       let key: Fingerprint = entry.rule.key
       let isOpen: Bool = matcher.awaitsModel(for: entry)
-      if !isOpen, !matcher.matches(entry) {
-        if !spent.contains(key) { missed.append(entry) }
-      } else if spent.contains(key), entry.rule.isThreshold || occasion != .update {
+      guard isOpen || matcher.matches(entry) else { continue }
+      if !spent.contains(key) { met.insert(entry.place) }
+      if spent.contains(key), entry.rule.isThreshold || occasion != .update {
         if !isOpen { verdict.account.append("\(entry.label) matches, but was settled for this story before") }
       } else if occasion.letsFire(key) {
         if isOpen { open.append(entry) } else { fired.append(entry) }
@@ -116,27 +116,46 @@ public struct Judge {
       verdict.account.insert("its title or text has changed", at: 0)
       verdict.triggers = verdict.triggers.map(\.asUpdate)
     }
-    watch(missed, of: matcher, growth: growth, in: &verdict)
+    let watched: [RuleBook.Entry] = thresholdsInReach(of: matcher, growth: growth).filter {
+      !met.contains($0.place) && !spent.contains($0.rule.key)
+    }
+    verdict.armed.formUnion(watched.map(\.rule.key))
+    verdict.account += misses(
+      of: matcher, among: rules(for: occasion, but: spent), met: met, watched: watched)
     return verdict
   }
 
-  private func watch(
-    _ missed: [RuleBook.Entry], of matcher: RuleMatcher, growth: Int?, in verdict: inout Verdict
-  ) {
-    if isReviewed, missed.contains(where: \.rule.isThreshold), !mutes.holds(matcher, whatever: .anything) {
-      let changes = PossibleChanges(changing: PossibleChanges.anything.changing, growth: growth)
-      verdict.armed.formUnion(
-        missed.filter { $0.rule.isThreshold && matcher.mayMatch($0, given: changes) }.map(\.rule.key))
+  private func thresholdsInReach(of matcher: RuleMatcher, growth: Int?) -> [RuleBook.Entry] {
+    guard hasThresholds, !mutes.holds(matcher, whatever: .anything) else { return [] }
+    let changes = PossibleChanges(changing: PossibleChanges.anything.changing, growth: growth)
+    return matcher.wanting.filter { $0.rule.isThreshold && matcher.mayMatch($0, given: changes) }
+  }
+
+  /// Those that a story is held against. For most stories that is a list which the book has ready.
+  private func rules(for occasion: Occasion, but spent: Set<Fingerprint>) -> [RuleBook.Entry] {
+    let all: [RuleBook.Entry] =
+      switch occasion {
+      case .arrival, .update: rules.wantRules
+      case .baseline: rules.thresholds
+      case .review(let armed): rules.wantRules.filter { $0.rule.isThreshold || armed.contains($0.rule.key) }
+      }
+    return spent.isEmpty ? all : all.filter { !spent.contains($0.rule.key) }
+  }
+
+  /// Why the rules did not match, but for those at the places that were `met`.
+  private func misses(
+    of matcher: RuleMatcher, among all: [RuleBook.Entry], met: Set<Int>, watched: [RuleBook.Entry]
+  ) -> [String] {
+    let passedOver: Set<Int> = met.union(watched.map(\.place))
+    let others: [RuleBook.Entry] = all.prefix(Self.explainedMisses + passedOver.count).filter {
+      !passedOver.contains($0.place)
     }
-    let watched: [RuleBook.Entry] = missed.filter { verdict.armed.contains($0.rule.key) }
-    let nearestFirst: [RuleBook.Entry] = watched + missed.filter { !verdict.armed.contains($0.rule.key) }
-    verdict.account += nearestFirst.prefix(Self.explainedMisses).map { entry in
+    let reasons: [String] = (watched + others).prefix(Self.explainedMisses).enumerated().map { index, entry in
       "\(entry.label) did not match: \(matcher.reason(for: entry))"
-        + (verdict.armed.contains(entry.rule.key) ? "; watching" : "")
+        + (index < watched.count ? "; watching" : "")
     }
-    if missed.count > Self.explainedMisses {
-      verdict.account.append("\((missed.count - Self.explainedMisses).counting("other rule")) did not match")
-    }
+    let rest: Int = all.count - met.count - reasons.count
+    return reasons + (rest > 0 ? ["\(rest.counting("other rule")) did not match"] : [])
   }
 }
 

@@ -5,20 +5,25 @@ import Rules
 /// What holds one feed's stories back: the mute rules and muted sites, or the `less` rules.
 struct Restraint {
   private let verb: String
-  private let rules: [RuleBook.Entry]
+  private let applies: (Rule) -> Bool
   private let sites: Set<String>
 
-  init(mutesOf book: RuleBook, sites: Set<String>, feed: FeedSettings) {
+  init(mutesOf feed: FeedSettings, sites: Set<String>) {
     let isPersonal = feed.source.traits.interest == .personal
     verb = "muted"
-    rules = isPersonal ? book.muteRules.filter { !$0.rule.isList } : book.muteRules
+    applies = { $0.action == .mute && !(isPersonal && $0.isList) }
     self.sites = isPersonal ? [] : sites.subtracting(feed.domains)
   }
 
-  init(lessRulesOf book: RuleBook, feed: FeedSettings) {
+  init(lessRulesOf feed: FeedSettings) {
+    let isPersonal = feed.source.traits.interest == .personal
     verb = "sunk"
-    rules = feed.source.traits.interest == .personal ? [] : book.lessRules
+    applies = { $0.action == .less && !isPersonal }
     sites = []
+  }
+
+  private func rules(for matcher: RuleMatcher) -> [RuleBook.Entry] {
+    matcher.candidates.filter { applies($0.rule) }
   }
 
   private func site(of story: Story) -> String? {
@@ -28,18 +33,18 @@ struct Restraint {
   /// Nil unless it holds the story back now, whatever a model may yet say.
   func reason(for matcher: RuleMatcher) -> String? {
     if let site = site(of: matcher.story) { return "\(verb), because the site \(site) is" }
-    return rules.first { matcher.mustMatch($0, given: .nothing) }.map {
+    return rules(for: matcher).first { matcher.mustMatch($0, given: .nothing) }.map {
       "\(verb) by \($0.label): \(matcher.reason(for: $0))"
     }
   }
 
   /// Whether it holds the story back, and will go on doing so.
   func holds(_ matcher: RuleMatcher, whatever changes: PossibleChanges) -> Bool {
-    site(of: matcher.story) != nil || rules.contains { matcher.mustMatch($0, given: changes) }
+    site(of: matcher.story) != nil || rules(for: matcher).contains { matcher.mustMatch($0, given: changes) }
   }
 
   /// Whether it is for a model to say if it holds the story back.
   func awaitsModel(_ matcher: RuleMatcher) -> Bool {
-    rules.contains(where: matcher.awaitsModel) && !holds(matcher, whatever: .nothing)
+    rules(for: matcher).contains(where: matcher.awaitsModel) && !holds(matcher, whatever: .nothing)
   }
 }

@@ -1,2 +1,2 @@
 /// This release of newsbell. The Makefile reads the number from here.
-public let version: String = "0.2.0"
+public let version: String = "0.3.0"

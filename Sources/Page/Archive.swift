@@ -32,7 +32,7 @@ final class Archive {
       try trial.judge(recent: stories, alongside: visit.store, since: since, latest: latest)
       return nil
     }
-    try Trial.replay(visit.store, since: since, latest: latest, in: [trial])
+    try trial.replay(visit.store, since: since, latest: latest)
     if case .failure(let error) = result {
       return "the search service is away (\(error.description.prefix { $0 != ";" }))"
     }

@@ -5,6 +5,8 @@ public struct RuleBook: Sendable {
   /// A rule, with its words as a range of the lexicon's phrases.
   public struct Entry: Sendable {
     public let rule: Rule
+    /// Its place in the book.
+    public let place: Int
     let condition: Expression<Range<Int>>
   }
 
@@ -18,6 +20,7 @@ public struct RuleBook: Sendable {
   /// Those that its rules name.
   public let topics: [Topic]
   let lexicon: Lexicon
+  let index: RuleIndex
   let topicSet: TopicSet
   /// The words of each interest among the topics, by its name.
   let interests: [String: Expression<Range<Int>>]
@@ -31,7 +34,8 @@ public struct RuleBook: Sendable {
         return first..<lexicon.phrases.count
       }
     }
-    entries = rules.map { Entry(rule: $0, condition: condition($0.query)) }
+    entries = rules.enumerated().map { Entry(rule: $1, place: $0, condition: condition($1.query)) }
+    index = RuleIndex(entries.map(\.condition))
     topics = rules.flatMap(\.query.topics).uniqued
     interests = topics.compactMap(\.interest).reduce(into: [:]) { $0[$1.name] = condition($1.query) }
     self.lexicon = lexicon

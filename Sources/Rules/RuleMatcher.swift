@@ -22,6 +22,10 @@ public final class RuleMatcher {
   /// The points that it is heading for, on `top` or not.
   public private(set) lazy var forecast: Int? =
     story.credibleScore == nil ? nil : recordedForecast ?? Forecast.peak(of: story, rank: rank, at: now)
+  /// The only rules that can match it, now or later, in the book's order.
+  public private(set) lazy var candidates: [RuleBook.Entry] = book.index.rules(given: clues).map {
+    book.entries[$0]
+  }
   private lazy var titleHits: [Lexicon.Hit] = story.title.map(book.lexicon.hits) ?? []
   private lazy var textHits: [Lexicon.Hit] = story.text.map(book.lexicon.hits) ?? []
   private lazy var summaryHits: [Lexicon.Hit] = opening.map(book.lexicon.hits) ?? []
@@ -48,6 +52,9 @@ public final class RuleMatcher {
     self.firstSeen = firstSeen
     self.now = now
   }
+
+  /// The notify and inbox rules among the `candidates`.
+  public var wanting: [RuleBook.Entry] { candidates.filter(\.rule.action.wantsStories) }
 
   public func matches(_ entry: RuleBook.Entry) -> Bool { holds(entry.condition) }
 
@@ -114,6 +121,14 @@ public final class RuleMatcher {
     case .forecast: rank != nil && Forecast.isSound(for: story, at: now) ? forecast : nil
     case .age: (story.time ?? firstSeen).map { max(0, now.unixTime - $0.unixTime) }
     }
+  }
+
+  private var clues: [RuleIndex.Clue] {
+    var clues: [RuleIndex.Clue] = book.index.fields.flatMap(hits).map { .phrase($0.phrase) }
+    clues += (home?.domains ?? []).map(RuleIndex.Clue.site)
+    clues += story.authors.map { .author($0.lowercased()) }
+    clues += story.tags.map { .tag($0.lowercased()) }
+    return clues + feedLabels.map(RuleIndex.Clue.feed)
   }
 
   private func holds(_ term: Term) -> Bool {

@@ -66,7 +66,7 @@ extension Store {
     SELECT group_concat(CASE
         WHEN state = 'dropped' THEN reason
         WHEN state = 'queued' OR parked_under != \(revision) THEN 'waiting'
-        ELSE state END || ' ' || outputs.name, char(10))
+        ELSE state END || ' ' || iif(is_diverted AND state = 'delivered', 'standard output', outputs.name), char(10))
     FROM deliveries JOIN outputs ON outputs.id = coalesce(via, output)
     """
   }

@@ -7,7 +7,8 @@ import Store
 /// When each feed is due, and what its failures do to that. Time and chance come from outside.
 public struct Timetable {
   private struct Feed {
-    let settings: FeedSettings
+    let schedule: Schedule
+    let patience: Duration
     let setup: Fingerprint
     let host: String
     let hasQuota: Bool
@@ -17,6 +18,7 @@ public struct Timetable {
   private static let quickRetryPeriod: Duration = .minutes(10)
   /// For how long a feed has to answer 410 to be given up.
   private static let goneGracePeriod: Duration = .days(3)
+  private static let mostSlack: Duration = .seconds(2)
 
   public private(set) var records: [String: FeedRecord]
   private var feeds: [String: Feed] = [:]
@@ -37,7 +39,7 @@ public struct Timetable {
     order = configuration.feeds.map(\.name)
     feeds = configuration.feeds.reduce(into: [:]) { feeds, feed in
       feeds[feed.name] = Feed(
-        settings: feed, setup: configuration.setup(of: feed),
+        schedule: feed.schedule, patience: feed.source.traits.patience, setup: configuration.setup(of: feed),
         host: configuration.link(of: feed)?.authority ?? "",
         hasQuota: feed.source.quota(in: configuration.services) != nil)
     }
@@ -53,7 +55,7 @@ public struct Timetable {
   public func backoffKey(of name: String) -> Fingerprint { Backoff.key(ofHost: host(of: name)) }
 
   public var shortestIntervals: [String: Duration] {
-    Dictionary(feeds.values.map { ($0.host, $0.settings.schedule.interval) }, uniquingKeysWith: min)
+    Dictionary(feeds.values.map { ($0.host, $0.schedule.interval) }, uniquingKeysWith: min)
   }
 
   /// Nil for a feed that is not being polled. It is in the past for one that is overdue.
@@ -66,7 +68,7 @@ public struct Timetable {
     else { return max(now, postponed) }
     guard record.trouble == nil else { return isGone(name) ? nil : max(record.notBefore ?? now, postponed) }
     let scheduled: Date = min(
-      feed.settings.schedule.next(after: last, in: zone), retries[name] ?? .distantFuture)
+      feed.schedule.next(after: last, in: zone), retries[name] ?? .distantFuture)
     return max(scheduled, record.notBefore ?? scheduled, postponed)
   }
 
@@ -85,22 +87,23 @@ public struct Timetable {
 
   /// The feeds that have failed for so long while others worked.
   public func failing(for span: Duration = .days(1)) -> [String] {
-    let lastWorked: Date = lastWorked
+    let lastWorked: Date = successes.max() ?? .distantPast
     return order.filter { name in
       guard let record = records[name], let since = record.trouble?.since, let last = record.lastPoll else {
         return false
       }
-      let patience: Duration = feeds[name]?.settings.source.traits.patience ?? .zero
+      let patience: Duration = feeds[name]?.patience ?? .zero
       return last - since >= span + patience && lastWorked > since || isGone(name)
     }
   }
 
-  /// How early a feed may go, so as to share a round and a wake-up with another.
-  public func slack(of name: String) -> Duration {
-    guard case .every(let interval) = feeds[name]?.settings.schedule, records[name]?.notBefore == nil,
-      postponements[name] == nil
-    else { return .zero }
-    return min(interval / 50, .seconds(2))
+  /// A feed may go a little early, so as to share a round and a wake-up with another.
+  public func mayGo(_ name: String, due: Date, at now: Date) -> Bool {
+    guard due > now else { return true }
+    guard due <= now + Self.mostSlack, case .every(let interval) = feeds[name]?.schedule,
+      records[name]?.notBefore == nil, postponements[name] == nil
+    else { return false }
+    return due <= now + interval / 50
   }
 
   /// Whether a stream's event should lead to a poll, which it should not while the feed is backing off.
@@ -115,18 +118,20 @@ public struct Timetable {
         return nil
       }
       let record: FeedRecord? = records[name]
-      let isAtClockTimes: Bool = if case .at = feed.settings.schedule { true } else { false }
+      let isAtClockTimes: Bool = if case .at = feed.schedule { true } else { false }
       let mayGoEarly = record?.trouble?.blamesNetwork ?? (!feed.hasQuota && !isAtClockTimes)
-      guard due <= now + slack(of: name) || mayGoEarly else { return nil }
+      let isDue: Bool = mayGo(name, due: due, at: now)
+      guard isDue || mayGoEarly else { return nil }
       return ProbeCandidate(
-        feed: name, host: feed.host, isDue: due <= now + slack(of: name), lastSuccess: record?.lastSuccess,
+        feed: name, host: feed.host, isDue: isDue, lastSuccess: record?.lastSuccess,
         troubleSince: record?.trouble?.since)
     }
   }
 
   /// Whether another failure that may be the network's is worth checking the network for.
   public func needsWitness(_ name: String) -> Bool {
-    records[name]?.trouble.map { $0.failures < 2 || lastWorked <= $0.since } ?? true
+    guard let trouble = records[name]?.trouble else { return true }
+    return trouble.failures < 2 || !successes.contains { $0 > trouble.since }
   }
 
   public mutating func postpone(_ name: String, until end: Date) { postponements[name] = end }
@@ -195,8 +200,9 @@ public struct Timetable {
     records[feed.name] = record
   }
 
-  private var lastWorked: Date {
-    records.values.lazy.filter { $0.trouble == nil }.compactMap(\.lastSuccess).max() ?? .distantPast
+  /// When each feed that works was last polled.
+  private var successes: some Sequence<Date> {
+    records.values.lazy.filter { $0.trouble == nil }.compactMap(\.lastSuccess)
   }
 
   private func delay(

@@ -1,5 +1,6 @@
 import App
 import Config
+import Feeds
 import Glibc
 import Platform
 import Rules
@@ -22,6 +23,7 @@ enum Newsbell {
       case .version: console.print(Help.versionLine)
       case .help(let command): console.print(Help(width: console.width).text(for: command))
       case .run(let command, let arguments):
+        try LibXML.require()
         let context = try Context(arguments: arguments, console: console)
         let code: ExitCode = try await command.run(context)
         console.flush()

@@ -32,13 +32,13 @@ final class Screen {
   deinit { _ = try? server.stop() }
 
   private var capture: String {
-    "import -silent -window root -crop \(region.width)x\(region.height)+\(region.x)+\(region.y) +repage"
+    "shoot | convert - -alpha off -crop \(region.width)x\(region.height)+\(region.x)+\(region.y) +repage"
   }
 
   func save(to path: String) throws { try sandbox.shell("\(capture) '\(path)'") }
 
   func click(x: Int, y: Int, button: Int = 1) throws {
-    try sandbox.shell("xdotool mousemove \(x) \(y) sleep 0.5 click \(button) sleep 0.3 mousemove 20 400")
+    try sandbox.shell("point \(x) \(y) \(button); point 20 400")
   }
 
   func click(on text: String, button: Int = 1) throws {

@@ -16,15 +16,16 @@ final class Tour {
   private var daemon: Child?
   private var lastID = 0
 
-  init(of desktop: RealDesktop, installer: String, screenshots: String) throws {
+  init(of desktop: RealDesktop, in folder: String) throws {
     self.desktop = desktop
-    self.screenshots = screenshots
+    screenshots = folder + "/screenshots"
     sandbox = try Sandbox()
     sandbox.environment.merge(desktop.environment) { $1 }
     sandbox.environment.merge(["LIBGL_ALWAYS_SOFTWARE": "1", "NO_AT_BRIDGE": "1"]) { $1 }
     session = try DesktopSession(in: sandbox)
     screen = try Screen(in: sandbox, region: desktop.region, isDark: desktop.isDark)
-    try install(with: installer)
+    try install(with: folder + "/stage/install")
+    for (name, body) in desktop.tools { _ = try sandbox.script("bin/" + name, body) }
     for (path, text) in desktop.files { try sandbox.write(text, to: path) }
     let logind = (
       "/usr/bin/python3 -m dbusmock --system --template logind", "gdbus wait -y -t 30 org.freedesktop.login1"
@@ -43,10 +44,14 @@ final class Tour {
     var checks: [(String, () throws -> Void)] = [
       ("welcome", theFirstPopupOpensTheInbox), ("title", aLongTitleCanBeReadAndClicked),
       ("picture", aPictureKeepsItsShape),
-      ("restart", aClickOpensAfterARestart), ("peace", doNotDisturbHoldsStoriesForADigest),
+      ("restart", aClickOpensAfterARestart), ("undisturbed", doNotDisturbHoldsStoriesForADigest),
     ]
     if desktop.recall != nil { checks.append(("history", aClickOpensFromTheHistory)) }
-    if desktop.name == "gnome" { checks.append(("crowd", whatIsPushedOutIsOneClickAway)) }
+    if desktop.keeps != nil { checks.append(("crowd", whatIsPushedOutIsOneClickAway)) }
+    if has(.hasPortal) { checks.append(("token", aCriticalStoryOpensByThePortalWithAToken)) }
+    if has(.hasProgramSwitch) || has(.discardsWhenUndisturbed) {
+      checks.append(("held", whatWouldBeThrownAwayIsHeld))
+    }
     checks += [("once", aOneOffRunLeavesAWayToTheStory), ("doctor", doctorKnowsIt)]
     try configure()
 
@@ -60,7 +65,7 @@ final class Tour {
         return false
       } catch {
         try look("\(name)-failed")
-        print("FAILED: \(desktop.name) \(name): \(error)\n\(daemon?.errors ?? "")")
+        print("FAILED: \(desktop.name) \(name): \(error)\n\((daemon?.errors ?? "").suffix(300))")
         return true
       }
     } == 0
@@ -102,21 +107,20 @@ final class Tour {
     try daemon?.stop()
     daemon = try sandbox.startDaemon()
     try sandbox.shell("sleep 1")
-    // There a popup that is shown again goes straight to the list.
-    if desktop.name == "gnome" { try sandbox.shell(desktop.recall ?? "") }
+    if has(.listsWhatIsRestored) { try sandbox.shell(desktop.recall ?? "") }
     try screen.waitFor("Survivor")
     try look("restart")
-    try open("Survivor", expecting: link)
+    try has(.restartLeavesOnlyLinks) ? follow(link) : open("Survivor", expecting: link)
   }
 
   private func aClickOpensFromTheHistory() throws {
     try configure(timeout: "2s")
     let link = try announce("Forgotten in the history")
     try configure()
-    try sandbox.shell("xdotool mousemove 30 400 sleep 8; \(desktop.recall ?? "")")
+    try sandbox.shell("point 30 400; sleep 8; \(desktop.recall ?? "")")
     try screen.waitFor("Forgotten")
     try look("history")
-    try desktop.recallsOnlyLinks ? follow(link) : open(desktop.recalledOpener ?? "Forgotten", expecting: link)
+    try has(.recallsOnlyLinks) ? follow(link) : open(desktop.recalledOpener ?? "Forgotten", expecting: link)
   }
 
   private func doNotDisturbHoldsStoriesForADigest() throws {
@@ -134,26 +138,49 @@ final class Tour {
 
   private func whatIsPushedOutIsOneClickAway() throws {
     let link = try announce("Urgent vulnerability")
-    let titles = ["First filler", "Second filler", "Third filler", "Fourth filler", "Fifth filler"]
+    let titles = (1...(desktop.keeps ?? 0) + 2).map { "Filler number \($0)" }
     for title in titles { try announce(title) }
     try sandbox.shell(desktop.recall ?? "")
-    try screen.waitFor("Urgent Earlier Fifth")
+    try screen.waitFor("Earlier")
     try look("crowd")
-    try open("Urgent", expecting: link)
+    // Where three are kept, a critical story is not among them.
+    if desktop.keeps == 3 { try open("Urgent", expecting: link) }
     try sandbox.shell(": >~/opened")
     try open("Earlier", expecting: "http://127.0.0.1:")
     try expectPage(toList: Array(titles.prefix(2)))
     try sandbox.shell("sleep 1; \(desktop.tidy); sleep 1")
   }
 
+  private func aCriticalStoryOpensByThePortalWithAToken() throws {
+    let link = try announce("Urgent outage")
+    try open("Urgent", expecting: link)
+    let token = sandbox.read("token")
+    guard token.count > 1, token != "no portal\n" else { throw HarnessError("its token is \(token)") }
+  }
+
+  private func whatWouldBeThrownAwayIsHeld() throws {
+    let program =
+      "gsettings set org.gnome.desktop.notifications.application:/org/gnome/desktop/notifications/application/newsbell/ enable"
+    let (off, on) =
+      has(.hasProgramSwitch) ? (program + " false", program + " true") : (desktop.disturbNot, desktop.disturb)
+    try sandbox.shell(off + "; sleep 1")
+    let link = try announce("Urgent recall")
+    let report = try sandbox.run("doctor").output
+    try sandbox.shell(on)
+    guard report.contains("stories are held") else { throw HarnessError(report) }
+    try screen.waitFor("Urgent recall")
+    try look("held")
+    try open("recall", expecting: link)
+  }
+
   private func aOneOffRunLeavesAWayToTheStory() throws {
     try daemon?.stop()
     let link = try announce("Unattended delivery", by: ["run", "--once"])
-    try screen.waitFor("Unattended" + (desktop.hasLinks ? "" : " newsbell open"))
+    try screen.waitFor("Unattended" + (has(.hasNoLinks) ? " newsbell open" : ""))
     try look("once")
-    guard desktop.hasLinks else { return }
+    guard !has(.hasNoLinks) else { return }
     try follow(link)
-    guard desktop.name == "gnome" else { return }
+    guard desktop.name == "gnome-43" else { return }
     try announce("Another delivery", by: ["run", "--once"])
     try sandbox.shell(": >~/opened")
     try open("Another", expecting: "http://127.0.0.1:")
@@ -165,21 +192,25 @@ final class Tour {
   private func doctorKnowsIt() throws {
     let report = try sandbox.run("doctor").output
     try report.write(toFile: "\(screenshots)/\(desktop.name)-doctor.txt", atomically: true, encoding: .utf8)
-    guard report.lowercased().ranges(of: desktop.name).count > 1 else { throw HarnessError(report) }
+    guard report.contains("notification server: " + desktop.server) else { throw HarnessError(report) }
     try screen.waitFor("test popup")
   }
 
-  /// With a browser that only notes what it is asked to open, whoever asks.
+  private func has(_ habit: RealDesktop.Habit) -> Bool { desktop.habits.contains(habit) }
+
+  /// With a browser that only notes what it is asked to open, whoever asks. The portal goes by its desktop entry.
   private func install(with installer: String) throws {
-    let browser = try sandbox.script("bin/xdg-open", #"echo "$1" >>~/opened"#)
+    let browser = try sandbox.script(
+      "browser", #"echo "$XDG_ACTIVATION_TOKEN" >~/token; echo "$1" >>~/opened"#)
+    _ = try sandbox.script("bin/xdg-open", #"XDG_ACTIVATION_TOKEN='no portal' exec ~/browser "$1""#)
     sandbox.environment["PATH"] = "\(sandbox.folder)/bin:\(sandbox.environment["PATH"] ?? "")"
     try sandbox.write(
-      "[Desktop Entry]\nType=Application\nName=Browser\nExec=\(browser) %u\nMimeType=x-scheme-handler/https;",
+      "[Desktop Entry]\nType=Application\nName=Browser\nStartupNotify=true\nExec=\(browser) %u\nMimeType=x-scheme-handler/https;",
       to: ".local/share/applications/browser.desktop")
     try sandbox.write(
       "[Default Applications]\nx-scheme-handler/https=browser.desktop\nx-scheme-handler/http=browser.desktop\n",
       to: ".config/mimeapps.list")
-    let outcome = try sandbox.shell("'\(installer)' install '' ~/.local \"$newsbell\"")
+    let outcome = try sandbox.shell(installer)
     guard outcome.status == 0 else { throw HarnessError("cannot install: \(outcome.errors)") }
   }
 
@@ -212,6 +243,9 @@ final class Tour {
 
   private func open(_ word: String, expecting link: String) throws {
     try screen.click(on: desktop.opener ?? word, button: desktop.button)
+    if has(.stacksItsList), try sandbox.shell("sleep 2; test -s ~/opened").status != 0 {
+      try screen.click(on: word)
+    }
     try expectOpened(link)
   }
 

@@ -61,7 +61,8 @@ struct ManualTests {
 
   @Test func anInstallUnderHomeWorksAndUninstallsWithoutTrace() throws {
     let sandbox = try Sandbox()
-    #expect(try sandbox.shell("\(repository)/packaging/install install '' '~/p' $newsbell").status == 0)
+    try sandbox.shell("\(repository)/packaging/stage $newsbell ~/stage")
+    #expect(try sandbox.shell("~/stage/install '~/p'").status == 0)
     #expect(
       sandbox.read("p/share/systemd/user/newsbell.service").contains(
         "ExecStart=\(sandbox.folder)/p/bin/newsbell run"))
@@ -76,6 +77,6 @@ struct ManualTests {
       """)
     #expect(checks.lines == ["best", "--once", "desktop"] && checks.errors == "")
     #expect(
-      try sandbox.shell("\(repository)/packaging/install uninstall '' ~/p; find ~/p -type f").output == "")
+      try sandbox.shell("~/stage/install --remove ~/p >/dev/null; find ~/p -type f").output == "")
   }
 }

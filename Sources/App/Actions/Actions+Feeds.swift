@@ -78,7 +78,7 @@ extension Actions {
 
   public func removeFeeds(_ names: [String]) throws -> Outcome {
     try edit { editor in
-      for name in names { try editor.removeFeed(named: name) }
+      try editor.removeFeeds(named: names)
       return Outcome(names.map { Change(subject: .feed, name: $0, message: "Removed \($0).") })
     }
   }

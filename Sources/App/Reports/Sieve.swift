@@ -49,7 +49,7 @@ public final class Sieve {
       if !matcher.runaways.isEmpty { didRunAway(matcher) }
       guard !fired.isEmpty else { continue }
       caught = Catch(
-        matcher: matcher, rules: caught.map { ($0.rules + fired).uniqued(by: \.rule.name) } ?? fired)
+        matcher: matcher, rules: caught.map { ($0.rules + fired).uniqued(by: \.place) } ?? fired)
     }
     return caught
   }

@@ -156,17 +156,23 @@ public struct Stats {
     -> [Row]
   {
     let rules: [Rule] = configuration.rules.rules.filter { !$0.action.wantsStories }
-    let trials: [Trial] = rules.map { rule in
-      var catching = rule
-      catching.action = .notify
-      return Trial(Sieve(RuleBook([catching]), configuration: configuration), now: now)
+    guard !rules.isEmpty else { return [] }
+    let book = RuleBook(
+      rules.map { rule in
+        var catching = rule
+        catching.action = .notify
+        return catching
+      })
+    var counts: [Int] = rules.map { _ in 0 }
+    let trial = Trial(Sieve(book, configuration: configuration), now: now) { caught, _ in
+      for entry in caught.rules { counts[entry.place] += 1 }
     }
-    try Trial.replay(store, since: now - .days(7), latest: latest, in: trials)
-    return zip(rules, trials).map { rule, trial in
+    try trial.replay(store, since: now - .days(7), latest: latest)
+    return zip(rules, book.entries).map { rule, entry in
       Row(
-        type: rule.action == .mute ? .mute : .less, name: rule.name, stories: trial.matches,
-        perDay: rounded(trial.perDay ?? Double(trial.matches)),
-        opened: nil, shareOpened: nil)
+        type: rule.action == .mute ? .mute : .less, name: rule.name, stories: counts[entry.place],
+        perDay: rounded(trial.perDay(of: entry) ?? Double(counts[entry.place])), opened: nil, shareOpened: nil
+      )
     }
   }
 

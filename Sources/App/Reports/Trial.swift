@@ -10,13 +10,20 @@ public final class Trial {
   /// Matches over a stretch of time.
   private struct Tally {
     var matches: Int = 0
+    /// By the rule's place in the book.
+    var matchesByRule: [Int: Int] = [:]
     var span: ClosedRange<Date>?
 
     var duration: Duration { span.map { $0.upperBound - $0.lowerBound } ?? .zero }
 
-    mutating func add(at time: Date?, isMatch: Bool) {
+    func perDay(_ count: Int) -> Double? {
+      duration >= .minutes(1) ? Double(count) * (.days(1) / duration) : nil
+    }
+
+    mutating func add(at time: Date?, caught: Sieve.Catch?) {
       guard let time else { return }
-      if isMatch { matches += 1 }
+      if caught != nil { matches += 1 }
+      for entry in caught?.rules ?? [] { matchesByRule[entry.place, default: 0] += 1 }
       span = min(time, span?.lowerBound ?? time)...max(time, span?.upperBound ?? time)
     }
   }
@@ -45,8 +52,8 @@ public final class Trial {
     let caught: Sieve.Catch? = sieve.sift(
       story, feeds: feeds, rank: rank, firstSeen: arrival, forecast: forecast, now: moment ?? arrival ?? now)
     total += 1
-    byArrival.add(at: arrival, isMatch: caught != nil)
-    byPublication.add(at: story.time, isMatch: caught != nil)
+    byArrival.add(at: arrival, caught: caught)
+    byPublication.add(at: story.time, caught: caught)
     guard let caught else { return }
     matches += 1
     didCatch(caught, feeds.first)
@@ -82,14 +89,9 @@ public final class Trial {
     }
   }
 
-  /// Has each trial judge the recorded stories, or the `latest` of them, oldest first.
-  public static func replay(
-    _ store: Store, since: Date = .distantPast, latest: Int? = nil, in trials: [Trial]
-  ) throws(StoreError) {
-    guard !trials.isEmpty else { return }
-    try store.scanStories(since: since, latest: latest) { record, feeds, isFromBaseline in
-      for trial in trials { trial.judge(record, feeds: feeds, isFromBaseline: isFromBaseline) }
-    }
+  /// Judges the recorded stories, or the `latest` of them, oldest first.
+  public func replay(_ store: Store, since: Date = .distantPast, latest: Int? = nil) throws(StoreError) {
+    try store.scanStories(since: since, latest: latest, judge(_:feeds:isFromBaseline:))
   }
 
   private func judge(_ record: RecordedStory, feeds: [String], isFromBaseline: Bool) {
@@ -99,8 +101,10 @@ public final class Trial {
   }
 
   /// Nil if the stories span too little time.
-  public var perDay: Double? {
-    tally.duration >= .minutes(1) ? Double(tally.matches) * (.days(1) / tally.duration) : nil
+  public var perDay: Double? { tally.perDay(tally.matches) }
+
+  public func perDay(of entry: RuleBook.Entry) -> Double? {
+    tally.perDay(tally.matchesByRule[entry.place] ?? 0)
   }
 
   /// Nil if there were no stories.

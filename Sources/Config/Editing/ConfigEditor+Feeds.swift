@@ -29,12 +29,16 @@ extension ConfigEditor {
     return (name, true)
   }
 
-  public mutating func removeFeed(named name: String) throws(Failure) {
-    guard !configuration.isOnWithoutTable(name) else {
-      throw Failure("`\(name)` is built in; to turn it off, put enabled = false under [feeds.\(name)]")
+  public mutating func removeFeeds(named names: [String]) throws(Failure) {
+    let tables: [String: TOML] = (root["feeds"]?.children ?? []).reduce(into: [:]) { $0[$1.key] = $1 }
+    let doomed: [(name: String, table: TOML)] = try names.map { name throws(Failure) in
+      guard !configuration.isOnWithoutTable(name) else {
+        throw Failure("`\(name)` is built in; to turn it off, put enabled = false under [feeds.\(name)]")
+      }
+      guard let table = tables[name] else { throw noSuchFeed(name) }
+      return (name, table)
     }
-    guard let feeds = root["feeds"], let feed = feeds[name] else { throw noSuchFeed(name) }
-    try remove(feed, from: feeds, called: name)
+    try remove(doomed, from: root["feeds"])
   }
 
   public mutating func setEnabled(_ isEnabled: Bool, feed name: String) throws(Failure) {

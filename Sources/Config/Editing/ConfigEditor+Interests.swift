@@ -26,13 +26,13 @@ extension ConfigEditor {
       for word in old where !kept.contains(word.lowercased()) { try remove(word, from: key, in: place) }
     }
     if interest.about == nil, old?.about != nil, let table = place(self), let about = table["about"] {
-      try remove(about, from: table, called: "about")
+      try remove([("about", about)], from: table)
     }
   }
 
   public mutating func removeInterest(_ name: String) throws(Failure) {
     guard let table = table(ofInterest: name) else { throw Failure("the config has no interest `\(name)`") }
-    try remove(table, called: name)
+    try remove([(name, table)])
   }
 
   private func table(ofInterest name: String) -> TOML? {

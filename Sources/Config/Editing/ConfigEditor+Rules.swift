@@ -25,7 +25,7 @@ extension ConfigEditor {
         $0.0.key == key && $0.0.action == action
       })
     else { throw Failure("the config has no such rule; `newsbell check` lists those that it has") }
-    try remove(table, called: rule.name)
+    try remove([(rule.name, table)])
     return rule.name
   }
 
@@ -41,7 +41,7 @@ extension ConfigEditor {
 
   public mutating func removeBriefing(_ key: String) throws(Failure) {
     let (briefing, table) = try briefing(key)
-    try remove(table, called: briefing.name)
+    try remove([(briefing.name, table)])
   }
 
   /// For each output that a person reads.

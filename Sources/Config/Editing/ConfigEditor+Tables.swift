@@ -13,22 +13,27 @@ extension ConfigEditor {
     try apply([(source.count..<source.count, lines.joined(separator: source.newline))], to: source)
   }
 
-  /// Comments on lines of their own stay.
-  mutating func remove(_ table: TOML, from parent: TOML? = nil, called name: String) throws(Failure) {
+  /// In one edit, and each under the name that an error gives it. Comments on lines of their own stay.
+  mutating func remove(_ tables: [(name: String, table: TOML)], from parent: TOML? = nil) throws(Failure) {
+    guard !tables.isEmpty else { return }
     let source = SourceText(text)
-    let isInline = source[source.offset(of: (parent ?? table).start)] == "{"
-    guard !isInline else {
-      throw Failure(
-        "`\(parent?.key ?? name)` is written as one inline table, which cannot be edited safely; remove `\(name)` by hand"
-      )
-    }
-    var lines: Set<Int> = Self.lines(of: table)
-    // The blank line that set the table apart goes with it.
-    let above: Int = (lines.min() ?? 0) - 1
-    if above >= 1, source.line(above).allSatisfy(\.isWhitespace),
-      source.line((lines.max() ?? above) + 1).allSatisfy(\.isWhitespace)
-    {
-      lines.insert(above)
+    var lines: [Int] = []
+    for (name, table) in tables {
+      let isInline = source[source.offset(of: (parent ?? table).start)] == "{"
+      guard !isInline else {
+        throw Failure(
+          "`\(parent?.key ?? name)` is written as one inline table, which cannot be edited safely; remove `\(name)` by hand"
+        )
+      }
+      let own: Set<Int> = Self.lines(of: table)
+      lines += own
+      // The blank line that set the table apart goes with it.
+      let above: Int = (own.min() ?? 0) - 1
+      if above >= 1, source.line(above).allSatisfy(\.isWhitespace),
+        source.line((own.max() ?? above) + 1).allSatisfy(\.isWhitespace)
+      {
+        lines.append(above)
+      }
     }
     try apply(lines.map { (source.start(ofLine: $0)..<source.start(ofLine: $0 + 1), "") }, to: source)
   }

@@ -75,10 +75,11 @@ public struct Attention {
 
   private func interruptions(for queue: [Candidate], hold: Hold?) -> Plan {
     let ranked: [Candidate] = queue.sorted { $0.isBetter(than: $1) }
-    let critical: [Batch] = batches(of: ranked.filter(\.isCritical))
+    func passesHold(_ story: Candidate) -> Bool { story.isCritical && hold != .discarding }
+    let critical: [Batch] = batches(of: ranked.filter(passesHold))
     if let hold {
       var plan = Plan(batches: critical)
-      plan.hold(queue.filter { !$0.isCritical }, for: hold)
+      plan.hold(queue.filter { !passesHold($0) }, for: hold)
       return plan
     }
     let high: Plan = paced(ranked.filter(\.isHigh))

@@ -7,6 +7,8 @@ public enum Hold: Hashable, Sendable {
   case quiet(until: Date)
   case locked
   case doNotDisturb
+  /// Do-not-disturb on a desktop that destroys what it is sent meanwhile, so nothing at all may go.
+  case discarding
   case budget(until: Date)
   case dailyBudget(until: Date)
   case pace(until: Date)
@@ -17,15 +19,17 @@ public enum Hold: Hashable, Sendable {
     switch self {
     case .paused(let end): end
     case .quiet(let end), .budget(let end), .dailyBudget(let end), .pace(let end), .sameNews(let end): end
-    case .locked, .doNotDisturb: nil
+    case .locked, .doNotDisturb, .discarding: nil
     }
   }
+
+  public var isDoNotDisturb: Bool { self == .doNotDisturb || self == .discarding }
 
   /// What has waited for a budget comes in a digest.
   public var isForBudget: Bool {
     switch self {
     case .budget, .dailyBudget: true
-    case .paused, .quiet, .locked, .doNotDisturb, .pace, .sameNews: false
+    case .paused, .quiet, .locked, .doNotDisturb, .discarding, .pace, .sameNews: false
     }
   }
 
@@ -34,7 +38,7 @@ public enum Hold: Hashable, Sendable {
     case .paused: "paused"
     case .quiet: "quiet hours"
     case .locked: "the screen is locked"
-    case .doNotDisturb: "do not disturb is on"
+    case .doNotDisturb, .discarding: "do not disturb is on"
     case .budget: "per_hour is used up"
     case .dailyBudget: "per_day keeps its popups for the best stories, and gathers the rest"
     case .pace: "waiting for the next digest"

@@ -27,8 +27,8 @@ final class HTMLTree {
     }
 
     subscript(attribute: String) -> String? {
-      guard let value = xmlGetProp(pointer, attribute) else { return nil }
-      defer { xml_free(value) }
+      guard let value = libxml2.xmlGetProp(pointer, attribute) else { return nil }
+      defer { xml_free(libxml2, value) }
       return String(cString: value)
     }
   }
@@ -48,7 +48,7 @@ final class HTMLTree {
     let lean: [UInt8] = try HTML.lean(page)
     let options: Int32 = XMLReader.htmlOptions
     let parsed: htmlDocPtr? = lean.withUnsafeBytes {
-      htmlReadMemory(
+      libxml2.htmlReadMemory(
         $0.baseAddress?.assumingMemoryBound(to: CChar.self), Int32(clamping: $0.count), nil, "UTF-8", options)
     }
     guard let parsed else { throw Failure("it is empty") }
@@ -58,39 +58,43 @@ final class HTMLTree {
     }
   }
 
-  deinit { xmlFreeDoc(document) }
+  deinit { libxml2.xmlFreeDoc(document) }
 
   /// Throws unless the expression is XPath 1.0 and gives elements.
   static func check(xpath: String) throws(Failure) {
     let tree = try HTMLTree(Array("<p>".utf8))
     _ = try tree.select(xpath)
     // libxml2 looks a function up only once there is something to call it on.
-    let context: xmlXPathContextPtr? = xmlXPathNewContext(tree.document)
-    defer { xmlXPathFreeContext(context) }
+    let context: xmlXPathContextPtr? = libxml2.xmlXPathNewContext(tree.document)
+    defer { libxml2.xmlXPathFreeContext(context) }
     var rest: Substring = xpath[...]
     while let first = rest.first {
       let word = String(rest.take { $0.isLetter || $0 == "-" })
       if word.isEmpty { rest = rest.dropFirst() }
       if first == "'" || first == "\"" { rest = rest.drop { $0 != first }.dropFirst() }
       guard first.isLetter, rest.first == "(", !xpathWords.contains(word) else { continue }
-      if xmlXPathFunctionLookup(context, word) == nil { throw Failure("XPath 1.0 has no function \(word)()") }
+      if libxml2.xmlXPathFunctionLookup(context, word) == nil {
+        throw Failure("XPath 1.0 has no function \(word)()")
+      }
     }
   }
 
   /// The elements that an XPath gives, in the page's order. An attribute or a text stands for its element.
   func select(_ xpath: String) throws(Failure) -> [Node] {
-    guard let context = xmlXPathNewContext(document) else { throw Failure("there is no memory for XPath") }
-    defer { xmlXPathFreeContext(context) }
-    xml_be_quiet()
+    guard let context = libxml2.xmlXPathNewContext(document) else {
+      throw Failure("there is no memory for XPath")
+    }
+    defer { libxml2.xmlXPathFreeContext(context) }
+    xml_be_quiet(libxml2)
     context.pointee.error = { _, _ in }
     context.pointee.opLimit = Self.xpathStepLimit
-    guard let result = xmlXPathEvalExpression(xpath, context) else {
+    guard let result = libxml2.xmlXPathEvalExpression(xpath, context) else {
       guard context.pointee.opCount < Self.xpathStepLimit else {
         throw Failure("the XPath passes the limit of \(Int(Self.xpathStepLimit).grouped) steps")
       }
       throw Failure("the XPath breaks off at character \(Int(context.pointee.lastError.int1) + 1)")
     }
-    defer { xmlXPathFreeObject(result) }
+    defer { libxml2.xmlXPathFreeObject(result) }
     guard result.pointee.type == XPATH_NODESET else { throw Failure("the XPath gives a value, not elements") }
     let set: xmlNodeSet? = result.pointee.nodesetval?.pointee
     return UnsafeBufferPointer(start: set?.nodeTab, count: Int(set?.nodeNr ?? 0)).compactMap { pointer in

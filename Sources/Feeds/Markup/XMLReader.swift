@@ -66,16 +66,17 @@ final class XMLReader {
     progress = Progress()
     g_byte_array_set_size(text, 0)
     var callbacks: xmlSAXHandler = Self.callbacks
-    parser = xmlCreatePushParserCtxt(&callbacks, Unmanaged.passUnretained(self).toOpaque(), nil, 0, nil)
-    defer { xmlFreeParserCtxt(parser) }
-    xmlCtxtUseOptions(parser, Self.options | (recovering ? Int32(XML_PARSE_RECOVER.rawValue) : 0))
+    parser = libxml2.xmlCreatePushParserCtxt(
+      &callbacks, Unmanaged.passUnretained(self).toOpaque(), nil, 0, nil)
+    defer { libxml2.xmlFreeParserCtxt(parser) }
+    _ = libxml2.xmlCtxtUseOptions(parser, Self.options | (recovering ? Int32(XML_PARSE_RECOVER.rawValue) : 0))
     // libxml2 copies all that it is handed, though the handler may be full long before the end. The pieces
     // double, since it looks through an unfinished text again at each.
     var rest: ArraySlice<UInt8> = bytes
     repeat {
       let piece: ArraySlice<UInt8> = rest.prefix(bytes.count - rest.count + Self.firstPiece)
       rest = rest.dropFirst(piece.count)
-      Self.feed(piece) { xmlParseChunk(parser, $0, $1, rest.isEmpty ? 1 : 0) }
+      Self.feed(piece) { libxml2.xmlParseChunk(parser, $0, $1, rest.isEmpty ? 1 : 0) }
     } while !rest.isEmpty && !progress.isDone
     if case .over(let limit) = progress.failure { throw .over(limit) }
     guard recovering || progress.isDone && progress.failure == nil else {
@@ -95,11 +96,11 @@ final class XMLReader {
       let name: String = XMLReader.string(name)
       XMLReader.from(context)?.handler?.start(XMLElement(name: name, localName: name, attributes: attributes))
     }
-    parser = htmlCreatePushParserCtxt(
+    parser = libxml2.htmlCreatePushParserCtxt(
       &callbacks, Unmanaged.passUnretained(self).toOpaque(), nil, 0, nil, XML_CHAR_ENCODING_UTF8)
-    defer { htmlFreeParserCtxt(parser) }
-    htmlCtxtUseOptions(parser, Self.htmlOptions)
-    Self.feed(bytes[...]) { htmlParseChunk(parser, $0, $1, 1) }
+    defer { libxml2.htmlFreeParserCtxt(parser) }
+    _ = libxml2.htmlCtxtUseOptions(parser, Self.htmlOptions)
+    Self.feed(bytes[...]) { libxml2.htmlParseChunk(parser, $0, $1, 1) }
   }
 
   private static var callbacks: xmlSAXHandler {
@@ -163,7 +164,7 @@ final class XMLReader {
     _ = progress.namespaces.popLast()
     if progress.namespaces.isEmpty || handler?.isFull == true {
       progress.isDone = true
-      xmlStopParser(parser)
+      libxml2.xmlStopParser(parser)
     }
   }
 
@@ -179,7 +180,7 @@ final class XMLReader {
     parts += more
     guard let limit = passedLimit else { return }
     progress.failure = .over(limit)
-    xmlStopParser(parser)
+    libxml2.xmlStopParser(parser)
   }
 
   private var passedLimit: XMLLimit? {
@@ -192,7 +193,7 @@ final class XMLReader {
   private func note(_ error: xmlError) {
     progress.flaws += 1
     // Stopping the parser here would free the input that it is about to read on in.
-    if progress.flaws == Self.patience { xmlCtxtUseOptions(parser, Self.options) }
+    if progress.flaws == Self.patience { _ = libxml2.xmlCtxtUseOptions(parser, Self.options) }
     guard progress.failure == nil, !progress.isDone, let message = error.message else { return }
     progress.failure = .malformed(
       "line \(error.line): \(String(cString: message).shortened(toBytes: 120).oneLine.trimmed)")

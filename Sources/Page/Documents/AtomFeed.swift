@@ -4,24 +4,33 @@ import Store
 import Text
 
 /// Announced stories as an Atom feed.
-public struct AtomFeed {
-  public let xml: String
+public enum AtomFeed {
+  /// `scan` hands over each entry in turn, newest first, and the feed is printed as they come. A story that was
+  /// announced twice is one entry.
+  public static func write(
+    now: Date, to print: @escaping (String) -> Void, scan: (_ add: (InboxEntry) -> Void) throws -> Void
+  ) rethrows {
+    var written: Set<StoryID> = []
+    try scan { next in
+      if written.isEmpty { print(opening(updated: next.time).text) }
+      guard written.insert(next.story.id).inserted else { return }
+      // XML has no way to write these, not even as references.
+      print(String(entry(next).text.unicodeScalars.filter { $0 != "\u{FFFE}" && $0 != "\u{FFFF}" }))
+    }
+    if written.isEmpty { print(opening(updated: now).text) }
+    print("</feed>")
+  }
 
-  /// A story that was announced twice is one entry, as of the first of `entries` that has it.
-  public init(entries: [InboxEntry], now: Date) {
-    let feed: Markup = """
-      <?xml version="1.0" encoding="utf-8"?>
-      <feed xmlns="http://www.w3.org/2005/Atom">
-      <id>urn:newsbell:history</id>
-      <title>newsbell</title>
-      <updated>\((entries.first?.time ?? now).formatted(.iso8601))</updated>
-      <author><name>newsbell</name></author>
-      <generator version="\(version)">newsbell</generator>
-      \(entries.uniqued(by: \.story.id).map(Self.entry))
-      </feed>
-      """
-    // XML has no way to write these, not even as references.
-    xml = String(feed.text.unicodeScalars.filter { $0 != "\u{FFFE}" && $0 != "\u{FFFF}" })
+  private static func opening(updated: Date) -> Markup {
+    """
+    <?xml version="1.0" encoding="utf-8"?>
+    <feed xmlns="http://www.w3.org/2005/Atom">
+    <id>urn:newsbell:history</id>
+    <title>newsbell</title>
+    <updated>\(updated.formatted(.iso8601))</updated>
+    <author><name>newsbell</name></author>
+    <generator version="\(version)">newsbell</generator>
+    """
   }
 
   private static func entry(_ entry: InboxEntry) -> Markup {

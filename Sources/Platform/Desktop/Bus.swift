@@ -112,6 +112,19 @@ public final class Bus {
     }
   }
 
+  /// Calls `action` if the present connection is lost.
+  func onClose(_ action: @escaping @EventLoop () -> Void) -> Registration? {
+    guard let connection else { return nil }
+    let handler: gulong = g_dbus_connection_on_close(
+      connection, { Callback<Void>.call($0, with: ()) }, Callback<Void>.retained(action),
+      { context, _ in releaseCallback(context) })
+    return Registration { [self] in
+      if connection == self.connection {
+        g_signal_handler_disconnect(UnsafeMutableRawPointer(connection), handler)
+      }
+    }
+  }
+
   private func dial() async -> Failure? {
     let type: GBusType = type
     let (opened, failure): (Opened, Failure?) = await offLoop {

@@ -51,15 +51,25 @@ public final class DesktopServer: NotificationServer {
       do throws(Bus.CallError) {
         return try await identify(starting: starting)
       } catch {
-        throw DeliveryError(
-          error.isTimeout ? "the notification server does not answer" : "there is no notification server",
-          kind: .absent)
+        guard error.isTimeout, (try? await owner(of: Self.notifications.service)) != nil else {
+          throw .watchedAbsence("there is no notification server")
+        }
+        throw DeliveryError("the notification server does not answer", kind: .absent)
       }
     }
   }
 
   public func hold() async throws(DeliveryError) -> Hold? {
-    await presence.hold(on: try await probe(starting: true))
+    let server: ServerInfo = try await probe(starting: true)
+    guard await !presence.isOff(.popups, on: server) else {
+      throw .watchedAbsence("newsbell is switched off in GNOME's Settings, which would throw its popups away")
+    }
+    return await presence.hold(on: server)
+  }
+
+  public func isOff(_ programSwitch: ProgramSwitch) async -> Bool {
+    guard let server = current?.info else { return false }
+    return await presence.isOff(programSwitch, on: server)
   }
 
   public func show(_ popup: Popup) async throws(DeliveryError) -> PopupID? {
@@ -73,6 +83,9 @@ public final class DesktopServer: NotificationServer {
         }
         greeted = owner
       }
+      var popup: Popup = popup
+      // Under an alias it would escape the switch. Low urgency has no banner either.
+      if popup.alias != nil, popup.urgency != .critical, await isOff(.banners) { popup.urgency = .low }
       do throws(Bus.CallError) {
         return PopupID(server: info.identity, number: try await Notification(popup).show())
       } catch {
@@ -108,7 +121,15 @@ public final class DesktopServer: NotificationServer {
     var subscriptions: [Registration?] = [
       bus.subscribe(
         to: "NameOwnerChanged", interface: Self.busDriver.interface, firstArgument: Self.notifications.service
-      ) { _ in action() },
+      ) { signal in
+        // A server that gives up its name as it fails to start must not be started again for that.
+        if signal.arguments[2]?.string?.isEmpty == false { action() }
+      },
+      bus.onClose(action),
+      bus.subscribe(to: "Notify", interface: "ca.desrt.dconf.Writer") { signal in
+        if signal.arguments[0]?.string?.contains("/notifications/") == true { action() }
+      },
+      bus.subscribe(to: "SubscribeV2", interface: Presence.swayNC.interface) { _ in action() },
       bus.subscribe(to: "PropertiesChanged", path: Self.notifications.path) { _ in action() },
       bus.subscribe(to: "ActiveChanged") { _ in action() },
       bus.subscribe(to: "PropertyChanged", interface: "org.xfce.Xfconf", firstArgument: "xfce4-notifyd") {

@@ -10,6 +10,10 @@ public final class Launcher: Browser {
     service: "org.freedesktop.systemd1", path: "/org/freedesktop/systemd1",
     interface: "org.freedesktop.systemd1.Manager")
 
+  private static let portal: Bus.Object = Bus.Object(
+    service: "org.freedesktop.portal.Desktop", path: "/org/freedesktop/portal/desktop",
+    interface: "org.freedesktop.portal.OpenURI")
+
   private let bus: Bus
   private let runner: any ProgramRunner
   private let log: Log
@@ -20,13 +24,30 @@ public final class Launcher: Browser {
     self.log = log
   }
 
-  public func open(_ url: String, with command: [String], activationToken: String?) async throws(Failure) {
-    var program = Program(command + [url])
+  public func open(_ url: String, with command: [String]?, activationToken: String?) async throws(Failure) {
+    if command == nil, let activationToken, await openByPortal(url, token: activationToken) { return }
+    var program = Program((command ?? DesktopSettings.opener) + [url])
     // Wayland and X11 each have their own name for it.
     for variable in ["XDG_ACTIVATION_TOKEN", "DESKTOP_STARTUP_ID"] {
       program.environment[variable] = activationToken
     }
     try await start(program, as: "link", patience: .seconds(1))
+  }
+
+  /// xdg-open gives no token to a browser that the bus starts, whose window then stays behind. A portal that is
+  /// not running is left so, since one with no back end can take 25 s to start.
+  private func openByPortal(_ url: String, token: String) async -> Bool {
+    // Version 4 brought the token.
+    guard await bus.property("version", of: Self.portal)?.unsigned ?? 0 >= 4 else { return false }
+    do {
+      let options: Variant = .dictionary(["activation_token": .string(token)])
+      _ = try await bus.call("OpenURI", on: Self.portal, [.string(""), .string(url), options])
+      return true
+    } catch {
+      log.debug("the portal did not take a link: \(error.message)")
+      // It may yet act on a request that timed out, and the link would open twice.
+      return error.isTimeout
+    }
   }
 
   /// Throws if it fails within `patience`. One that is still running by then has started, as a browser does that

@@ -11,7 +11,9 @@ final class Notification {
   nonisolated(unsafe) private let handle: UnsafeMutablePointer<NotifyNotification>?
 
   init(_ popup: Popup) {
-    handle = notify_notification_new(popup.summary, popup.body, popup.icon)
+    handle = notify_notification_new(popup.summary, popup.body, nil)
+    notify_notification_set_own_icon(
+      handle, popup.icon.hasPrefix("/") ? File.url(of: popup.icon) : popup.icon)
     let urgencies: [Urgency: NotifyUrgency] = [.low: NOTIFY_URGENCY_LOW, .critical: NOTIFY_URGENCY_CRITICAL]
     notify_notification_set_urgency(handle, urgencies[popup.urgency] ?? NOTIFY_URGENCY_NORMAL)
     if let timeout = popup.timeout {
@@ -23,7 +25,7 @@ final class Notification {
         $0.hexDigitValue.flatMap { Unicode.Scalar(0xE0100 + $0) }
       }
       notify_notification_set_app_name(handle, "newsbell" + String(String.UnicodeScalarView(marks)))
-    } else {
+    } else if popup.namesDesktopEntry {
       hint("desktop-entry", .string("newsbell"))
     }
     if popup.isResident { hint("resident", .boolean(true)) }

@@ -1,3 +1,4 @@
+import CGLib
 import Delivery
 import Desktop
 import Runtime
@@ -7,6 +8,7 @@ import Text
 /// A desktop that does not answer has nothing to tell.
 @EventLoop
 final class Presence {
+  static let swayNC: Bus.Object = .named("org.erikreider.swaync.cc")
   private static let screenSavers: [String] = ["freedesktop", "gnome", "cinnamon", "mate", "xfce"].map {
     "org.\($0).ScreenSaver"
   }
@@ -25,8 +27,15 @@ final class Presence {
 
   func hold(on server: ServerInfo) async -> Hold? {
     // Do-not-disturb comes first, since it also holds the output that stands in for a locked screen.
-    if await isUndisturbed(on: server) { return .doNotDisturb }
+    if await isUndisturbed(on: server) {
+      return server.has(.discardsWhenUndisturbed) ? .discarding : .doNotDisturb
+    }
     return await isLocked() ? .locked : nil
+  }
+
+  func isOff(_ programSwitch: ProgramSwitch, on server: ServerInfo) async -> Bool {
+    guard server.has(.hasProgramSwitches) else { return false }
+    return await isFalse(programSwitch.rawValue, in: ProgramSwitch.schema)
   }
 
   private func isLocked() async -> Bool {
@@ -53,12 +62,23 @@ final class Presence {
       let mako: Bus.Object = .named("fr.emersion.Mako").at(DesktopServer.notifications.service)
       let modes: [Variant] = (try? await session.call("ListModes", on: mako))?[0]?.children ?? []
       return modes.contains { ["do-not-disturb", "dnd"].contains($0.string) }
-    case .gsettings:
-      // Reading the setting in this process would load dconf, and keep its thread for good.
-      var query = Program(["gsettings", "get", "org.gnome.desktop.notifications", "show-banners"])
-      query.capturesOutput = true
-      query.timeLimit = Bus.patience
-      return (try? await runner.run(query))?.output?.trimmed == "false"
+    case .swayNC:
+      return await ["GetDnd", "IsInhibited"].concurrentMap { [session] question in
+        (try? await session.call(question, on: Self.swayNC))?[0]?.boolean == true
+      }.contains(true)
+    case .cosmicConfig:
+      let folder = String(cString: g_get_user_config_dir()) + "/cosmic/com.system76.CosmicNotifications/v1"
+      return (try? File.read(folder + "/do_not_disturb"))?.starts(with: "true".utf8) == true
+    case .gsettings(let schema, let key):
+      return await isFalse(key, in: schema)
     }
+  }
+
+  /// Reading a setting in this process would load dconf, and keep its thread for good.
+  private func isFalse(_ key: String, in schema: String) async -> Bool {
+    var query = Program(["gsettings", "get", schema, key])
+    query.capturesOutput = true
+    query.timeLimit = Bus.patience
+    return (try? await runner.run(query))?.output?.trimmed == "false"
   }
 }

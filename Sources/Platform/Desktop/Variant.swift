@@ -31,6 +31,16 @@ final class Variant: @unchecked Sendable {
     }
   }
 
+  static func dictionary(_ entries: KeyValuePairs<String, Variant>) -> Variant {
+    let pairs: [Variant] = entries.map { key, value in
+      let (key, value): (Variant, Variant) = (.string(key), .boxed(value))
+      return withExtendedLifetime((key, value)) {
+        Variant(taking: g_variant_new_dict_entry(key.handle, value.handle))
+      }
+    }
+    return array(of: "{sv}", pairs)
+  }
+
   var string: String? { signature == "s" ? String(cString: g_variant_get_string(handle, nil)) : nil }
   var boolean: Bool? { signature == "b" ? g_variant_get_boolean(handle) != 0 : nil }
   var unsigned: UInt32? { signature == "u" ? g_variant_get_uint32(handle) : nil }

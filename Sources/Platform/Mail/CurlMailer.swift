@@ -65,6 +65,8 @@ public struct CurlMailer: Mailer {
     let cause = String(cString: curl_easy_strerror(code)).lowercased()
     return switch code {
     case CURLE_OK: nil
+    case CURLE_UNSUPPORTED_PROTOCOL:
+      .failed("this libcurl cannot send mail; on Fedora, run: sudo dnf swap libcurl-minimal libcurl")
     case CURLE_USE_SSL_FAILED: .unencrypted
     case CURLE_PEER_FAILED_VERIFICATION: .untrusted
     case CURLE_LOGIN_DENIED where !(400..<500).contains(answer): .loginRefused

@@ -21,6 +21,11 @@ static inline gulong g_file_monitor_on_change(
   return g_signal_connect(monitor, "changed", G_CALLBACK(callback), context);
 }
 
+static inline gulong g_dbus_connection_on_close(
+    GDBusConnection *connection, void (*callback)(gpointer), gpointer context, GClosureNotify release) {
+  return g_signal_connect_data(connection, "closed", G_CALLBACK(callback), context, release, G_CONNECT_SWAPPED);
+}
+
 // Runs between fork and exec, where Swift's runtime must not.
 static inline void detach_child(gpointer unused) {
   setsid();

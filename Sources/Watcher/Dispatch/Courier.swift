@@ -167,8 +167,10 @@ final class Courier {
 
     var hold: Hold? = try queue.scheduledHold(at: now)
     var plan: Attention.Plan = try queue.plan(for: waiting, hold: hold, at: now)
-    if hold == nil, !waiting.notices.isEmpty || !plan.batches.isEmpty {
-      hold = try await outputHold(waiting)
+    if !plan.batches.isEmpty || !waiting.notices(passing: hold).isEmpty {
+      // What passes a pause or quiet hours must still not be thrown away.
+      let own: Hold? = try await outputHold(waiting)
+      if hold == nil || own == .discarding { hold = own }
       if hold != nil || wasWoken {
         waiting = try read(isForced: isForced)
         plan = try queue.plan(for: waiting, hold: hold, at: now)
@@ -178,7 +180,7 @@ final class Courier {
     if try queue.dropUnwanted(plan.batches.flatMap(waiting.entries), at: now) { return nil }
     try queue.markHeld(plan.waiting, in: waiting, at: now)
 
-    let notices = waiting.notices.filter { hold == nil || $0.notice.isReply }
+    let notices = waiting.notices(passing: hold)
     for (notice, time) in notices where backoffEnd == nil && !isStopped {
       try await channel.show(notice, raisedAt: time)
     }
@@ -266,7 +268,7 @@ final class Courier {
   }
 
   private func awaitRelease(of holds: [Hold], since oldest: Date?) {
-    if holds.contains(.locked) || holds.contains(.doNotDisturb) {
+    if holds.contains(.locked) || holds.contains(where: \.isDoNotDisturb) {
       // Not every desktop signals the end of a hold, so ask as well: often at first, then once a minute.
       watch = assignment.output.watch { [self] in refresh() }
       let waited: Duration = now - (oldest ?? .distantPast)
@@ -282,5 +284,12 @@ final class Courier {
       channel.retry.endBackoff()
       wake()
     }
+  }
+}
+
+extension OutputQueue.Contents {
+  /// A notice that answers what the user has just done passes a hold, as a critical story does.
+  fileprivate func notices(passing hold: Hold?) -> [(notice: Notice, raisedAt: Date)] {
+    notices.filter { hold == nil || $0.notice.isReply && hold != .discarding }
   }
 }

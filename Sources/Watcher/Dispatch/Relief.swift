@@ -68,7 +68,7 @@ struct AwayOutput: Output {
   let desktop: any Output
 
   /// A desktop that is not there holds nothing.
-  func hold() async -> Hold? { (try? await desktop.hold()) == .doNotDisturb ? .doNotDisturb : nil }
+  func hold() async -> Hold? { (try? await desktop.hold())?.isDoNotDisturb == true ? .doNotDisturb : nil }
   func deliver(_ message: Message) async throws(DeliveryError) { try await own.deliver(message) }
   func watch(_ action: @escaping @EventLoop () -> Void) -> Registration? { nil }
 }

@@ -40,6 +40,8 @@ struct RetryState {
     failures += 1
     let cap: Duration =
       switch error.kind {
+      // Each try may have the bus start a server that cannot run.
+      case .absent where error.isWatched: .minutes(5)
       case .absent: .seconds(2.5)
       case .unreachable: .seconds(30)
       case .unavailable, .failed, .tooLarge, .refused: .minutes(10)

@@ -6,6 +6,10 @@ import Text
 /// Which of a web feed's entries are known ones, whatever their publisher has done to their guids, links or titles.
 /// An entry is taken for another only on evidence; in doubt it is new.
 struct Recognition {
+  private enum LinkHabit {
+    case churningQueries, moving
+  }
+
   /// The entries in their order, each under the id that newsbell knows it by.
   private(set) var stories: [Story]
   /// What to remember of those that are new or have changed.
@@ -66,23 +70,22 @@ struct Recognition {
     let isEachLeaverSigned = known.allSatisfy { claimed.contains($0.id) || $0.signature != nil }
     let byTitle = Dictionary(grouping: left, by: \.signature?.title)
     let byLink = Dictionary(grouping: left, by: \.signature?.link)
-    // One link with another query may be another page; several at once are a publisher's habit.
-    let areQueriesChurning =
-      indices.count { index in
-        byTitle[signatures[index].title]?.prefix(1).contains { hasOnlyAnotherQuery(index, than: $0) } == true
-      } > 1
+    func count(_ isSo: (Int, KnownEntry) -> Bool) -> Int {
+      indices.count { index in byTitle[signatures[index].title]?.first.map { isSo(index, $0) } ?? false }
+    }
+    // One entry with another link may be another page; several at once are a publisher's habit, or its move.
+    let habit: LinkHabit? =
+      count(hasOnlyAnotherLink) > Backlog.handful
+      ? .moving : count(hasOnlyAnotherQuery) > 1 ? .churningQueries : nil
     // Likewise, a few entries recur by themselves, and many are a site that has dated everything anew.
-    let areRedated =
-      indices.count { index in
-        byTitle[signatures[index].title]?.prefix(1).contains { isAnotherIssue(index, than: $0) } == true
-      } > Backlog.handful
+    let areRedated = count(isAnotherIssue) > Backlog.handful
     return indices.filter { index in
       // The bound keeps a feed of identical titles from being quadratic.
       let candidates =
         (byTitle[signatures[index].title] ?? []).prefix(50) + (byLink[signatures[index].link] ?? []).prefix(1)
       for entry in candidates
       where !claimed.contains(entry.id) && (areRedated || !isAnotherIssue(index, than: entry)) {
-        guard let evidence = evidence(that: index, is: entry, areQueriesChurning: areQueriesChurning) else {
+        guard let evidence = evidence(that: index, is: entry, habit: habit) else {
           continue
         }
         take(index, for: entry)
@@ -94,7 +97,7 @@ struct Recognition {
     }
   }
 
-  private func evidence(that index: Int, is entry: KnownEntry, areQueriesChurning: Bool) -> String? {
+  private func evidence(that index: Int, is entry: KnownEntry, habit: LinkHabit?) -> String? {
     guard let old = entry.signature else { return nil }
     let new: EntrySignature = signatures[index]
     let hasSameLink = new.link != nil && new.link == old.link
@@ -105,8 +108,11 @@ struct Recognition {
       if hasOwnDate || hasSameDate && new.text != nil && new.text == old.text {
         return "its title and date are the same"
       }
-      if areQueriesChurning, hasOnlyAnotherQuery(index, than: entry) {
+      if habit != nil, hasOnlyAnotherQuery(index, than: entry) {
         return "only the query of its link has changed"
+      }
+      if habit == .moving, hasOnlyAnotherLink(index, than: entry) {
+        return "only its link has changed, as others' have"
       }
     }
     // A fresh guid says that it is another entry, as on a status page.
@@ -130,13 +136,17 @@ struct Recognition {
   }
 
   private func hasOnlyAnotherQuery(_ index: Int, than entry: KnownEntry) -> Bool {
+    entry.signature?.path == signatures[index].path && hasOnlyAnotherLink(index, than: entry)
+  }
+
+  private func hasOnlyAnotherLink(_ index: Int, than entry: KnownEntry) -> Bool {
     let new: EntrySignature = signatures[index]
     guard let old = entry.signature, entry.isListed, new.path != nil, !shared.has(title: new.title) else {
       return false
     }
     // Some feeds stamp every entry with the time of the fetch.
     let isStamped = !given[index].hasOwnID && new.time != nil && shared.has(new.time)
-    return (old.path, old.title, old.text) == (new.path, new.title, new.text)
+    return (old.title, old.text) == (new.title, new.text)
       && (old.time == new.time || isStamped)
   }
 

@@ -4,8 +4,8 @@ import Store
 
 /// When stories are come back to.
 enum FollowUpTiming {
-  /// How long a story that will not load is tried for.
-  static let patience: Duration = .days(1)
+  /// How long a story that will not load is tried for. All but its first day cost eight requests.
+  static let patience: Duration = .days(21)
   /// How long a model that fails is asked again about a story that no words can decide.
   static let patienceWithModel: Duration = .days(3)
   /// From when on a story in a tapering list must show promise.

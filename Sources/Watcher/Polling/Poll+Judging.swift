@@ -168,7 +168,7 @@ extension Poll {
     try seen.setFollowUp(
       isAbandoned ? nil : FollowUp(purpose, since: pending.since, due: due), for: pending.id)
     try store.note(
-      "\(feed.name): not loaded (\(reason)); \(isAbandoned ? "given up after a day" : "to be tried again")",
+      "\(feed.name): not loaded (\(reason)); \(isAbandoned ? "given up after three weeks" : "to be tried again")",
       about: pending.id,
       subject: "load \(feed.name)", now: now)
   }

@@ -23,6 +23,8 @@ final class Hosts: HTTPClient {
   private var strikes: [String: Int] = [:]
   private var scouts: [String: Latch] = [:]
   private var lastAnswers: [String: Date] = [:]
+  /// From any host, by the clock's uptime.
+  private var lastAnswer: Duration?
 
   init(_ shared: Shared, didHearBack: @escaping @EventLoop () -> Void) throws(StoreError) {
     self.didHearBack = didHearBack
@@ -32,6 +34,8 @@ final class Hosts: HTTPClient {
   }
 
   private var now: Date { environment.clock.now }
+
+  var hasJustHeardBack: Bool { lastAnswer.map { environment.clock.uptime - $0 < Self.goodwill } ?? false }
 
   /// How much longer the host is left alone, if it is.
   func backoff(of host: String) -> Duration? {
@@ -82,6 +86,7 @@ final class Hosts: HTTPClient {
       strikes[host] = nil
       lastAnswers[host] = now
     }
+    lastAnswer = environment.clock.uptime
     didHearBack()
     return response
   }

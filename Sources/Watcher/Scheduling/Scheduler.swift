@@ -18,6 +18,7 @@ final class Scheduler: ProbeTarget {
   private let shared: Shared
   private let poller: Poller
   private let hosts: Hosts
+  private let agenda: Agenda
   private let gathering: Gathering
   private let housekeeper: Housekeeper
   private lazy var prober: Prober = Prober(target: self, environment: environment)
@@ -25,10 +26,6 @@ final class Scheduler: ProbeTarget {
   private var timetable: Timetable
   private var streams: LiveFeeds
   private var isRunning: Bool = false
-  /// For the next feed that is due.
-  private var alarm: Registration?
-  /// The feeds that are waiting for their time, and not being polled.
-  private var dueDates: [String: Date] = [:]
   /// One poll of a feed runs at a time.
   private var gates: [String: Gate] = [:]
 
@@ -42,6 +39,7 @@ final class Scheduler: ProbeTarget {
     streams = LiveFeeds(environment: shared.environment)
     timetable = Timetable(configuration, records: try shared.state.store.feedRecords(), zone: clock.zone)
     poller = Poller(shared)
+    agenda = Agenda(clock: clock)
     configure(configuration)
   }
 
@@ -62,7 +60,7 @@ final class Scheduler: ProbeTarget {
   /// Tells, as of now, whether a round's announcements should wait for others. On waking, that may be asked before
   /// any poll has begun.
   func gatheringRounds() -> (_ round: Int) -> Bool {
-    let isWaking = isRunning && prober.state == .up && lateness > Self.sleep
+    let isWaking = isRunning && prober.state == .up && agenda.lateness > Self.sleep
     return { [gathering] in isWaking || gathering.holds(round: $0) }
   }
 
@@ -73,7 +71,7 @@ final class Scheduler: ProbeTarget {
 
   func stop() {
     isRunning = false
-    alarm = nil
+    agenda.cancelAlarm()
     poller.saveUnchanged()
     prober.stop()
     gathering.stop()
@@ -160,12 +158,10 @@ final class Scheduler: ProbeTarget {
 
   // MARK: When to poll
 
-  private var lateness: Duration { dueDates.values.min().map { now - $0 } ?? .zero }
-
   private func reckonDueDates() {
-    dueDates = [:]
+    agenda.clear()
     for feed in configuration.feeds where gates[feed.name] == nil {
-      dueDates[feed.name] = timetable.due(feed.name, at: now)
+      agenda.set(feed.name, due: timetable.due(feed.name, at: now))
     }
   }
 
@@ -173,23 +169,22 @@ final class Scheduler: ProbeTarget {
   private func reschedule(_ name: String, ifLastAt gate: Gate) {
     guard gate.isEmpty, gates[name] === gate else { return }
     gates[name] = nil
-    dueDates[name] = timetable.due(name, at: now)
-    setAlarm()
+    agenda.set(name, due: timetable.due(name, at: now))
+    if !agenda.covers(name) { setAlarm() }
   }
 
   private func setAlarm() {
-    guard isRunning, prober.state == .up else { return }
-    alarm = dueDates.values.min().map { next in
-      environment.clock.alarm(after: max(.zero, next - now)) { [self] in wake() }
-    }
+    if isRunning, prober.state == .up { agenda.setAlarm(wake) }
   }
 
   private func wake() {
-    if lateness > Self.nap { hosts.dropConnections() }
-    if lateness > Self.sleep { gathering.beginCatchUp() }
+    if agenda.lateness > Self.nap { hosts.dropConnections() }
+    if agenda.lateness > Self.sleep { gathering.beginCatchUp() }
     let due: [FeedSettings] = dueFeeds()
     // A large round waits for one answer, lest all of it be spent on a network that is not there.
-    guard due.count <= Network.witnesses else { return prober.doubt() }
+    guard due.count(where: { timetable.needsWitness($0.name) }) <= Network.witnesses else {
+      return prober.doubt()
+    }
     poll(due, in: due.isEmpty ? nil : newRound())
   }
 
@@ -197,12 +192,12 @@ final class Scheduler: ProbeTarget {
   private func dueFeeds() -> [FeedSettings] {
     let now = now
     let due: [FeedSettings] = configuration.feeds.filter { feed in
-      guard let date = dueDates[feed.name], date <= now + timetable.slack(of: feed.name) else {
+      guard let date = agenda.dueDates[feed.name], timetable.mayGo(feed.name, due: date, at: now) else {
         return false
       }
       guard let wait = hosts.backoff(of: timetable.host(of: feed.name)) else { return true }
       timetable.postpone(feed.name, until: now + wait)
-      dueDates[feed.name] = now + wait
+      agenda.set(feed.name, due: now + wait)
       return false
     }
     let records: [String: FeedRecord] = timetable.records
@@ -216,8 +211,7 @@ final class Scheduler: ProbeTarget {
       timetable.acceptsCue(for: name, at: now)
     else { return }
     guard prober.state == .up else {
-      dueDates[name] = dueDates[name].map { min($0, now) }
-      return
+      return agenda.set(name, due: agenda.dueDates[name].map { min($0, now) })
     }
     _ = await poll([feed], in: newRound()).value
   }
@@ -270,7 +264,7 @@ final class Scheduler: ProbeTarget {
   @discardableResult
   private func poll(_ feeds: [FeedSettings], in setting: Poller.Setting?) -> Task<[Poller.Result], Never> {
     let turns: [(feed: FeedSettings, gate: Gate)] = feeds.map { feed in
-      dueDates[feed.name] = nil
+      agenda.set(feed.name, due: nil)
       gates[feed.name] = gates[feed.name] ?? Gate()
       return (feed, gates[feed.name, default: Gate()])
     }
@@ -330,7 +324,9 @@ final class Scheduler: ProbeTarget {
     // With one feed there is no telling a portal from a feed that has become a page.
     let mayBePortal = error.kind == .intercepted && configuration.feeds.count > 1
     let isSuspect = error.kind == .unreachable || mayBePortal
-    let needsWitness = prober.state != .up || timetable.needsWitness(name)
+    // In a large round that servers are answering, the last few to fail speak for the rest.
+    let isOneOfMany = gates.count > Network.witnesses && hosts.hasJustHeardBack
+    let needsWitness = prober.state != .up || !isOneOfMany && timetable.needsWitness(name)
     if error.kind == .backingOff {
       timetable.postpone(name, until: now + (error.retryAfter ?? .zero))
       if !isRunning { poller.failed(poll, with: error, record: nil, retryIn: nil) }
@@ -340,7 +336,7 @@ final class Scheduler: ProbeTarget {
     if error.isFromServer {
       networkWorked(in: setting)
     } else if isSuspect, needsWitness, isRunning {
-      alarm = nil
+      agenda.cancelAlarm()
       // A connection that has died without a word would be used again.
       hosts.dropConnections()
       prober.failed(feed: name, host: timetable.host(of: name), error: error)

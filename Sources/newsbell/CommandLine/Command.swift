@@ -14,14 +14,17 @@ struct Command: Sendable {
     static let query: Operands = Operands(synopsis: "[QUERY]", count: 0...Int.max, allowsHyphen: true)
   }
 
-  static let all: [Command] = [
-    .run, .list, .watch, .unwatch, .topics, .follow, .unfollow, .add, .mentions, .remove, .import, .export,
-    .initialize,
-    .check, .try, .why, .history,
-    .inbox, .open, .read, .unread, .save, .unsave, .like, .dislike, .bar, .web, .phone, .pair, .status,
-    .stats,
-    .poll, .pause, .resume, .mute, .unmute, .sources, .send, .doctor, .generate,
+  static let byTask: KeyValuePairs<String, [Command]> = [
+    "Start": [.initialize, .run, .status, .doctor],
+    "Choose what reaches you": [
+      .watch, .unwatch, .topics, .follow, .unfollow, .mute, .unmute, .like, .dislike,
+    ],
+    "Add sources": [.add, .mentions, .remove, .import, .export, .list, .sources],
+    "Read": [.web, .inbox, .open, .read, .unread, .save, .unsave, .history, .bar],
+    "Decide when and where": [.pause, .resume, .poll, .phone, .pair, .send],
+    "Understand and tune": [.try, .why, .stats, .check, .generate],
   ]
+  static let all: [Command] = byTask.flatMap(\.value)
 
   let name: String
   var operands: Operands = .none

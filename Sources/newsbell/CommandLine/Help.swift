@@ -6,7 +6,8 @@ struct Help {
   static let versionLine: String = "newsbell \(version)"
   static let tagline: String = "desktop popups for the news that you care about"
   static let examples: [String] = [
-    "watch swift \"open source\"", "try 'rust score>=50'", "add https://www.swift.org", "run", "web",
+    "init", "follow security", "watch swift \"open source\"", "add https://www.swift.org",
+    "try 'rust score>=50'", "web",
   ]
 
   private let width: Int
@@ -19,15 +20,24 @@ struct Help {
     guard let command else {
       return join([
         "newsbell: \(Self.tagline)".wrapped(to: width), ["Usage: newsbell COMMAND [OPTIONS]"],
-        ["Commands:"] + columns(Command.all.map { ($0.name, $0.summary) }),
+        commands,
         options("Options:", Option.global), examples(Self.examples),
-        "`newsbell COMMAND --help` explains a command, and `man 5 newsbell` the config.".wrapped(to: width),
+        "`newsbell COMMAND --help` explains a command, and `man 5 newsbell` the config. Guides are in share/doc/newsbell/guides.md."
+          .wrapped(to: width),
       ])
     }
     return join([
       "Usage: newsbell \(command.synopsis)".wrapped(to: width), command.details.wrapped(to: width),
       options("Options:", command.options + Option.global), examples(command.examples),
     ])
+  }
+
+  private var commands: [String] {
+    let widest: Int = Command.all.map(\.name.count).max() ?? 0
+    let groups: [[String]] = Command.byTask.map { task, commands in
+      ["\(task):"] + columns(commands.map { ($0.name, $0.summary) }, atLeast: widest)
+    }
+    return Array(groups.joined(separator: [""]))
   }
 
   private func options(_ heading: String, _ options: [Option]) -> [String] {
@@ -41,8 +51,8 @@ struct Help {
     ["Examples:"] + examples.map { "  newsbell \($0)" }
   }
 
-  private func columns(_ rows: [(term: String, meaning: String)]) -> [String] {
-    let indent = 4 + (rows.map(\.term.count).max() ?? 0)
+  private func columns(_ rows: [(term: String, meaning: String)], atLeast narrowest: Int = 0) -> [String] {
+    let indent = 4 + max(narrowest, rows.map(\.term.count).max() ?? 0)
     return rows.flatMap { term, meaning in
       meaning.wrapped(to: max(20, width - indent)).enumerated().map { index, line in
         let start: String = index == 0 ? "  \(term)" : ""

@@ -7,13 +7,19 @@ import Model
 import Rules
 import Text
 
+extension Option {
+  static let popup: Option = Option(
+    name: "popup", summary: "tell of an error in a popup too, waiting up to five minutes for a desktop")
+}
+
 extension Command {
   static let check: Command = Command(
-    name: "check", summary: "validate the config and summarise it",
+    name: "check", options: [.popup], summary: "validate the config and summarise it",
     details:
       "Lists every error in the config, or else sums up its feeds, rules, outputs and requests a day. It needs no network.",
     examples: ["check", "check --config draft.toml"]
   ) { context in
+    if context.arguments.has(.popup) { await context.showPopupAboutConfig() }
     let configuration: Configuration = try context.configFile.load()
     let summary = ConfigSummary(configuration, file: context.configFile, now: context.now)
     defer { for warning in summary.warnings { context.log.warning(warning) } }

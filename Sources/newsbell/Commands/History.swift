@@ -1,5 +1,6 @@
 import App
 import Config
+import FoundationEssentials
 import Model
 import Page
 import Rules
@@ -20,39 +21,38 @@ extension Command {
   ) { context in
     try context.arguments.requireAtMostOne(of: [.html, .atom, .json])
     let isDocument = context.arguments.has(.html) || context.arguments.has(.atom)
-    var room: Int = try context.listLimit(isForReading: !isDocument)
+    let limit: Int = try context.listLimit(isForReading: !isDocument)
     let configuration: Configuration = try context.configFile.load()
     let book: RuleBook = try context.arguments.query(topics: configuration.catalog) ?? RuleBook([])
     let (sieve, now) = (context.sieve(book, under: configuration), context.now)
-    var found: [(past: PastAnnouncement, caught: Sieve.Catch)] = []
-    try context.store().scanAnnouncements(asUnder: context.comingRevision(of: configuration)) { past in
-      guard let caught = sieve.search(past.entry, now: now) else { return true }
-      if context.wantsJSON {
-        context.console.print(JSON.encode(HistoryLine(past: past)))
-      } else {
-        found.append((past, caught))
+    let (store, console) = (try context.store(), context.console)
+    let revision: Fingerprint? = context.comingRevision(of: configuration)
+    func scan(_ visit: (PastAnnouncement, Sieve.Catch) -> Void) throws(StoreError) {
+      var room: Int = limit
+      try store.scanAnnouncements(asUnder: revision) { past in
+        guard let caught = sieve.search(past.entry, now: now) else { return true }
+        visit(past, caught)
+        room -= 1
+        return room > 0
       }
-      room -= 1
-      return room > 0
     }
-    if context.arguments.has(.html) {
-      context.console.print(
-        StandalonePage(title: "History", entries: found.map(\.past.entry), now: now, zone: context.zone).html)
-    } else if context.arguments.has(.atom) {
-      context.console.print(AtomFeed(entries: found.map(\.past.entry), now: now).xml)
-    } else if !found.isEmpty {
-      let rows: [(story: Story, title: StyledText, extra: [String?])] = found.map { past, caught in
-        let outputs: String? = past.openOutputs?.sorted { $0.key < $1.key }.map { "\($0.key): \($0.value)" }
-          .joined(separator: ", ")
-        return (
-          past.entry.story, StoryTable.title(of: caught),
-          [(now - past.entry.time).ago, outputs, past.entry.cause]
-        )
+    if context.wantsJSON {
+      try scan { past, _ in console.print(JSON.encode(HistoryLine(past: past))) }
+    } else if context.arguments.has(.html) {
+      try StandalonePage.write(title: "History", now: now, zone: context.zone, to: console.print) { add in
+        try scan { past, _ in add(past.entry) }
       }
-      context.console.print(StoryTable.table(rows, extra: ["ANNOUNCED", "OUTPUTS", "FOR"], now: now))
-    } else if !context.wantsJSON {
-      context.console.remark(
-        book.entries.isEmpty ? "Nothing has been announced yet." : "Nothing that was announced matches.")
+    } else if context.arguments.has(.atom) {
+      try AtomFeed.write(now: now, to: console.print) { add in try scan { past, _ in add(past.entry) } }
+    } else {
+      let count: Int = try console.print(table: StoryTable.columns(extra: ["ANNOUNCED", "OUTPUTS", "FOR"])) {
+        add in
+        try scan { past, caught in add(past.row(titled: StoryTable.title(of: caught), now: now)) }
+      }
+      if count == 0 {
+        console.remark(
+          book.entries.isEmpty ? "Nothing has been announced yet." : "Nothing that was announced matches.")
+      }
     }
     return .success
   }
@@ -73,6 +73,13 @@ extension InboxEntry {
 extension PastAnnouncement {
   /// How it stands at each output, unless all have had it.
   fileprivate var openOutputs: [String: String]? { isDeliveredEverywhere ? nil : outputs }
+
+  fileprivate func row(titled title: StyledText, now: Date) -> TextTable.Row {
+    let outputs: String? = openOutputs?.sorted { $0.key < $1.key }.map { "\($0.key): \($0.value)" }.joined(
+      separator: ", ")
+    return StoryTable.row(
+      entry.story, title: title, extra: [(now - entry.time).ago, outputs, entry.cause], now: now)
+  }
 }
 
 private struct HistoryLine: Encodable {

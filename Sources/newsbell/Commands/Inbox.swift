@@ -1,5 +1,6 @@
 import App
 import Config
+import FoundationEssentials
 import Model
 import Rules
 import Store
@@ -31,36 +32,32 @@ extension Command {
     let book: RuleBook = try context.arguments.query(topics: configuration.catalog) ?? RuleBook([])
     let store: Store = try context.store(rankedUnder: configuration)
     let (sieve, now) = (context.sieve(book, under: configuration), context.now)
-    var rows: [(story: Story, title: StyledText, extra: [String?])] = []
-    var shown = 0
     let order: InboxOrder = context.arguments.has(.best) ? .best(at: now) : .newest(before: .max)
-    try store.searchInbox(
-      shelf, with: sieve, in: order, limit: context.listLimit(isForReading: !wantsLines), now: now
-    ) {
-      entry, caught in
-      guard !context.wantsJSON else { return context.console.print(JSON.encode(entry)) }
-      guard !wantsLines else {
+    let limit: Int = try context.listLimit(isForReading: !wantsLines)
+    func scan(_ visit: (InboxEntry, Sieve.Catch) -> Void) throws(StoreError) {
+      try store.searchInbox(shelf, with: sieve, in: order, limit: limit, now: now, visit)
+    }
+    if context.wantsJSON {
+      try scan { entry, _ in context.console.print(JSON.encode(entry)) }
+      return .success
+    }
+    if wantsLines {
+      try scan { entry, _ in
         for story in [entry] + entry.followers {
           context.console.print(PickerLine(story, isFollower: story != entry).text)
         }
-        return
       }
-      let marks: [String?] = [
-        shelf != .unread && !entry.isRead ? "unread" : nil, shelf != .saved && entry.isSaved ? "saved" : nil,
-        entry.isLiked.map { $0 ? "liked" : "disliked" },
-      ]
-      rows.append(
-        (
-          entry.story, StoryTable.title(of: caught),
-          [marks.compactMap { $0 }.joined(separator: ", "), entry.cause]
-        ))
-      rows += entry.followers.map {
-        ($0.story, StyledText("↳ ", .faint) + StoryTable.title(of: $0.story), [nil, nil])
-      }
-      shown += 1
+      return .success
     }
-    guard !context.wantsJSON, !wantsLines else { return .success }
-    guard !rows.isEmpty else {
+    var shown = 0
+    try context.console.print(table: StoryTable.columns(extra: ["MARKS", "FOR"])) { add in
+      shown = 0
+      try scan { entry, caught in
+        for row in entry.rows(titled: StoryTable.title(of: caught), on: shelf, now: now) { add(row) }
+        shown += 1
+      }
+    }
+    guard shown > 0 else {
       let nothing: [Shelf: String] = [
         .unread: "Nothing is unread; --all shows what you have read.", .saved: "Nothing is saved.",
       ]
@@ -68,10 +65,25 @@ extension Command {
         book.entries.isEmpty ? nothing[shelf] ?? "Nothing has been announced yet." : "No story matches.")
       return .success
     }
-    context.console.print(StoryTable.table(rows, extra: ["MARKS", "FOR"], showsIDs: true, now: now))
     if book.entries.isEmpty, case let more = try store.count(shelf) - shown, more > 0 {
       context.console.remark("And \(more.grouped) more; --limit shows them, as does `newsbell web`.")
     }
     return .success
+  }
+}
+
+extension InboxEntry {
+  /// Its own, and one for each story that tells the same news.
+  fileprivate func rows(titled title: StyledText, on shelf: Shelf, now: Date) -> [TextTable.Row] {
+    let marks: [String?] = [
+      shelf != .unread && !isRead ? "unread" : nil, shelf != .saved && isSaved ? "saved" : nil,
+      isLiked.map { $0 ? "liked" : "disliked" },
+    ]
+    let extra: [String?] = [marks.compactMap { $0 }.joined(separator: ", "), cause]
+    return [StoryTable.row(story, title: title, extra: extra, showsID: true, now: now)]
+      + followers.map { follower in
+        let title: StyledText = StyledText("↳ ", .faint) + StoryTable.title(of: follower.story)
+        return StoryTable.row(follower.story, title: title, extra: [nil, nil], showsID: true, now: now)
+      }
   }
 }

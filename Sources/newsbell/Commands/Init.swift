@@ -9,9 +9,9 @@ extension Option {
 
 extension Command {
   static let initialize: Command = Command(
-    name: "init", options: [.merge], summary: "write a commented config",
+    name: "init", options: [.merge], summary: "write a first config",
     details:
-      "Writes a config that explains itself, with a budget of 12 interruptions a day, a rule for breaking stories and a morning briefing. It never writes over one.",
+      "Writes a short config, with a budget of 12 interruptions a day, a rule for breaking stories and a morning briefing. It never writes over one.",
     examples: ["init", "init --merge"], writesConfig: true
   ) { context in
     let path: String = context.configFile.path

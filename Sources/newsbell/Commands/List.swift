@@ -43,13 +43,13 @@ extension Command {
     } else if stories.isEmpty {
       context.console.remark(filter == nil ? "The feed lists no stories." : "No story matches.")
     } else {
-      let rows: [(story: Story, title: StyledText, extra: [String?])] = stories.map {
-        (
-          $0.story, StoryTable.title(of: $0.story, matcher: $0, matching: filter?.entries ?? []),
-          [$0.story.author]
-        )
+      let rows: [TextTable.Row] = stories.map { matcher in
+        let title: StyledText = StoryTable.title(
+          of: matcher.story, matcher: matcher, matching: filter?.entries ?? [])
+        return StoryTable.row(
+          matcher.story, title: title, extra: [matcher.story.author], now: context.clock.now)
       }
-      context.console.print(StoryTable.table(rows, extra: ["BY"], now: context.clock.now))
+      context.console.print(TextTable(columns: StoryTable.columns(extra: ["BY"]), rows: rows))
     }
     return isComplete ? .success : .failure
   }

@@ -31,7 +31,7 @@ extension Command {
     do throws(ConfigError) {
       configuration = try context.configFile.load()
     } catch {
-      if !isOnce, !isPrinting { await context.showPopup(about: error) }
+      if !isOnce, !isPrinting { await context.tellDesktop(of: error) }
       throw error
     }
     if isPrinting { configuration.standIn = .standardOutput }
@@ -62,16 +62,5 @@ extension Command {
     }
     let report: PollReport = await watcher.pollNow(configuration.feeds)
     return report.isSuccess ? .success : .failure
-  }
-}
-
-extension Context {
-  /// Nobody reads the journal of a service that did not start.
-  fileprivate func showPopup(about error: ConfigError) async {
-    do {
-      try await deliver(.badConfig(error, isRunning: false), under: Configuration(parsing: ""))
-    } catch {
-      log.debug("no popup could tell of the error: \(error)")
-    }
   }
 }

@@ -89,7 +89,10 @@ extension Context {
           : "None of \(trial.total.stories) of late fits it with \(configuration.topicScore) points.")
     }
     console.print("")
-    console.print(StoryTable.table(recent.map { ($0.matcher.story, StoryTable.title(of: $0), []) }, now: now))
+    let rows: [TextTable.Row] = recent.map {
+      StoryTable.row($0.matcher.story, title: StoryTable.title(of: $0), now: now)
+    }
+    console.print(TextTable(columns: StoryTable.columns(), rows: rows))
   }
 }
 

@@ -84,7 +84,7 @@ extension Context {
     let isHistoryShort = try store.firstSighting().map { now - $0 < .days(2) } ?? true
     let wantsSearch =
       console.width != nil && !trial.needsHistory && (isHistoryShort || trial.needsFreshNumbers)
-    guard let days = asked ?? (wantsSearch ? 3 : nil) else { return try Trial.replay(store, in: [trial]) }
+    guard let days = asked ?? (wantsSearch ? 3 : nil) else { return try trial.replay(store) }
     if trial.needsHistory {
       log.warning(
         "the search service knows no ranks or feeds, and ages count from now; leave out --days for those")
@@ -98,7 +98,7 @@ extension Context {
       log.warning(
         "the search service is away (\(error.description.prefix { $0 != ";" })), so this goes by the history, whose scores are stale"
       )
-      try Trial.replay(store, in: [trial])
+      try trial.replay(store)
     }
   }
 }

@@ -13,8 +13,8 @@ extension Checkup {
         .note, "desktop", "popups are turned off", mend: "to have them, set enabled = true in [desktop]")
     }
     checkProgram(
-      configuration.desktop.browser, for: "browser",
-      mend: "sudo apt install xdg-utils, or set browser = [\"firefox\"] in [desktop]")
+      configuration.desktop.browser ?? DesktopSettings.opener, for: "browser",
+      mend: "install xdg-utils, or set browser = [\"firefox\"] in [desktop]")
     if let sound = configuration.desktop.soundCommand {
       checkProgram(sound, for: "sound", mend: "install it, or change `sound_command` in [desktop]")
     }
@@ -25,7 +25,7 @@ extension Checkup {
       return report(
         .problem, "bus", "there is no session bus (\(error))",
         mend:
-          "run newsbell in a desktop session; if this is one: sudo apt install dbus-user-session, and log in again. On a server, set enabled = false in [desktop]"
+          "run newsbell in a desktop session; if this is one, install dbus-user-session and log in again. On a server, set enabled = false in [desktop]"
       )
     }
 
@@ -35,26 +35,40 @@ extension Checkup {
       report(
         .ok, "notification server",
         "\(info.name) \(info.version)" + (info.hasActions ? "" : ", whose popups cannot be clicked"))
-      check(try await server.hold(), on: info)
       checkQuirks(of: info, settings: configuration.desktop)
+      guard try await wouldKeepPopups(server, info) else { return }
 
       let test = Notice(
         topic: "test", title: "newsbell test popup", body: "If you can read this, popups work.")
       try await context.deliver(test, under: configuration)
       report(.ok, "test popup", "sent")
-
     } catch {
       report(
         .problem, "notification server", "\(error)",
-        mend: "restart your desktop's, or install and start one: sudo apt install dunst && dunst &")
+        mend: "restart your desktop's, or install and start one, such as dunst or mako")
     }
   }
 
-  private func check(_ hold: Hold?, on server: ServerInfo) {
-    guard let hold else { return }
+  /// Reports what holds stories on the desktop's side.
+  private func wouldKeepPopups(_ server: DesktopServer, _ info: ServerInfo) async throws -> Bool {
+    if await server.isOff(.popups) {
+      report(
+        .problem, "desktop",
+        "newsbell is switched off in Settings, which would throw popups away, so stories are held",
+        mend: "switch it on " + ProgramSwitch.popups.mend)
+      return false
+    }
+    if await server.isOff(.banners) {
+      report(
+        .note, "desktop",
+        "newsbell's banners are switched off in Settings, so stories go straight to the list",
+        mend: "switch them on " + ProgramSwitch.banners.mend)
+    }
+    guard let hold = try await server.hold() else { return true }
     report(
       .note, "desktop", "\(hold.reason), so stories are held",
-      mend: hold == .locked ? "unlock it" : server.quirks.doNotDisturbMend)
+      mend: hold == .locked ? "unlock it" : info.quirks.doNotDisturbMend)
+    return hold != .discarding
   }
 
   private func checkQuirks(of server: ServerInfo, settings: DesktopSettings) {
@@ -83,7 +97,7 @@ extension Checkup {
     report(
       .note, "desktop entry",
       "it is not installed, so \(server.name) has no settings or history for newsbell",
-      mend: "install the package, or: make install PREFIX=~/.local")
+      mend: "install a package or the tarball, or: make install PREFIX=~/.local")
   }
 
   private func checkDunstClick() {

@@ -38,7 +38,15 @@ final class Console {
   }
 
   func print(_ table: TextTable) {
-    for line in table.lines(width: width) { print(line) }
+    print(table: table.columns) { visit in for row in table.rows { visit(row) } }
+  }
+
+  /// Returns how many rows there were. `scan` may be called twice.
+  @discardableResult
+  func print(table columns: [TextTable.Column], scan: (_ visit: (TextTable.Row) -> Void) throws -> Void)
+    rethrows -> Int
+  {
+    try TextTable.write(columns: columns, width: width, to: { self.print($0) }, scan: scan)
   }
 
   /// Prints prose, wrapped to the terminal and with later lines under the text of the first, unless the

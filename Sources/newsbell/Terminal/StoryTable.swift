@@ -26,29 +26,24 @@ enum StoryTable {
   }
 
   /// `extra` columns stand last.
-  static func table(
-    _ rows: [(story: Story, title: StyledText, extra: [String?])], extra headings: [String] = [],
-    showsIDs: Bool = false, now: Date
-  ) -> TextTable {
-    let columns: [TextTable.Column] = [
+  static func columns(extra headings: [String] = []) -> [TextTable.Column] {
+    [
       TextTable.Column(heading: "ID"), TextTable.Column(heading: "POINTS", isRightAligned: true),
       TextTable.Column(heading: "TITLE", narrowest: 34),
       TextTable.Column(heading: "SITE", narrowest: 14, isOptional: true),
       TextTable.Column(heading: "AGE", isRightAligned: true, isOptional: true),
-    ]
-    let trailing: [TextTable.Column] = headings.map {
-      TextTable.Column(heading: $0, narrowest: 10, isOptional: true)
-    }
-    return TextTable(
-      columns: columns + trailing,
-      rows: rows.map { story, title, extra in
-        [
-          StyledText(showsIDs ? story.id.rawValue : nil, .faint),
-          StyledText(story.score.map(String.init), link: story.discussion), title,
-          StyledText(story.site, .faint),
-          StyledText(story.time.map { (now - $0).rough }, .faint),
-        ] + extra.map { StyledText($0, .faint) }
-      })
+    ] + headings.map { TextTable.Column(heading: $0, narrowest: 10, isOptional: true) }
+  }
+
+  static func row(_ story: Story, title: StyledText, extra: [String?] = [], showsID: Bool = false, now: Date)
+    -> TextTable.Row
+  {
+    [
+      StyledText(showsID ? story.id.rawValue : nil, .faint),
+      StyledText(story.score.map(String.init), link: story.discussion), title,
+      StyledText(story.site, .faint),
+      StyledText(story.time.map { (now - $0).rough }, .faint),
+    ] + extra.map { StyledText($0, .faint) }
   }
 
   /// One story on one line, for output that comes a story at a time.

@@ -11,35 +11,53 @@ struct TextTable {
     var isOptional: Bool = false
   }
 
+  typealias Row = [StyledText]
+
   private static let gap: Int = 2
+  /// A table with no more rows than this is kept while it is measured.
+  private static let keptRows: Int = 500
 
   let columns: [Column]
-  let rows: [[StyledText]]
+  let rows: [Row]
 
-  /// Columns with nothing in them are left out.
-  func lines(width limit: Int?) -> [StyledText] {
-    let natural: [Int] = columns.indices.map { index in
-      let widest: Int = rows.map { $0[index].width }.max() ?? 0
-      return widest == 0 ? 0 : max(widest, columns[index].heading.count)
+  /// Returns how many rows there were. `scan` hands over each in turn; for a long table it is called twice, so that
+  /// the rows are never all in memory. Columns with nothing in them are left out.
+  static func write(
+    columns: [Column], width limit: Int?, to print: @escaping (StyledText) -> Void,
+    scan: (_ visit: (Row) -> Void) throws -> Void
+  ) rethrows -> Int {
+    var (widest, kept, count): ([Int], [Row], Int) = (columns.map { _ in 0 }, [], 0)
+    try scan { row in
+      widest = zip(widest, row).map { max($0, $1.width) }
+      count += 1
+      if count <= keptRows { kept.append(row) }
     }
-    let widths: [Int] = limit.map { fit(natural, to: $0) } ?? natural
+    let natural: [Int] = zip(widest, columns).map { $0 == 0 ? 0 : max($0, $1.heading.count) }
+    let widths: [Int] = limit.map { fit(natural, of: columns, to: $0) } ?? natural
+    guard widths.contains(where: { $0 > 0 }) else { return count }
+    func write(_ row: Row) {
+      let line: StyledText = line(of: row, in: columns, widths: widths)
+      print(limit.map(line.fitted) ?? line)
+    }
+    write(columns.map { StyledText($0.heading, .faint) })
+    if count == kept.count { for row in kept { write(row) } } else { try scan(write) }
+    return count
+  }
+
+  private static func line(of row: Row, in columns: [Column], widths: [Int]) -> StyledText {
     let shown: [Int] = columns.indices.filter { widths[$0] > 0 }
-    guard !shown.isEmpty else { return [] }
-    return ([columns.map { StyledText($0.heading, .faint) }] + rows).map { row in
-      let used: ArraySlice<Int> = shown[...(shown.lastIndex { row[$0].width > 0 } ?? 0)]
-      let line: StyledText = used.reduce(StyledText(nil)) { line, index in
-        let cell: StyledText = row[index].fitted(to: widths[index])
-        let padding: StyledText = Self.spaces(widths[index] - cell.width)
-        let aligned: StyledText =
-          columns[index].isRightAligned ? padding + cell : index == used.last ? cell : cell + padding
-        return line + Self.spaces(index == used.first ? 0 : Self.gap) + aligned
-      }
-      return limit.map(line.fitted) ?? line
+    let used: ArraySlice<Int> = shown[...(shown.lastIndex { row[$0].width > 0 } ?? 0)]
+    return used.reduce(StyledText(nil)) { line, index in
+      let cell: StyledText = row[index].fitted(to: widths[index])
+      let padding: StyledText = spaces(widths[index] - cell.width)
+      let aligned: StyledText =
+        columns[index].isRightAligned ? padding + cell : index == used.last ? cell : cell + padding
+      return line + spaces(index == used.first ? 0 : gap) + aligned
     }
   }
 
-  private func fit(_ natural: [Int], to limit: Int) -> [Int] {
-    func total(_ widths: [Int]) -> Int { widths.filter { $0 > 0 }.reduce(-Self.gap) { $0 + $1 + Self.gap } }
+  private static func fit(_ natural: [Int], of columns: [Column], to limit: Int) -> [Int] {
+    func total(_ widths: [Int]) -> Int { widths.filter { $0 > 0 }.reduce(-gap) { $0 + $1 + gap } }
     var widths: [Int] = zip(natural, columns).map { min($0, $1.narrowest ?? $0) }
     for index in columns.indices.reversed() where columns[index].isOptional && total(widths) > limit {
       widths[index] = 0

@@ -116,7 +116,7 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
     if (try? editor.remove("a", from: .keywords)) == true {
       precondition(!editor.configuration.keywords.contains("a"))
     }
-    _ = try? editor.removeFeed(named: "a")
+    _ = try? editor.removeFeeds(named: ["a"])
     try? editor.add([NewFeed(name: "b", keys: [("url", "http://b.example".tomlQuoted)], notify: nil)])
   }
 }

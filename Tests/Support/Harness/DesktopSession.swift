@@ -18,11 +18,12 @@ public final class DesktopSession {
     _ = try? screen?.stop()
   }
 
-  /// No service directories are listed, so nothing starts on demand.
+  /// Nothing starts on demand but what the sandbox's own folder `services` has.
   public func startBus() throws {
     let config = try sandbox.write(
       """
       <busconfig><type>session</type><listen>unix:path=\(sandbox.folder)/session-bus</listen>
+      <servicedir>\(sandbox.folder)/services</servicedir>
       <policy context="default"><allow send_destination="*" eavesdrop="true"/><allow eavesdrop="true"/><allow own="*"/></policy></busconfig>
       """, to: "bus.conf")
     let bus = try Child(
@@ -86,7 +87,7 @@ public final class DesktopSession {
     return id
   }
 
-  /// Sets `Inhibited`, the screen saver's `Active`, or logind's `LockedHint`.
+  /// Sets `Inhibited`, the screen saver's `Active`, logind's `LockedHint`, or SwayNC's `GetDnd` or `IsInhibited`.
   public func set(_ name: String, _ value: Bool) throws { try call("test.Mock.Set", name, String(value)) }
 
   @discardableResult

@@ -2,6 +2,8 @@
 //
 //   --plain          no markup and no actions
 //   --name=NAME      calls itself so
+//   --version=N      and gives that version
+//   --portal         is the OpenURI portal too, and prints each link with its token
 //   --links          has hyperlinks
 //   --plasma         shows each popup, and then says that it was an identical repeat
 //   --stall          stops itself in the middle of its second popup, until it gets SIGCONT
@@ -27,6 +29,11 @@ let interfaces = """
     </interface>
     <interface name="org.freedesktop.ScreenSaver"><method name="GetActive"><arg type="b" direction="out"/></method></interface>
     <interface name="org.freedesktop.login1.Session"><property name="LockedHint" type="b" access="read"/></interface>
+    <interface name="org.erikreider.swaync.cc">\(["GetDnd", "IsInhibited"].map { "<method name='\($0)'><arg type='b' direction='out'/></method>" }.joined())</interface>
+    <interface name="org.freedesktop.portal.OpenURI">
+      <method name="OpenURI"><arg type="s"/><arg type="s"/><arg type="a{sv}"/><arg type="o" direction="out"/></method>
+      <property name="version" type="u" access="read"/>
+    </interface>
   </node>
   """
 
@@ -85,8 +92,16 @@ enum Mock {
       greetings += 1
       guard !has("--stall-greeting") || greetings != 3 else { return }
       let name = CommandLine.arguments.first { $0.hasPrefix("--name=") }?.dropFirst(7)
-      answer("('\(name ?? "mock")', 'tests', '1', '1.2')")
+      let version = CommandLine.arguments.first { $0.hasPrefix("--version=") }?.dropFirst(10)
+      answer("('\(name ?? "mock")', 'tests', '\(version ?? "1")', '1.2')")
     case "GetActive": answer("(\(switches["Active"] ?? false),)")
+    case "GetDnd", "IsInhibited": answer("(\(switches[method] ?? false),)")
+    case "OpenURI":
+      let line = try? JSONSerialization.data(withJSONObject: [
+        "opened": arguments[1], "options": arguments[2],
+      ])
+      FileHandle.standardOutput.write((line ?? Data()) + [0x0A])
+      answer("(objectpath '/request',)")
     case "Notify":
       if has("--stall"), lastID == 1 { raise(SIGSTOP) }
       record(arguments)
@@ -117,15 +132,22 @@ table.method_call = { _, _, _, _, method, arguments, invocation, _ in
   Mock.handle(method.map { String(cString: $0) } ?? "", Mock.plain(arguments) as? [Any] ?? [], invocation)
 }
 table.get_property = { _, _, _, _, property, _, _ in
-  g_variant_new_boolean(Mock.switches[property.map { String(cString: $0) } ?? ""] == true ? 1 : 0)
+  let name = property.map { String(cString: $0) } ?? ""
+  return name == "version"
+    ? g_variant_new_uint32(5) : g_variant_new_boolean(Mock.switches[name] == true ? 1 : 0)
 }
 let node = g_dbus_node_info_new_for_xml(interfaces, nil)
 for (index, path) in [
   Mock.path, Mock.path, "/org/freedesktop/ScreenSaver", "/org/freedesktop/login1/session/auto",
+  "/org/erikreider/swaync/cc", "/org/freedesktop/portal/desktop",
 ].enumerated() {
   g_dbus_connection_register_object(Mock.bus, path, node?.pointee.interfaces[index], &table, nil, nil, nil)
 }
-for name in ["org.freedesktop.login1", "org.freedesktop.ScreenSaver", "org.freedesktop.Notifications"] {
+let portal = Mock.has("--portal") ? ["org.freedesktop.portal.Desktop"] : []
+for name in portal + [
+  "org.erikreider.swaync.cc", "org.freedesktop.login1", "org.freedesktop.ScreenSaver",
+  "org.freedesktop.Notifications",
+] {
   g_bus_own_name_on_connection(Mock.bus, name, bus_name_plain, nil, nil, nil, nil)
 }
 g_main_loop_run(g_main_loop_new(nil, 0))

@@ -18,7 +18,8 @@ public struct ReleaseFixture {
     self.folder = folder
   }
 
-  /// Leaves stories told, queued, parked, watched, unloaded, kept and marked, a digest, a popup, a mute and a pause.
+  /// Leaves stories told, queued, parked, watched, unloaded, kept and marked, a digest, a popup, a mute, a pause,
+  /// a dislike and a device.
   public func write() async throws {
     let rig = try Rig(store: Store(path: folder + "/state.db"))
     Self.publish(editions: 0...0, to: rig)
@@ -32,6 +33,8 @@ public struct ReleaseFixture {
     try rig.store.setPause(.untilResumed)
     try rig.store.mark([.hackerNews(110)], as: .save, now: rig.clock.now)
     try rig.store.mark([.hackerNews(112)], as: .open, now: rig.clock.now)
+    try rig.store.mark([.hackerNews(5)], as: .dislike, now: rig.clock.now)
+    _ = try rig.store.issue(.device(name: "phone"), now: rig.clock.now)
     try rig.store.saveDigest(
       "d", title: "Two", stories: [.hackerNews(110), .hackerNews(112)], now: rig.clock.now)
     try rig.store.keep(

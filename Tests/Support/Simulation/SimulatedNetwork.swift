@@ -10,6 +10,7 @@ public final class SimulatedNetwork: HTTPClient {
 
   public let internet = Internet()
   public var isOffline = false
+  public var unreachableHosts: Set<String> = []
   /// Sees each exchange, and may swap the reply.
   public var intercept: (Request, Reply) -> Reply = { $1 }
   /// How long each request takes to reach its server.
@@ -41,7 +42,7 @@ public final class SimulatedNetwork: HTTPClient {
     let host = address.prefix { $0 != UInt8(ascii: "/") }
     try outgoing.admit(String(decoding: host, as: UTF8.self))
     attempts += 1
-    guard !isOffline else {
+    guard !isOffline, !unreachableHosts.contains(String(decoding: host, as: UTF8.self)) else {
       throw HTTPError("cannot connect to the server", kind: .unreachable)
     }
     let request = Request(

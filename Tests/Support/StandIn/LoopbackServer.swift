@@ -14,8 +14,8 @@ public final class LoopbackServer: Sendable {
   private let listener: Int32
   private let connections = Mutex(Connections())
 
-  /// `host` is the last byte of an address in 127.0.0.0/24.
-  public init(_ internet: Internet = Internet(), host: UInt8 = 1) throws {
+  /// `host` is the last two bytes of an address in 127.0.0.0/16.
+  public init(_ internet: Internet = Internet(), host: UInt16 = 1) throws {
     signal(SIGPIPE, SIG_IGN)
     let listener = socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
     var address = sockaddr_in()
@@ -30,7 +30,7 @@ public final class LoopbackServer: Sendable {
     guard isListening else { throw POSIXError(POSIXErrorCode(rawValue: errno) ?? .EIO) }
     self.internet = internet
     self.listener = listener
-    base = "http://127.0.0.\(host):\(address.sin_port.bigEndian)"
+    base = "http://127.0.\(host >> 8).\(host & 0xFF):\(address.sin_port.bigEndian)"
     Thread.detachNewThread { self.acceptClients() }
   }
 

@@ -113,7 +113,7 @@ struct ConfigTests {
       NewFeed(name: "a b", keys: [("url", "https://a.example/".tomlQuoted)], notify: nil, tags: ["t"])
     ])
     #expect(editor.text == watched + "\n[feeds.\"a b\"]\nurl = \"https://a.example/\"\ntags = [\"t\"]\n")
-    try editor.removeFeed(named: "a b")
+    try editor.removeFeeds(named: ["a b"])
     #expect(editor.text == watched)
   }
 

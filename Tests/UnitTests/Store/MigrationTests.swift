@@ -20,13 +20,13 @@ struct MigrationTests {
     #expect(try folder.state.query("SELECT name FROM sqlite_master WHERE type = 'table'").count <= 26)
   }
 
-  @Test(arguments: ["0.1.0", "0.2.0"]) func aMigratedFileIsLaidOutAsANewOne(release: String) throws {
+  @Test(arguments: ["0.1.0", "0.2.0", "0.3.0"]) func aMigratedFileIsLaidOutAsANewOne(release: String) throws {
     let (migrated, new) = (try folder(withFixture: release), try ScratchFolder())
     for folder in [migrated, new] { try Store(path: folder.state.path).close() }
     #expect(try migrated.state.query(schema) == new.state.query(schema))
   }
 
-  @Test(arguments: ["0.1.0", "0.2.0"]) func noRowRefersToAMissingOne(release: String) throws {
+  @Test(arguments: ["0.1.0", "0.2.0", "0.3.0"]) func noRowRefersToAMissingOne(release: String) throws {
     let folder = try folder(withFixture: release)
     try Store(path: folder.state.path).close()
     #expect(try folder.state.query("PRAGMA foreign_key_check") == [])

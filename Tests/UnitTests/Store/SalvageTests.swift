@@ -42,8 +42,8 @@ struct SalvageTests {
     #expect(try await onLoop { try await DamageTrial(stories: 60).faults } == [])
   }
 
-  @Test(arguments: ["0.1.0", "0.2.0"])
-  func anOlderFormatIsSalvagedWholeWithoutItsHeaderOrAnIndex(release: String) throws {
+  @Test(arguments: ["0.1.0", "0.2.0", "0.3.0"])
+  func eachFormatIsSalvagedWholeWithoutItsHeaderOrAnIndex(release: String) throws {
     let sound = try folder(withFixture: release)
     let pages = [1] + (try sound.state.pagesWithoutRows().prefix(3))
     let expected = try Store(path: sound.state.path).history

@@ -34,7 +34,20 @@ struct AnnouncingTests {
       await rig.run(for: .days(2))
       #expect(rig.desktop.titles == ["Prompt", "Late"])
       #expect((10...22).contains(rig.fetches(of: 3)))
-      #expect(try rig.account(of: 3).contains("given up"))
+    }
+  }
+
+  @Test(arguments: [(4, ["Late"]), (30, [])])
+  func aStoryThatWillNotLoadIsWaitedForThreeWeeks(days: Int, titles: [String]) async throws {
+    try await simulate { rig in
+      try await rig.start(onlyNew + unpaced + "[feeds.new]\nevery = '1h'")
+      rig.internet.post(Item(1, "Late"))
+      rig.internet.update { $0.nulls = [1] }
+      await rig.run(for: .days(days))
+      rig.internet.update { $0.nulls = [] }
+      await rig.run(for: .days(3))
+      #expect(rig.desktop.titles == titles)
+      #expect(try rig.account(of: 1).contains("given up") == titles.isEmpty)
     }
   }
 

@@ -19,6 +19,19 @@ struct DispatchTests {
     }
   }
 
+  @Test func aServerThatTheBusCannotStartIsTriedLessAndLess() async throws {
+    try await simulate { rig in
+      var tries = 0
+      rig.desktop.rejection = { _ in
+        tries += 1
+        return .watchedAbsence("there is no notification server")
+      }
+      try await rig.start(onlyNew)
+      await rig.run(for: .hours(1))
+      #expect((10...30).contains(tries))
+    }
+  }
+
   @Test func aPauseTakesEffectBeforeTheNextMessage() async throws {
     try await simulate { rig in
       try await rig.start(server)

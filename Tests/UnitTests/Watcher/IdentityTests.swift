@@ -66,6 +66,21 @@ struct EntryIdentityTests {
     #expect(try await announced(editions[0], editions[1]).titles == ["Notes"])
   }
 
+  @Test(arguments: ["h", nil]) func aSiteWithNoDatesThatMovesToNewPathsRepeatsNothing(guid: String?)
+    async throws
+  {
+    let before = (1...10).map { post($0, guid: guid.map { _ in "g" }, dated: false) }
+    let after = (0...10).map { post($0, guid: guid, site: "b.example/blog/", dated: false) }
+    #expect(try await announced(before, after).titles == ["Post 0"])
+  }
+
+  @Test func aFewUndatedTitlesThatComeBackWithNewLinksAreNew() async throws {
+    let editions = ["a.example/may/", "a.example/june/"].map { site in
+      (1...2).map { post($0, guid: nil, site: site, dated: false) }
+    }
+    #expect(try await announced(editions[0], editions[1]).titles.count == 2)
+  }
+
   @Test func aSiteThatMovesAndDatesEverythingAnewRepeatsNothing() async throws {
     let moved = (1...10).map {
       RSSFeed.Entry("Post \($0)", guid: "h\($0)", link: "https://b.example/p\($0)", time: start - $0)

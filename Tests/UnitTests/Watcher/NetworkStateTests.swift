@@ -238,6 +238,19 @@ struct NetworkStateTests {
     }
   }
 
+  @Test func aGapOutlastsASearchServiceThatIsDownForAWeek() async throws {
+    try await simulate { rig in
+      rig.internet.post(Item(1, "Before", time: rig.unixTime))
+      try await rig.start("keywords = 'rust'\n" + onlyNew + "[feeds.new]\nevery = '1h'")
+      for id in 2...700 { rig.internet.post(Item(id, id == 100 ? "Rust" : "Other", time: rig.unixTime + id)) }
+      rig.internet["/search/search_by_date"] = Reply(status: 500)
+      await rig.run(for: .days(7))
+      rig.internet["/search/search_by_date"] = nil
+      await rig.run(for: .hours(2))
+      #expect(rig.desktop.titles == ["Rust"])
+    }
+  }
+
   @Test func newsAPIGetsAtMostFiftyRequestsInTwelveHours() async throws {
     try await simulate { rig in
       try await rig.start(noLists + "[feeds.a]\nsource = 'newsapi'\nevery = '1m'")

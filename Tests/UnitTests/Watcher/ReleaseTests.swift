@@ -11,7 +11,7 @@ import Testing
 import Timing
 import Watcher
 
-private let releases = ["0.1.0", "0.2.0"]
+private let releases = ["0.1.0", "0.2.0", "0.3.0"]
 
 private func resume(from release: String, _ check: @escaping @EventLoop (Rig) async throws -> Void)
   async throws
@@ -72,6 +72,19 @@ struct ReleaseTests {
       #expect(entries.map(\.isSaved) == [true, false] && entries.map(\.isRead) == [false, true])
       #expect(try rig.store.digest("d")?.stories == [.hackerNews(110), .hackerNews(112)])
       #expect(try rig.store.popup(PopupID(server: "s", number: 7)) == ReleaseFixture.popup)
+    }
+  }
+
+  @Test(arguments: releases.dropFirst(2)) func tasteAndDevicesAreWholeInEachReleasesFiles(release: String)
+    async throws
+  {
+    try await resume(from: release) { rig in
+      let (entry, lessons, devices) = try (
+        rig.store.inboxEntry(.hackerNews(5)), rig.store.lessons(), rig.store.devices()
+      )
+      #expect(entry?.isLiked == false)
+      #expect(lessons.compactMap(\.title).sorted() == ["Risen", "Swift 1"])
+      #expect(devices.map(\.name) == ["phone"])
     }
   }
 

@@ -5,6 +5,8 @@ import Runtime
 /// The stories that came and went in `new` between two polls. It is the feed's memo for as long as it is open.
 struct Gap: Codable {
   private static let reach: Duration = .days(3)
+  /// For how long the search service is waited for. Its pages reach back no further than four weeks.
+  private static let patience: Duration = .days(21)
   private static let longestWait: Duration = .minutes(30)
 
   /// Ids mark its ends more surely than the clock does.
@@ -18,7 +20,7 @@ struct Gap: Codable {
   @EventLoop
   init?(before listed: [Int], in context: PollContext) {
     let open: Gap? = context.recall(Gap.self).flatMap {
-      context.trustedNow.unixTime - $0.openedAt < Self.reach.wholeSeconds ? $0 : nil
+      context.trustedNow.unixTime - $0.openedAt < Self.patience.wholeSeconds ? $0 : nil
     }
     if !listed.contains(where: { context.previous.contains(.hackerNews($0)) }), let farEnd = listed.last,
       let newestKnown = context.previous.compactMap(\.hackerNewsNumber).max()
