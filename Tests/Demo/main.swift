@@ -4,18 +4,31 @@ import Foundation
 import Harness
 import StandIn
 
+func story(_ id: Int, _ title: String, at site: String, points: Int = 1, hoursOld: Int = 0) -> Item {
+  Item(id, title, url: "https://\(site)/\(id)", score: points, time: Int(Date().timeIntervalSince1970) - hoursOld * 3_600)
+}
+
 let stories = [
-  Item(1, "Writing a tiny Linux daemon in Swift", url: "https://example.org/swift-daemon"),
-  Item(2, "The surprising history of the paper clip", url: "https://example.com/paper-clip", score: 240),
-  Item(3, "Swift crypto token promises the moon", url: "https://example.com/moon"),
-  Item(4, "Backdoor found in Zorblax routers", url: "https://example.net/zorblax", score: 80),
-  Item(5, "Zorblax routers ship with a backdoor", url: "https://example.com/routers", score: 65),
-  Item(6, "Why my sourdough starter has a changelog", url: "https://example.org/sourdough", score: 130),
+  story(1, "Writing a tiny Linux daemon in Swift", at: "example.org"),
+  story(2, "The surprising history of the paper clip", at: "example.com", points: 140, hoursOld: 9),
+  story(3, "Swift crypto token promises the moon", at: "example.com"),
+  story(4, "Backdoor found in Zorblax routers", at: "example.net", points: 80, hoursOld: 6),
+  story(5, "Zorblax routers ship with a backdoor", at: "example.com", points: 65, hoursOld: 6),
+  story(6, "Why my sourdough starter has a changelog", at: "example.org", points: 130, hoursOld: 9),
+  story(7, "Probe finds liquid water on Vesta", at: "example.edu", points: 320, hoursOld: 1),
 ]
 let config = """
   keywords = ["swift"]
   topics = ["security"]
   mute = ["crypto"]
+
+  [attention]
+  per_day = 12
+
+  [[rule]]
+  name = "breaking"
+  when = "forecast>=800"
+  again = false
 
   [[briefing]]
   name = "Morning"
@@ -23,7 +36,7 @@ let config = """
   when = "score>=100"
 
   """
-let quickPolls = "[feeds.new]\nevery = '1s'\n"
+let quickPolls = "[feeds.new]\nevery = '1s'\n[feeds.top]\nevery = '1s'\n"
 
 func say(_ text: String) { FileHandle.standardOutput.write(Data((text + "\n").utf8)) }
 
@@ -73,7 +86,7 @@ func demonstrate() throws {
   }
   let daemon = try sandbox.startDaemon()
   for story in stories {
-    say("Hacker News  \(story.title ?? "") (\(story.score ?? 0))")
+    say("Hacker News  \(story.title ?? "") (\(story.score ?? 0) \(story.score == 1 ? "point" : "points"))")
     sandbox.internet.post(story, to: ["new", "top"])
     Thread.sleep(forTimeInterval: Double(pause))
     showWhatCame()
@@ -83,7 +96,7 @@ func demonstrate() throws {
     showWhatCame()
     return told.contains { $0.contains("Morning") }
   }
-  for command in [["inbox"], ["why", "3"], ["why", "5"]] {
+  for command in [["like", "6"], ["inbox", "--best"], ["why", "7"], ["why", "5"]] {
     say(
       "\n$ newsbell \(command.joined(separator: " "))\n\(try sandbox.start(command).wait().output.dropLast())"
     )
