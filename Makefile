@@ -76,7 +76,9 @@ format:
 	swift format --in-place --recursive --parallel Package.swift Sources Tests Benchmarks
 
 # Root often has no Swift on its PATH, so `sudo make install` takes the binary that `make build` left.
-install uninstall: $(if $(and $(SUDO_USER),$(wildcard $(BINARY))),,build)
+install: $(if $(and $(SUDO_USER),$(wildcard $(BINARY))),,build)
+uninstall: $(if $(wildcard $(BINARY)),,build)
+install uninstall:
 	@stage=$$(mktemp -d) && trap 'rm -rf "$$stage"' EXIT && packaging/stage $(BINARY) "$$stage" && \
 	  DESTDIR="$(DESTDIR)" "$$stage/install" $(if $(filter uninstall,$@),--remove) "$(PREFIX)"
 

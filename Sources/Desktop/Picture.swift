@@ -70,7 +70,8 @@ struct Picture {
     switch bytes[15] {
     case UInt8(ascii: "X"): return (littleEndian(24..<27) + 1, littleEndian(27..<30) + 1)
     case UInt8(ascii: "L"):
-      return (littleEndian(21..<25) & 0x3FFF + 1, littleEndian(21..<25) >> 14 & 0x3FFF + 1)
+      let bits: Int = littleEndian(21..<25)
+      return ((bits & 0x3FFF) + 1, ((bits >> 14) & 0x3FFF) + 1)
     default: return (littleEndian(26..<28) & 0x3FFF, littleEndian(28..<30) & 0x3FFF)
     }
   }

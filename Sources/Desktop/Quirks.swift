@@ -18,7 +18,7 @@ public struct Quirks: Equatable, Sendable {
     case needsAliases
     /// It takes a program's popups away when that exits.
     case dropsWithSender
-    /// It does that only if a popup names a desktop entry.
+    /// It takes a program's popups away when that exits, but only if they name its desktop entry.
     case dropsInstalledWithSender
     /// During do-not-disturb it destroys every popup, however urgent.
     case discardsWhenUndisturbed

@@ -87,12 +87,12 @@ public struct Judge {
     var verdict = Verdict()
     var fired: [RuleBook.Entry] = []
     var open: [RuleBook.Entry] = []
-    var met: Set<Int> = []
+    var notMissed: Set<Int> = []
     for entry in matcher.wanting where entry.rule.isThreshold || occasion.letsFire(entry.rule.key) {
       let key: Fingerprint = entry.rule.key
       let isOpen: Bool = matcher.awaitsModel(for: entry)
       guard isOpen || matcher.matches(entry) else { continue }
-      if !spent.contains(key) { met.insert(entry.place) }
+      if !spent.contains(key) { notMissed.insert(entry.place) }
       if spent.contains(key), entry.rule.isThreshold || occasion != .update {
         if !isOpen { verdict.account.append("\(entry.label) matches, but was settled for this story before") }
       } else if occasion.letsFire(key) {
@@ -117,11 +117,11 @@ public struct Judge {
       verdict.triggers = verdict.triggers.map(\.asUpdate)
     }
     let watched: [RuleBook.Entry] = thresholdsInReach(of: matcher, growth: growth).filter {
-      !met.contains($0.place) && !spent.contains($0.rule.key)
+      !notMissed.contains($0.place) && !spent.contains($0.rule.key)
     }
     verdict.armed.formUnion(watched.map(\.rule.key))
     verdict.account += misses(
-      of: matcher, among: rules(for: occasion, but: spent), met: met, watched: watched)
+      of: matcher, among: openRules(on: occasion, spent: spent), notMissed: notMissed, watched: watched)
     return verdict
   }
 
@@ -131,8 +131,8 @@ public struct Judge {
     return matcher.wanting.filter { $0.rule.isThreshold && matcher.mayMatch($0, given: changes) }
   }
 
-  /// Those that a story is held against. For most stories that is a list which the book has ready.
-  private func rules(for occasion: Occasion, but spent: Set<Fingerprint>) -> [RuleBook.Entry] {
+  /// The rules that a story is held against. For most stories that is a list which the book has ready.
+  private func openRules(on occasion: Occasion, spent: Set<Fingerprint>) -> [RuleBook.Entry] {
     let all: [RuleBook.Entry] =
       switch occasion {
       case .arrival, .update: rules.wantRules
@@ -142,11 +142,12 @@ public struct Judge {
     return spent.isEmpty ? all : all.filter { !spent.contains($0.rule.key) }
   }
 
-  /// Why the rules did not match, but for those at the places that were `met`.
+  /// Why each rule did not match, the `watched` thresholds first. `notMissed` has the places of the rules that did,
+  /// or that a model has yet to decide.
   private func misses(
-    of matcher: RuleMatcher, among all: [RuleBook.Entry], met: Set<Int>, watched: [RuleBook.Entry]
+    of matcher: RuleMatcher, among all: [RuleBook.Entry], notMissed: Set<Int>, watched: [RuleBook.Entry]
   ) -> [String] {
-    let passedOver: Set<Int> = met.union(watched.map(\.place))
+    let passedOver: Set<Int> = notMissed.union(watched.map(\.place))
     let others: [RuleBook.Entry] = all.prefix(Self.explainedMisses + passedOver.count).filter {
       !passedOver.contains($0.place)
     }
@@ -154,7 +155,7 @@ public struct Judge {
       "\(entry.label) did not match: \(matcher.reason(for: entry))"
         + (index < watched.count ? "; watching" : "")
     }
-    let rest: Int = all.count - met.count - reasons.count
+    let rest: Int = all.count - notMissed.count - reasons.count
     return reasons + (rest > 0 ? ["\(rest.counting("other rule")) did not match"] : [])
   }
 }

@@ -51,7 +51,7 @@ final class Context: Workspace {
   }
 
   var wallClock: any WallClock { clock }
-  var launcher: Launcher { Launcher(bus: bus, runner: spawner, log: log) }
+  var launcher: Launcher { Launcher(bus: bus, runner: spawner, clock: clock, log: log) }
   var wantsJSON: Bool { arguments.has(.json) }
 
   /// Prints `value` with `--json`, and `text` without.

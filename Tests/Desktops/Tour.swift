@@ -250,7 +250,7 @@ final class Tour {
   }
 
   private func follow(_ link: String) throws {
-    try screen.click(on: "example", button: desktop.linkButton)
+    try screen.click(on: "exam", button: desktop.linkButton)
     try expectOpened(link)
   }
 

@@ -24,7 +24,17 @@ struct InstallerTests {
     #expect(outcome.status == 1)
   }
 
-  @Test(arguments: [("a b", "\"%/a b/bin/newsbell\""), ("r&d|x", "%/r&d|x/bin/newsbell")])
+  @Test func itInstallsOverItselfThroughALinkedFolder() throws {
+    let outcome = try sandbox.shell(
+      "cd; mkdir -p .local dotfiles; ln -s ~/dotfiles .local/bin; export CDPATH=~; stage/install && stage/install && test -x dotfiles/newsbell"
+    )
+    #expect(outcome.status == 0, "\(outcome.errors)")
+  }
+
+  @Test(arguments: [
+    ("a b", "\"%/a b/bin/newsbell\""), ("r&d|x", "\"%/r&d|x/bin/newsbell\""),
+    ("plain", "%/plain/bin/newsbell"),
+  ])
   func theUnitNamesTheProgramWhateverItsFolder(prefix: String, program: String) throws {
     try sandbox.shell("~/stage/install ~/'\(prefix)'")
     let unit = sandbox.read(prefix + "/share/systemd/user/newsbell.service")

@@ -66,6 +66,18 @@ final class NewestDesktopTests {
     #expect(try sandbox.run("doctor").output.contains(mend))
   }
 
+  @Test func doNotDisturbHoldsThePhoneThoughNewsbellIsSwitchedOff() throws {
+    try configure(
+      "[feeds.new]\nurgency = 'high'\n[outputs.phone]\ntype = 'webhook'\nurl = 'BASE/phone'\naway = true")
+    sandbox.internet["/phone"] = Reply("")
+    try start(on: "gnome-shell", version: "51")
+    for setting in ["application enable", "notifications show-banners"] { try sandbox.write("", to: setting) }
+    try announce(Item(1, "News 1"))
+    #expect(sandbox.posts(to: "/phone").isEmpty)
+    try sandbox.shell("rm ~/'notifications show-banners'")
+    try eventually("it goes to the phone") { sandbox.posts(to: "/phone").count == 1 }
+  }
+
   @Test func aPopupUnderAnAliasGetsNoBannerWhereNewsbellsAreOff() throws {
     try desktop.startMock("--name=gnome-shell", "--version=51")
     try sandbox.write("", to: "application show-banners")
@@ -129,8 +141,8 @@ final class NewestDesktopTests {
     #expect(sandbox.read("opened") == "")
   }
 
-  @Test(arguments: [("--portal", "browser = 'xdg-open'"), ("", "")])
-  func aNamedBrowserOrNoPortalMeansAProgram(option: String, setting: String) throws {
+  @Test(arguments: [("--portal", "browser = 'xdg-open'"), ("--portal=failing", ""), ("", "")])
+  func aNamedBrowserOrNoWorkingPortalMeansAProgram(option: String, setting: String) throws {
     try configure(setting)
     try start(on: "mock", option)
     try announce(Item(1, "News 1"))

@@ -51,20 +51,22 @@ public final class DesktopServer: NotificationServer {
       do throws(Bus.CallError) {
         return try await identify(starting: starting)
       } catch {
-        guard error.isTimeout, (try? await owner(of: Self.notifications.service)) != nil else {
-          throw .watchedAbsence("there is no notification server")
+        // A server's coming is signalled, but not its recovery. A start by the bus can time out too.
+        if error.isTimeout, (try? await owner(of: Self.notifications.service)) != nil {
+          throw DeliveryError("the notification server does not answer", kind: .absent)
         }
-        throw DeliveryError("the notification server does not answer", kind: .absent)
+        throw .watchedAbsence("there is no notification server")
       }
     }
   }
 
   public func hold() async throws(DeliveryError) -> Hold? {
     let server: ServerInfo = try await probe(starting: true)
-    guard await !presence.isOff(.popups, on: server) else {
-      throw .watchedAbsence("newsbell is switched off in GNOME's Settings, which would throw its popups away")
-    }
-    return await presence.hold(on: server)
+    let hold: Hold? = await presence.hold(on: server)
+    guard await presence.isOff(.popups, on: server) else { return hold }
+    // An `away` output stands in for an absent desktop, but not during do-not-disturb.
+    if hold == .doNotDisturb { return .discarding }
+    throw .watchedAbsence("newsbell is switched off in GNOME's Settings, which would throw its popups away")
   }
 
   public func isOff(_ programSwitch: ProgramSwitch) async -> Bool {

@@ -16,11 +16,13 @@ public final class Launcher: Browser {
 
   private let bus: Bus
   private let runner: any ProgramRunner
+  private let clock: any WallClock
   private let log: Log
 
-  public init(bus: Bus, runner: any ProgramRunner, log: Log) {
+  public init(bus: Bus, runner: any ProgramRunner, clock: any WallClock, log: Log) {
     self.bus = bus
     self.runner = runner
+    self.clock = clock
     self.log = log
   }
 
@@ -39,10 +41,21 @@ public final class Launcher: Browser {
   private func openByPortal(_ url: String, token: String) async -> Bool {
     // Version 4 brought the token.
     guard await bus.property("version", of: Self.portal)?.unsigned ?? 0 >= 4 else { return false }
+    let (answered, failure): (Latch, UInt32) = (Latch(), 2)
+    var response: UInt32?
+    let subscription: Registration? = bus.subscribe(
+      to: "Response", interface: "org.freedesktop.portal.Request"
+    ) {
+      response = $0.arguments[0]?.unsigned
+      answered.open()
+    }
+    defer { withExtendedLifetime(subscription) {} }
     do {
       let options: Variant = .dictionary(["activation_token": .string(token)])
       _ = try await bus.call("OpenURI", on: Self.portal, [.string(""), .string(url), options])
-      return true
+      // One that takes longer is asking the user which browser.
+      await answered.wait(atMost: .seconds(1), on: clock)
+      return response != failure
     } catch {
       log.debug("the portal did not take a link: \(error.message)")
       // It may yet act on a request that timed out, and the link would open twice.

@@ -65,6 +65,8 @@ final class Courier {
   /// Looks at the queue soon, unless the output is being backed off from.
   func wake() {
     wasWoken = true
+    // Such a backoff is long, and what has just been queued may be for the `away` output.
+    if channel.retry.lastFailure?.isWatched == true { channel.retry.endOwnBackoff() }
     let isBackingOff =
       channel.retry.backoffEnd(at: now) != nil && !channel.retry.sparesNewMessages && alarm != nil
     guard !isDrainQueued, !isBackingOff else { return }
@@ -100,7 +102,11 @@ final class Courier {
         return finish(try await emptyQueue(isForced: isForced))
       } catch let error as DeliveryError {
         wake(after: channel.backOff(after: error))
-        watch = assignment.output.watch { [self] in refresh() }
+        watch = assignment.output.watch { [self] in
+          // A server that has just come may not be ready at the first try.
+          channel.retry.forgetFailures()
+          refresh()
+        }
         handOverNotices()
         // A notice's wait for a desktop is nobody's failure.
         return hadStories || error.kind != .absent ? error.description : nil
@@ -290,6 +296,7 @@ final class Courier {
 extension OutputQueue.Contents {
   /// A notice that answers what the user has just done passes a hold, as a critical story does.
   fileprivate func notices(passing hold: Hold?) -> [(notice: Notice, raisedAt: Date)] {
-    notices.filter { hold == nil || $0.notice.isReply && hold != .discarding }
+    guard let hold else { return notices }
+    return hold == .discarding ? [] : notices.filter(\.notice.isReply)
   }
 }

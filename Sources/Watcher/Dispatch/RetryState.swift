@@ -60,6 +60,9 @@ struct RetryState {
 
   mutating func endBackoff() { backoff = nil }
 
+  /// The next backoff is the shortest again.
+  mutating func forgetFailures() { failures = 0 }
+
   /// Ends a backoff that the server did not ask for.
   mutating func endOwnBackoff() {
     if backoff?.isRequested != true { backoff = nil }

@@ -6,9 +6,14 @@ import Text
 /// Which of a web feed's entries are known ones, whatever their publisher has done to their guids, links or titles.
 /// An entry is taken for another only on evidence; in doubt it is new.
 struct Recognition {
-  private enum LinkHabit {
-    case churningQueries, moving
+  /// What a publisher is doing to the links of many entries at once. One entry with another link may be another page.
+  private struct LinkHabits {
+    let churnsQueries: Bool
+    let isMoving: Bool
   }
+
+  /// Fewer entries that change only their links may be a fixed set, such as a download for each system.
+  private static let smallestMove: Int = 10
 
   /// The entries in their order, each under the id that newsbell knows it by.
   private(set) var stories: [Story]
@@ -73,11 +78,9 @@ struct Recognition {
     func count(_ isSo: (Int, KnownEntry) -> Bool) -> Int {
       indices.count { index in byTitle[signatures[index].title]?.first.map { isSo(index, $0) } ?? false }
     }
-    // One entry with another link may be another page; several at once are a publisher's habit, or its move.
-    let habit: LinkHabit? =
-      count(hasOnlyAnotherLink) > Backlog.handful
-      ? .moving : count(hasOnlyAnotherQuery) > 1 ? .churningQueries : nil
-    // Likewise, a few entries recur by themselves, and many are a site that has dated everything anew.
+    let habits = LinkHabits(
+      churnsQueries: count(hasOnlyAnotherQuery) > 1, isMoving: count(hasOnlyAnotherPath) >= Self.smallestMove)
+    // A few entries recur by themselves, and many are a site that has dated everything anew.
     let areRedated = count(isAnotherIssue) > Backlog.handful
     return indices.filter { index in
       // The bound keeps a feed of identical titles from being quadratic.
@@ -85,7 +88,7 @@ struct Recognition {
         (byTitle[signatures[index].title] ?? []).prefix(50) + (byLink[signatures[index].link] ?? []).prefix(1)
       for entry in candidates
       where !claimed.contains(entry.id) && (areRedated || !isAnotherIssue(index, than: entry)) {
-        guard let evidence = evidence(that: index, is: entry, habit: habit) else {
+        guard let evidence = evidence(that: index, is: entry, habits: habits) else {
           continue
         }
         take(index, for: entry)
@@ -97,7 +100,7 @@ struct Recognition {
     }
   }
 
-  private func evidence(that index: Int, is entry: KnownEntry, habit: LinkHabit?) -> String? {
+  private func evidence(that index: Int, is entry: KnownEntry, habits: LinkHabits) -> String? {
     guard let old = entry.signature else { return nil }
     let new: EntrySignature = signatures[index]
     let hasSameLink = new.link != nil && new.link == old.link
@@ -108,10 +111,10 @@ struct Recognition {
       if hasOwnDate || hasSameDate && new.text != nil && new.text == old.text {
         return "its title and date are the same"
       }
-      if habit != nil, hasOnlyAnotherQuery(index, than: entry) {
+      if habits.churnsQueries, hasOnlyAnotherQuery(index, than: entry) {
         return "only the query of its link has changed"
       }
-      if habit == .moving, hasOnlyAnotherLink(index, than: entry) {
+      if habits.isMoving, hasOnlyAnotherPath(index, than: entry) {
         return "only its link has changed, as others' have"
       }
     }
@@ -136,18 +139,22 @@ struct Recognition {
   }
 
   private func hasOnlyAnotherQuery(_ index: Int, than entry: KnownEntry) -> Bool {
-    entry.signature?.path == signatures[index].path && hasOnlyAnotherLink(index, than: entry)
-  }
-
-  private func hasOnlyAnotherLink(_ index: Int, than entry: KnownEntry) -> Bool {
     let new: EntrySignature = signatures[index]
     guard let old = entry.signature, entry.isListed, new.path != nil, !shared.has(title: new.title) else {
       return false
     }
     // Some feeds stamp every entry with the time of the fetch.
     let isStamped = !given[index].hasOwnID && new.time != nil && shared.has(new.time)
-    return (old.title, old.text) == (new.title, new.text)
+    return (old.path, old.title, old.text) == (new.path, new.title, new.text)
       && (old.time == new.time || isStamped)
+  }
+
+  private func hasOnlyAnotherPath(_ index: Int, than entry: KnownEntry) -> Bool {
+    let new: EntrySignature = signatures[index]
+    guard let old = entry.signature, entry.isListed, new.text != nil, !shared.has(title: new.title) else {
+      return false
+    }
+    return old.path != new.path && (old.title, old.text, old.time) == (new.title, new.text, new.time)
   }
 
   private func hasMendedTitle(_ index: Int, of entry: KnownEntry) -> Bool {

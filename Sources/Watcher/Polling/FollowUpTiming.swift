@@ -4,7 +4,7 @@ import Store
 
 /// When stories are come back to.
 enum FollowUpTiming {
-  /// How long a story that will not load is tried for. All but its first day cost eight requests.
+  /// How long a story that will not load is tried for. After the first day it is tried only eight more times.
   static let patience: Duration = .days(21)
   /// How long a model that fails is asked again about a story that no words can decide.
   static let patienceWithModel: Duration = .days(3)

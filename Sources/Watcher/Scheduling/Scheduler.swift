@@ -181,7 +181,8 @@ final class Scheduler: ProbeTarget {
     if agenda.lateness > Self.nap { hosts.dropConnections() }
     if agenda.lateness > Self.sleep { gathering.beginCatchUp() }
     let due: [FeedSettings] = dueFeeds()
-    // A large round waits for one answer, lest all of it be spent on a network that is not there.
+    // A large round waits for one answer, lest all of it be spent on a network that is not there. Feeds that
+    // keep failing while others work do not count, or each of their retries would cost a good feed a poll.
     guard due.count(where: { timetable.needsWitness($0.name) }) <= Network.witnesses else {
       return prober.doubt()
     }
@@ -324,9 +325,11 @@ final class Scheduler: ProbeTarget {
     // With one feed there is no telling a portal from a feed that has become a page.
     let mayBePortal = error.kind == .intercepted && configuration.feeds.count > 1
     let isSuspect = error.kind == .unreachable || mayBePortal
-    // In a large round that servers are answering, the last few to fail speak for the rest.
+    // While other servers of a large round are answering, a failure is no reason to doubt the network. If that has
+    // just gone, the round's last failures will show it.
     let isOneOfMany = gates.count > Network.witnesses && hosts.hasJustHeardBack
-    let needsWitness = prober.state != .up || !isOneOfMany && timetable.needsWitness(name)
+    let raisesDoubt = !isOneOfMany && timetable.needsWitness(name)
+    let needsWitness = prober.state != .up || raisesDoubt
     if error.kind == .backingOff {
       timetable.postpone(name, until: now + (error.retryAfter ?? .zero))
       if !isRunning { poller.failed(poll, with: error, record: nil, retryIn: nil) }

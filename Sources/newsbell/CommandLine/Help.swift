@@ -1,4 +1,5 @@
 import Model
+import Platform
 import Text
 
 /// The text of `--help`.
@@ -9,6 +10,10 @@ struct Help {
     "init", "follow security", "watch swift \"open source\"", "add https://www.swift.org",
     "try 'rust score>=50'", "web",
   ]
+
+  private static var manualFolder: String {
+    File.folder(of: File.folder(of: Process.path)) + "/share/doc/newsbell"
+  }
 
   private let width: Int
 
@@ -22,7 +27,7 @@ struct Help {
         "newsbell: \(Self.tagline)".wrapped(to: width), ["Usage: newsbell COMMAND [OPTIONS]"],
         commands,
         options("Options:", Option.global), examples(Self.examples),
-        "`newsbell COMMAND --help` explains a command, and `man 5 newsbell` the config. Guides are in share/doc/newsbell/guides.md."
+        "`newsbell COMMAND --help` explains a command, and `man 5 newsbell` the config. The guides are in \(Self.manualFolder)/guides.md."
           .wrapped(to: width),
       ])
     }

@@ -1,4 +1,5 @@
 import Config
+import Delivery
 import Model
 import Platform
 import Runtime
@@ -40,6 +41,7 @@ extension Context {
 
   private func showPopup(about error: ConfigError) async -> Bool {
     do {
+      guard try await desktopServer(isAttended: false).hold() != .discarding else { return false }
       try await deliver(.badConfig(error, isRunning: false), under: Configuration(parsing: ""))
       return true
     } catch {

@@ -3,7 +3,7 @@
 //   --plain          no markup and no actions
 //   --name=NAME      calls itself so
 //   --version=N      and gives that version
-//   --portal         is the OpenURI portal too, and prints each link with its token
+//   --portal         is the OpenURI portal too, and prints each link with its token; =failing opens none
 //   --links          has hyperlinks
 //   --plasma         shows each popup, and then says that it was an identical repeat
 //   --stall          stops itself in the middle of its second popup, until it gets SIGCONT
@@ -102,6 +102,9 @@ enum Mock {
       ])
       FileHandle.standardOutput.write((line ?? Data()) + [0x0A])
       answer("(objectpath '/request',)")
+      let response = variant("(uint32 \(has("--portal=failing") ? 2 : 0), @a{sv} {})")
+      g_dbus_connection_emit_signal(
+        bus, nil, "/request", "org.freedesktop.portal.Request", "Response", response, nil)
     case "Notify":
       if has("--stall"), lastID == 1 { raise(SIGSTOP) }
       record(arguments)
@@ -143,7 +146,7 @@ for (index, path) in [
 ].enumerated() {
   g_dbus_connection_register_object(Mock.bus, path, node?.pointee.interfaces[index], &table, nil, nil, nil)
 }
-let portal = Mock.has("--portal") ? ["org.freedesktop.portal.Desktop"] : []
+let portal = Mock.has("--portal") || Mock.has("--portal=failing") ? ["org.freedesktop.portal.Desktop"] : []
 for name in portal + [
   "org.erikreider.swaync.cc", "org.freedesktop.login1", "org.freedesktop.ScreenSaver",
   "org.freedesktop.Notifications",

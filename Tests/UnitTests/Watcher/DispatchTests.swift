@@ -32,6 +32,21 @@ struct DispatchTests {
     }
   }
 
+  @Test func aHighStoryGoesAwayAtOnceHoweverLongTheDesktopHasBeenGone() async throws {
+    try await simulate { rig in
+      rig.desktop.failure = .watchedAbsence("there is no notification server")
+      let rules = rule("desk", "to = 'desktop'") + rule("outage", "urgency = 'high'")
+      try await rig.start(onlyNew + rules + phone + "away = true")
+      rig.internet.post(Item(1, "Desk"))
+      for id in 2...6 {
+        await rig.run(for: .minutes(37))
+        rig.internet.post(Item(id, "Outage \(id)"))
+        await rig.run(for: .seconds(61))
+        #expect(rig.output("phone").titles.last == "Outage \(id)")
+      }
+    }
+  }
+
   @Test func aPauseTakesEffectBeforeTheNextMessage() async throws {
     try await simulate { rig in
       try await rig.start(server)

@@ -66,19 +66,25 @@ struct EntryIdentityTests {
     #expect(try await announced(editions[0], editions[1]).titles == ["Notes"])
   }
 
-  @Test(arguments: ["h", nil]) func aSiteWithNoDatesThatMovesToNewPathsRepeatsNothing(guid: String?)
-    async throws
+  private func undated(_ numbers: ClosedRange<Int>, under site: String, hasText: Bool = true) -> [RSSFeed
+    .Entry]
   {
-    let before = (1...10).map { post($0, guid: guid.map { _ in "g" }, dated: false) }
-    let after = (0...10).map { post($0, guid: guid, site: "b.example/blog/", dated: false) }
+    numbers.map {
+      RSSFeed.Entry(
+        "Post \($0)", link: "https://\(site)/\($0)",
+        extra: hasText ? "<description>Text \($0)</description>" : "")
+    }
+  }
+
+  @Test func aSiteWithNoDatesThatMovesToNewPathsRepeatsNothing() async throws {
+    let (before, after) = (undated(1...10, under: "a.example"), undated(0...10, under: "b.example/blog"))
     #expect(try await announced(before, after).titles == ["Post 0"])
   }
 
-  @Test func aFewUndatedTitlesThatComeBackWithNewLinksAreNew() async throws {
-    let editions = ["a.example/may/", "a.example/june/"].map { site in
-      (1...2).map { post($0, guid: nil, site: site, dated: false) }
-    }
-    #expect(try await announced(editions[0], editions[1]).titles.count == 2)
+  @Test(arguments: [(9, true), (12, false)])
+  func aFewTitlesOrBareOnesThatComeBackWithNewLinksAreNew(count: Int, hasText: Bool) async throws {
+    let editions = ["a.example/v1", "a.example/v2"].map { undated(1...count, under: $0, hasText: hasText) }
+    #expect(try await announced(editions[0], editions[1]).titles.count == count)
   }
 
   @Test func aSiteThatMovesAndDatesEverythingAnewRepeatsNothing() async throws {

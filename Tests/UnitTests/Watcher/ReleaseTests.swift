@@ -83,7 +83,7 @@ struct ReleaseTests {
         rig.store.inboxEntry(.hackerNews(5)), rig.store.lessons(), rig.store.devices()
       )
       #expect(entry?.isLiked == false)
-      #expect(lessons.compactMap(\.title).sorted() == ["Risen", "Swift 1"])
+      #expect(lessons.compactMap(\.title).sorted() == ["Mine", "Risen", "Swift 1"])
       #expect(devices.map(\.name) == ["phone"])
     }
   }
