@@ -13,16 +13,33 @@ private func hackerNews(_ config: String = "") throws -> Sandbox {
   return sandbox
 }
 
-func idle() throws {
+/// The default feeds and a web feed, with every topic, an interest and its model, the budget, breaking news, a `less`
+/// rule, a briefing, a phone and 300 likes.
+private func everyFeature() throws -> Sandbox {
   let topics = try Sandbox().run("topics", "--json").objects.compactMap { $0["name"] as? String }
-  let features = "topics = \(topics)\n[desktop]\nper_day = 12\n[[briefing]]\nat = '08:00'\n"
-  try idle(in: hackerNews(features), labelled: "")
-  let liking = try hackerNews(features)
+  let sandbox = try hackerNews(
+    """
+    topics = \(topics + ["mine"])
+    attention = { per_day = 12 }
+    model = { url = 'BASE/model', name = 'judge' }
+    web = { url = 'https://news.example' }
+    interest = [{ name = 'mine', about = 'compilers', words = ['compiler'] }]
+    rule = [{ when = 'forecast>=800', again = false }, { when = 'topic:politics', action = 'less' }]
+    briefing = [{ at = '08:00' }]
+    feeds.blog = { url = 'BASE/blog' }
+    outputs.phone = { type = 'ntfy', url = 'BASE/phone', away = true }
+    """)
+  sandbox.internet["/blog"] = RSSFeed.reply(titles: (1...20).map { "Entry \($0)" })
   var random = SeededRandom(seed: 1)
-  try liking.run("like", "--from", liking.write(random.bookmarks(300), to: "bookmarks.html"))
-  try idle(in: liking, labelled: "300 likes: ")
-  let sandbox = try hackerNews(features)
-  try withExtendedLifetime(sandbox.serveOverTLS()) { try idle(in: sandbox, labelled: "over TLS: ") }
+  try sandbox.run("like", "--from", sandbox.write(random.bookmarks(300), to: "bookmarks.html"))
+  return sandbox
+}
+
+func idle() throws {
+  try idle(in: hackerNews(), labelled: "one keyword: ")
+  try idle(in: everyFeature(), labelled: "every feature: ")
+  let sandbox = try everyFeature()
+  try withExtendedLifetime(sandbox.serveOverTLS()) { try idle(in: sandbox, labelled: "and TLS: ") }
 }
 
 private func idle(in sandbox: Sandbox, labelled label: String) throws {

@@ -13,7 +13,7 @@ final class Fleet {
   private var random = SeededRandom(seed: 1)
   private var rounds = 0
 
-  init(feeds: Int, rules: Int? = nil, every: String = "1d", adding extra: String = "") throws {
+  init(feeds: Int, rules: Int? = nil, every: String = "1d", adding extra: String = noDesktop) throws {
     var random = SeededRandom(seed: 2)
     let vocabulary = (0..<30_000).map { _ in random.word() }
     let sandbox = try Sandbox()
@@ -26,7 +26,7 @@ final class Fleet {
     let rules = (0..<(rules ?? feeds / 4)).map {
       Self.rule($0, random.pick(vocabulary), random.pick(vocabulary))
     }
-    try sandbox.configure(noLists + noDesktop + extra + tables.joined() + rules.joined())
+    try sandbox.configure(noLists + extra + tables.joined() + rules.joined())
     (self.sandbox, self.feeds, self.hosts, self.vocabulary) = (sandbox, feeds, hosts, vocabulary)
     publish(1)
     try sandbox.run("run", "--once")

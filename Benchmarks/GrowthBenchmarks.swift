@@ -20,7 +20,7 @@ private func growth(runs: Int = 3, of measure: (_ feeds: Int) throws -> KeyValue
 
 func roundGrowth() throws {
   try growth { feeds in
-    let fleet = try Fleet(feeds: feeds, adding: hook + "burst = 0\n")
+    let fleet = try Fleet(feeds: feeds, adding: noDesktop + hook + "burst = 0\n")
     fleet.sandbox.internet.update { $0.receipt = Reply("") }
     try fleet.sandbox.run("pause")
     fleet.publish(10)
@@ -81,15 +81,18 @@ func refusalGrowth() throws {
   }
 }
 
-/// 10,000 feeds bring 100,000 stories in one round.
+/// 10,000 feeds bring 100,000 stories in one round, for the desktop and a webhook.
 func largest() throws {
   let fleet = try Fleet(feeds: 10_000, rules: 500, adding: hook)
   fleet.sandbox.internet.update { ($0.receipt, $0.keepsRequests) = (Reply(""), false) }
   fleet.publish(10)
+  let desktop = try DesktopSession(in: fleet.sandbox)
+  try desktop.startMock()
   let daemon = try fleet.sandbox.startDaemon()
   try fleet.sandbox.start(["poll"]).wait(within: 1_800)
   report("the daemon's peak", Double(daemon.statistic("VmHWM")) / 1_024, "MiB")
   report("its RssAnon afterwards", daemon.anonymousMiB, "MiB")
+  report("its popups", Double(desktop.summaries.count), "")
   report("its CPU", try daemon.stop().cpuSeconds, "s")
   for options in ["", "--json", "--html", "--atom"] {
     let history = ["sh", "-c", "\"$0\" history \(options) | wc -l >~/lines", Sandbox.binary]

@@ -5,25 +5,25 @@ import Rules
 /// What holds one feed's stories back: the mute rules and muted sites, or the `less` rules.
 struct Restraint {
   private let verb: String
-  private let applies: (Rule) -> Bool
+  private let applies: (RuleBook.Entry) -> Bool
   private let sites: Set<String>
 
   init(mutesOf feed: FeedSettings, sites: Set<String>) {
     let isPersonal = feed.source.traits.interest == .personal
     verb = "muted"
-    applies = { $0.action == .mute && !(isPersonal && $0.isList) }
+    applies = { $0.rule.action == .mute && !(isPersonal && $0.rule.isList) }
     self.sites = isPersonal ? [] : sites.subtracting(feed.domains)
   }
 
   init(lessRulesOf feed: FeedSettings) {
     let isPersonal = feed.source.traits.interest == .personal
     verb = "sunk"
-    applies = { $0.action == .less && !isPersonal }
+    applies = { $0.rule.action == .less && !isPersonal }
     sites = []
   }
 
   private func rules(for matcher: RuleMatcher) -> [RuleBook.Entry] {
-    matcher.candidates.filter { applies($0.rule) }
+    matcher.candidates.filter(applies)
   }
 
   private func site(of story: Story) -> String? {

@@ -2,12 +2,18 @@ import Text
 
 /// Rules made ready to judge: all their words share one lexicon.
 public struct RuleBook: Sendable {
-  /// A rule, with its words as a range of the lexicon's phrases.
-  public struct Entry: Sendable {
+  /// A rule, with its words as a range of the lexicon's phrases. It is a class so that lists of them are cheap.
+  public final class Entry: Sendable {
     public let rule: Rule
     /// Its place in the book.
     public let place: Int
     let condition: Expression<Range<Int>>
+
+    init(rule: Rule, place: Int, condition: Expression<Range<Int>>) {
+      self.rule = rule
+      self.place = place
+      self.condition = condition
+    }
   }
 
   public let entries: [Entry]

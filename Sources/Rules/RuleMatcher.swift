@@ -54,7 +54,7 @@ public final class RuleMatcher {
   }
 
   /// The notify and inbox rules among the `candidates`.
-  public var wanting: [RuleBook.Entry] { candidates.filter(\.rule.action.wantsStories) }
+  public private(set) lazy var wanting: [RuleBook.Entry] = candidates.filter { $0.rule.action.wantsStories }
 
   public func matches(_ entry: RuleBook.Entry) -> Bool { holds(entry.condition) }
 

@@ -27,11 +27,14 @@ public struct Timetable {
   private var retries: [String: Date] = [:]
   /// When the backoff of a feed's host ends.
   private var postponements: [String: Date] = [:]
+  /// When any feed last worked.
+  private var lastSuccess: Date
   private let zone: LocalZone
 
   public init(_ configuration: Configuration, records: [String: FeedRecord], zone: LocalZone) {
     self.records = records
     self.zone = zone
+    lastSuccess = records.values.compactMap(\.lastSuccess).max() ?? .distantPast
     configure(configuration)
   }
 
@@ -87,7 +90,8 @@ public struct Timetable {
 
   /// The feeds that have failed for so long while others worked.
   public func failing(for span: Duration = .days(1)) -> [String] {
-    let lastWorked: Date = successes.max() ?? .distantPast
+    let lastWorked: Date =
+      records.values.lazy.filter { $0.trouble == nil }.compactMap(\.lastSuccess).max() ?? .distantPast
     return order.filter { name in
       guard let record = records[name], let since = record.trouble?.since, let last = record.lastPoll else {
         return false
@@ -131,7 +135,7 @@ public struct Timetable {
   /// Whether another failure that may be the network's is worth checking the network for.
   public func needsWitness(_ name: String) -> Bool {
     guard let trouble = records[name]?.trouble else { return true }
-    return trouble.failures < 2 || !successes.contains { $0 > trouble.since }
+    return trouble.failures < 2 || lastSuccess <= trouble.since
   }
 
   public mutating func postpone(_ name: String, until end: Date) { postponements[name] = end }
@@ -140,6 +144,7 @@ public struct Timetable {
 
   public mutating func succeeded(_ name: String, record: FeedRecord, nextRetry: Date?, now: Date) {
     records[name] = record
+    lastSuccess = record.lastSuccess ?? lastSuccess
     postponements[name] = nil
     retries[name] = nextRetry.map { max($0, now + .seconds(1)) }
   }
@@ -198,11 +203,6 @@ public struct Timetable {
     record.lastPoll = now
     record.notBefore = now + min(feed.schedule.interval, .seconds(30))
     records[feed.name] = record
-  }
-
-  /// When each feed that works was last polled.
-  private var successes: some Sequence<Date> {
-    records.values.lazy.filter { $0.trouble == nil }.compactMap(\.lastSuccess)
   }
 
   private func delay(

@@ -84,6 +84,11 @@ extension RealDesktop {
   private static let cinnamon = RealDesktop(
     name: "cinnamon", server: "cinnamon",
     environment: ["XDG_CURRENT_DESKTOP": "X-Cinnamon", "XDG_SESSION_TYPE": "x11"], region: (780, 0, 500, 300),
+    // It takes no click at the pointer's first arrival.
+    tools: gnome.tools.merging([
+      "point":
+        "xdotool mousemove $1 $2 sleep 0.5 mousemove_relative 2 0 sleep 0.5 ${3:+mousedown $3 sleep 0.3 mouseup $3}"
+    ]) { $1 },
     parts: [
       (
         dconf,

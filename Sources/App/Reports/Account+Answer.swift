@@ -42,7 +42,7 @@ extension Account {
 
   private static func cause(of announcement: Announcement) -> String {
     guard announcement.match.isMatched else {
-      return "came with all the stories of \(announcement.feed ?? "its feed")"
+      return "is from \(announcement.feed ?? "a feed"), which announces all its stories"
     }
     let isBriefed = announcement.match.causes.allSatisfy { $0.kind == .briefing }
     return (isBriefed ? "was chosen for " : "matched ") + announcement.labels.listed(limit: 4)

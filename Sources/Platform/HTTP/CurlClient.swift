@@ -5,12 +5,10 @@ import Runtime
 @EventLoop
 public final class CurlClient: HTTPClient {
   private static let redirectLimit: Int = 5
-  private static let connectionsPerHost: Int = 6
 
   private var pool: CurlMulti?
   /// Requests queue here and not in libcurl, where their time limit would run while they waited.
-  private var hosts: [String: Gate] = [:]
-  private let connections: Gate = Gate(capacity: 128)
+  private let connections: HostGates = HostGates(perHost: 6, inAll: 128)
   private let room: BodyRoom = BodyRoom()
   /// Where large replies that had to make way are fetched again, so that memory stays bounded.
   private let largeReplies: Gate = Gate(capacity: 4)
@@ -64,7 +62,8 @@ public final class CurlClient: HTTPClient {
     }
     // A stream would keep its place for good.
     guard request.stream == nil else { return try await perform(transfer(sharing: nil)) }
-    let reply: Transfer.Reply? = try await connect(to: link) { () async throws(HTTPError) in
+    let reply: Transfer.Reply? = try await connections.pass(to: link.authority) {
+      () async throws(HTTPError) in
       // A POST must not be sent twice.
       let first: Transfer = try transfer(sharing: request.method == .get ? room : nil)
       do throws(HTTPError) {
@@ -75,19 +74,9 @@ public final class CurlClient: HTTPClient {
     }
     if let reply { return reply }
     return try await largeReplies.pass { () async throws(HTTPError) in
-      try await connect(to: link) { () async throws(HTTPError) in
+      try await connections.pass(to: link.authority) { () async throws(HTTPError) in
         try await perform(transfer(sharing: nil))
       }
     }
-  }
-
-  /// Runs `body` once there is a connection to spare.
-  private func connect<Value>(to link: Link, _ body: @EventLoop () async throws(HTTPError) -> Value)
-    async throws(HTTPError) -> Value
-  {
-    let host: Gate = hosts[link.authority] ?? Gate(capacity: Self.connectionsPerHost)
-    hosts[link.authority] = host
-    defer { if host.isEmpty { hosts[link.authority] = nil } }
-    return try await host.pass { () async throws(HTTPError) in try await connections.pass(body) }
   }
 }

@@ -28,6 +28,8 @@ final class Scheduler: ProbeTarget {
   private var isRunning: Bool = false
   /// One poll of a feed runs at a time.
   private var gates: [String: Gate] = [:]
+  /// A poll that has begun holds some 35 KiB, so only enough begin to keep the connections busy.
+  private let admission: HostGates = HostGates(perHost: 16, inAll: 384)
 
   init(_ configuration: Configuration, housekeeper: Housekeeper, shared: Shared) throws(StoreError) {
     let clock: any WallClock = shared.environment.clock
@@ -274,7 +276,9 @@ final class Scheduler: ProbeTarget {
     gathering.begin(polls: feeds.count, in: setting.round.id)
     return EventLoop.spawn { [self] in
       let results: [Poller.Result] = await turns.concurrentMap { [self] feed, gate in
-        let result: Poller.Result = await gate.pass { await run(feed, in: setting) }
+        let result: Poller.Result = await gate.pass {
+          await admission.pass(to: timetable.host(of: feed.name)) { await run(feed, in: setting) }
+        }
         reschedule(feed.name, ifLastAt: gate)
         let willRetrySoon =
           timetable.records[feed.name]?.trouble.map { $0.blamesNetwork && $0.failures < 2 } ?? false
