@@ -101,8 +101,7 @@ let package = Package(
         "Text", "Model", "Runtime", "Delivery", "Desktop", "CArguments", "CCurl", "CGLib", "CMicrohttpd",
         "CNotify",
         "CSystemd",
-      ],
-      settings: compact),
+      ]),
     program(
       "newsbell",
       [

@@ -50,10 +50,17 @@ private func idle(in sandbox: Sandbox, labelled label: String) throws {
   sandbox.internet.post(Item(45_000_501, "Swift at rest"))
   try sandbox.run("poll", "new")
   try eventually("the popup shows") { try desktop.dunstctl("count", "displayed") == "2" }
+  var most = 0.0
+  for id in 45_000_502...45_000_521 {
+    sandbox.internet.post(Item(id, "Story \(id)"))
+    try sandbox.run("poll", "new")
+    if id > 45_000_510 { most = max(most, daemon.anonymousMiB) }
+  }
   Thread.sleep(forTimeInterval: 6)
   let (before, barBefore) = (try daemon.wakeUps, try bar.wakeUps)
   Thread.sleep(forTimeInterval: 30)
   report(label + "RssAnon after a popup", daemon.anonymousMiB, "MiB")
+  report(label + "the most between later polls", most, "MiB")
   report(label + "threads", Double(daemon.statistic("Threads")), "")
   report(label + "wake-ups in 30 s between polls", Double(try daemon.wakeUps - before), "")
   try sandbox.run("poll")

@@ -20,8 +20,10 @@ private func growth(runs: Int = 3, of measure: (_ feeds: Int) throws -> KeyValue
 
 func roundGrowth() throws {
   try growth { feeds in
-    let fleet = try Fleet(feeds: feeds, adding: noDesktop + hook + "burst = 0\n")
+    let fleet = try Fleet(feeds: feeds, adding: hook)
     fleet.sandbox.internet.update { $0.receipt = Reply("") }
+    let desktop = try DesktopSession(in: fleet.sandbox)
+    try desktop.startMock()
     try fleet.sandbox.run("pause")
     fleet.publish(10)
     let round = try fleet.cpu(of: "run", "--once")
@@ -37,6 +39,7 @@ func roundGrowth() throws {
     guard fleet.sandbox.internet.requests(to: "/hook").count > feeds * 9 else {
       throw HarnessError("few were sent")
     }
+    guard !desktop.summaries.isEmpty else { throw HarnessError("no popup came") }
     return [
       "a round": round, "stats": stats, "the Rules view, in wall time": view,
       "a webhook's queue drains": drain,

@@ -18,6 +18,8 @@ public struct Message: Equatable, Sendable {
   public let isQuiet: Bool
   /// Nil unless the page can be reached from elsewhere.
   public var page: PageLinks?
+  /// The stories of a huge digest that come after its announcements, and that a person is only told the count of.
+  public var unlisted: [StoryID] = []
 
   public init(id: Fingerprint, content: Content, isQuiet: Bool = false) {
     self.id = id
@@ -37,6 +39,8 @@ public struct Message: Equatable, Sendable {
     }
   }
 
+  public var storyCount: Int { announcements.count + unlisted.count }
+
   public var urgency: Urgency {
     if isQuiet { return .low }
     return announcements.map(\.match.urgency).max() ?? .normal
@@ -52,7 +56,7 @@ public struct Message: Equatable, Sendable {
     case .digest(let announcements, let name):
       let label: String? = name ?? (isQuiet ? "More on earlier news" : nil)
       let lead: String = [label, announcements.first?.bulletTitle].compactMap { $0 }.joined(separator: ": ")
-      return (lead, announcements.count > 1 ? ", and \((announcements.count - 1).grouped) more" : "")
+      return (lead, storyCount > 1 ? ", and \((storyCount - 1).grouped) more" : "")
     }
   }
 
@@ -133,14 +137,16 @@ extension Announcement {
 }
 
 extension [String] {
-  /// As many of the lines as fit in `limit`, and a count of the rest. Servers count bytes, and chats characters.
-  func lines(within limit: Int, by size: KeyPath<String, Int> = \.utf8.count) -> String {
+  /// As many of the lines as fit in `limit`, and a count of the rest and the `unlisted`. Servers count bytes, and chats characters.
+  func lines(before unlisted: Int, within limit: Int, by size: KeyPath<String, Int> = \.utf8.count) -> String
+  {
+    let total: Int = count + unlisted
     var room = limit - "and 1000000 more".utf8.count
     let fitting: [String] = prefix { line in
       room -= line[keyPath: size] + 1
       return room >= 0
     }
-    return (fitting + (fitting.count < count ? ["and \(count - fitting.count) more"] : [])).joined(
+    return (fitting + (fitting.count < total ? ["and \(total - fitting.count) more"] : [])).joined(
       separator: "\n")
   }
 }

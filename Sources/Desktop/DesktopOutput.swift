@@ -92,7 +92,8 @@ public final class DesktopOutput: Output {
     case .digest(let announcements, _):
       let id: String = message.id.description
       let place: PagePlace? = attempt("keep the digest for the page") {
-        try store.saveDigest(id, title: message.title, stories: announcements.map(\.story.id), now: now)
+        try store.saveDigest(
+          id, title: message.title, stories: announcements.map(\.story.id) + message.unlisted, now: now)
         return .digest(id: id)
       }
       return .page(place ?? .inbox)

@@ -23,7 +23,7 @@ struct PopupText {
       switch message.content {
       case .story(let announcement): [tail.map(escaped)] + parts(of: announcement, now: now)
       // The list starts with the whole of the heading's story.
-      case .digest(let announcements, _): [list(announcements)]
+      case .digest(let announcements, _): [list(announcements, of: message.storyCount)]
       case .notice(let notice): [tail.map(escaped), escaped(notice.body)]
       }
     body = parts.compactMap { $0?.nonEmpty }.joined(
@@ -53,14 +53,14 @@ struct PopupText {
   }
 
   /// The bullets keep the titles apart where the lines are joined.
-  private func list(_ announcements: [Announcement]) -> String {
+  private func list(_ announcements: [Announcement], of total: Int) -> String {
     var lines: [String] = announcements.prefix(Self.digestTitles).map { announcement in
       guard wantsLinks, let url = announcement.story.withoutSecretLinks.url else {
         return escaped(announcement.bullet)
       }
       return "• " + link(announcement.bulletTitle, to: url) + escaped(announcement.remark)
     }
-    let rest: Int = announcements.count - lines.count
+    let rest: Int = total - lines.count
     if rest > 0 { lines.append((server.has(.joinsLines) ? "• " : "") + "and \(rest) more") }
     let way: [String] = isStranded || !isAttended && rest > 0 ? ["To see them all: newsbell web"] : []
     return (way + lines).joined(separator: "\n")

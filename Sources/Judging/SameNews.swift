@@ -44,8 +44,6 @@ final class SameNews {
   private let now: Date
   private let groupingOutputs: Set<String>
   private var stories: [StoryID: Recent?] = [:]
-  /// The latest first.
-  private var storiesByKey: [Fingerprint: [Recent]] = [:]
   private var admitted: Int = 0
   private var logFeeds: [String: Bool] = [:]
 
@@ -72,20 +70,20 @@ final class SameNews {
       guard let output = delivery.output, groupingOutputs.contains(output) else { continue }
       firsts[output] = try first(for: new, among: alike, at: output, milestones: delivery.milestones)
     }
-    try index(new)
+    stories[story.id] = new
+    try store.index(story.id, by: new.headline.keys, sketch: new.headline.sketch, at: now)
     return firsts
   }
 
   private func storiesAlike(to new: Recent) throws(StoreError) -> [Recent] {
     var resembling: [Recent] = []
-    for key in new.headline.keys {
-      for other in try stories(with: key)
-      where resembling.count < Self.mostCompared && new.canRepeat(other)
-        && other.headline.resembles(new.headline)
-      {
-        if other.story.id != new.story.id, !resembling.contains(where: { $0 === other }) {
-          resembling.append(other)
+    var met: Set<StoryID> = [new.story.id]
+    for key in new.headline.keys where resembling.count < Self.mostCompared {
+      for id in try store.headlines(with: key, at: now, where: new.headline.mayResemble) {
+        guard resembling.count < Self.mostCompared, met.insert(id).inserted, let other = try recent(id) else {
+          continue
         }
+        if new.canRepeat(other), other.headline.resembles(new.headline) { resembling.append(other) }
       }
     }
     return resembling.filter { $0.headline.isSameNews(as: new.headline) }
@@ -117,20 +115,6 @@ final class SameNews {
       let causes: [Cause] = milestone.isMatched ? milestone.causes.filter(\.isRule) : [Cause(.feed, feed)]
       return !had.isDisjoint(with: causes)
     }
-  }
-
-  private func index(_ new: Recent) throws(StoreError) {
-    for key in new.headline.keys {
-      storiesByKey[key] = [new] + (try stories(with: key)).prefix(Store.headlinesPerKey - 1)
-    }
-    try store.index(new.story.id, by: new.headline.keys, at: now)
-  }
-
-  private func stories(with key: Fingerprint) throws(StoreError) -> [Recent] {
-    if let known = storiesByKey[key] { return known }
-    let found: [Recent] = try store.headlines(with: key, at: now).map(recent).compactMap { $0 }
-    storiesByKey[key] = found
-    return found
   }
 
   private func recent(_ id: StoryID) throws(StoreError) -> Recent? {

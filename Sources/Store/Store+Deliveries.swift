@@ -21,8 +21,8 @@ public struct NewDelivery: Sendable {
   }
 }
 
-/// A delivery that is queued or parked.
-public struct OutboxEntry: Equatable, Sendable {
+/// A delivery that is queued or parked. It is a class, since a long queue stands in several lists at once.
+public final class OutboxEntry: Equatable, Sendable {
   public let id: Int
   public let output: String
   public let story: StoryID
@@ -46,6 +46,18 @@ public struct OutboxEntry: Equatable, Sendable {
   public let attempts: Int
   /// Whether the output refused it for good.
   public let isParked: Bool
+
+  /// From the columns that `outbox` selects.
+  fileprivate init(_ row: inout Row) {
+    (id, output, story, round, feed) = (row.next(), row.next(), row.next(), row.next(), row.next())
+    (match, score) = (row.queuedMatch(), row.optional())
+    priority = row.optional() ?? Announcement.ordinaryPriority
+    (queuedAt, briefing, first, due) = (row.next(), row.optional(), row.optional(), row.optional())
+    waitingFor = row.optional()
+    (isOverBudget, isAddressed, attempts, isParked) = (row.next(), row.next(), row.next(), row.next())
+  }
+
+  public static func == (first: OutboxEntry, second: OutboxEntry) -> Bool { first.id == second.id }
 
   /// Whether an `away` output may take it in the desktop's place.
   public var mayGoAway: Bool { !isAddressed && match.urgency != .critical }
@@ -124,15 +136,7 @@ extension Store {
       JOIN outputs ON outputs.id = output LEFT JOIN feeds ON feeds.id = d.feed
       WHERE \(sql: Self.isWaiting) AND \(condition) ORDER BY +d.id
       """
-    ) { row in
-      OutboxEntry(
-        id: row.next(), output: row.next(), story: row.next(), round: row.next(), feed: row.next(),
-        match: row.queuedMatch(), score: row.optional(),
-        priority: row.optional() ?? Announcement.ordinaryPriority, queuedAt: row.next(),
-        briefing: row.optional(),
-        first: row.optional(), due: row.optional(), waitingFor: row.optional(),
-        isOverBudget: row.next(), isAddressed: row.next(), attempts: row.next(), isParked: row.next())
-    }
+    ) { OutboxEntry(&$0) }
   }
 
   /// Whether the user has read the story since it was queued.

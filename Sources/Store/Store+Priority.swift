@@ -119,8 +119,8 @@ extension Store {
     ) { Rival(time: $0.next(), priority: $0.optional() ?? Announcement.ordinaryPriority) }
   }
 
-  /// The stories that the feed lists and that are queued for one of the outputs.
-  public func waitingStories(in feed: String, for outputs: [String], matchedOnly: Bool) throws(StoreError)
+  /// The stories that the feed lists and that are queued for the output.
+  public func waitingStories(in feed: String, for output: String, matchedOnly: Bool) throws(StoreError)
     -> [WaitingStory]
   {
     try database.rows(
@@ -129,7 +129,7 @@ extension Store {
       CROSS JOIN seen ON seen.story = deliveries.story AND seen.feed = \(feed: feed) AND left_at IS NULL
       CROSS JOIN stories ON stories.id = deliveries.story JOIN ids ON ids.id = stories.id
       WHERE \(sql: Self.isWaiting) AND state = 'queued' AND first IS NULL AND (causes != '' OR NOT \(matchedOnly))
-        AND output IN (SELECT id FROM outputs WHERE name IN (\(list: outputs.map { "\($0)" })))
+        AND output = \(output: output)
       """
     ) { WaitingStory(id: $0.next(), queuedAt: $0.next(), fetchedAt: $0.next()) }
   }

@@ -1,5 +1,6 @@
 import FoundationEssentials
 import Model
+import Rules
 
 /// The index of recent headlines, and which stories stand under which in the inbox.
 extension Store {
@@ -8,22 +9,31 @@ extension Store {
   /// A word that everyone is using then costs no more than another.
   public static var headlinesPerKey: Int { 24 }
 
-  public func index(_ id: StoryID, by keys: [Fingerprint], at time: Date) throws(StoreError) {
+  public func index(_ id: StoryID, by keys: [Fingerprint], sketch: HeadlineSketch, at time: Date)
+    throws(StoreError)
+  {
     try database.addID(id)
     try database.run(
       """
-      INSERT OR IGNORE INTO headlines (word, at, story)
-      SELECT value, \(time), \(story: id) FROM json_each(\(keys.map(\.value).description))
+      INSERT OR IGNORE INTO headlines (word, at, story, sketch)
+      SELECT value, \(time), \(story: id), \(sketch.bits) FROM json_each(\(keys.map(\.value).description))
       """)
   }
 
-  /// The latest first.
-  public func headlines(with key: Fingerprint, at now: Date) throws(StoreError) -> [StoryID] {
-    try database.rows(
+  /// Of the latest stories with that word, those whose sketches are wanted, the latest first.
+  public func headlines(with key: Fingerprint, at now: Date, where isWanted: (HeadlineSketch) -> Bool)
+    throws(StoreError) -> [StoryID]
+  {
+    let latest: [(row: Int, sketch: HeadlineSketch)] = try database.rows(
       """
-      SELECT key FROM headlines JOIN ids ON id = story WHERE word = \(key) AND at > \(now - Self.newsLife)
+      SELECT story, sketch FROM headlines WHERE word = \(key) AND at > \(now - Self.newsLife)
       ORDER BY at DESC, story DESC LIMIT \(Self.headlinesPerKey)
       """
+    ) { ($0.next(), HeadlineSketch(bits: $0.next())) }
+    let rows: [Int] = latest.filter { isWanted($0.sketch) }.map(\.row)
+    guard !rows.isEmpty else { return [] }
+    return try database.rows(
+      "SELECT ids.key FROM json_each(\(rows.description)) AS wanted CROSS JOIN ids ON ids.id = wanted.value"
     ) { $0.next() }
   }
 

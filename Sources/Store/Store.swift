@@ -90,6 +90,11 @@ public final class Store {
     database.releaseMemory()
   }
 
+  /// For the daemon, whose rounds come back to the same pages, and which calls `releaseMemory` after each.
+  public func enlargeCache() throws(StoreError) {
+    try database.execute(script: "PRAGMA cache_size = -16384; PRAGMA wal_autocheckpoint = 4000")
+  }
+
   func noteInboxChange() { database.onceCommitted(didChangeInbox) }
 
   private func isInOlderFormat() throws(StoreError) -> Bool {

@@ -25,10 +25,14 @@ public enum File {
 
   /// The next bytes of an open file, or nil at its end.
   public static func readChunk(from descriptor: Int32, named name: String) throws(Failure) -> [UInt8]? {
-    var chunk: [UInt8] = Array(repeating: 0, count: 32_768)
     while true {
-      let count: Int = Glibc.read(descriptor, &chunk, chunk.count)
-      if count >= 0 { return count == 0 ? nil : Array(chunk[..<count]) }
+      var count = 0
+      // Not filled with zeros first, which would touch pages that a small file never needs.
+      let chunk = [UInt8](unsafeUninitializedCapacity: 32_768) { buffer, filled in
+        count = Glibc.read(descriptor, buffer.baseAddress, buffer.count)
+        filled = max(0, count)
+      }
+      if count >= 0 { return count == 0 ? nil : chunk }
       guard errno == EINTR else { throw Failure("cannot read \(name)", errno: errno) }
     }
   }

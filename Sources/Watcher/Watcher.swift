@@ -136,6 +136,8 @@ public final class Watcher {
       await briefer.askModel()
       briefer.queueDue()
     }
+    // The memory of a huge round is given back before its queue is read.
+    if polled.reduce(0, { $0 + $1.announced }) > 1_000 { settled.send() }
     let failed: [PollReport.Output] = await dispatcher.deliverNow()
     settled.send()
     return PollReport(feeds: polled, failedOutputs: failed)

@@ -76,7 +76,8 @@ struct MatrixOutput: Sender {
   @EventLoop
   func send(_ message: Message, in context: OutputContext) async throws(DeliveryError) {
     func text(in dialect: Dialect) -> String {
-      dialect.lines(of: message, at: context.machine.clock.now).lines(within: Self.sizeLimit)
+      dialect.lines(of: message, at: context.machine.clock.now).lines(
+        before: message.unlisted.count, within: Self.sizeLimit)
     }
     // Clients keep quiet about a bot's notices unless they are told otherwise.
     let event = Event(

@@ -53,7 +53,7 @@ struct SlackOutput: Sender {
   func send(_ message: Message, in context: OutputContext) async throws(DeliveryError) {
     let post = Post(
       text: Self.dialect.lines(of: message, at: context.machine.clock.now).lines(
-        within: Self.sizeLimit, by: \.utf16.count))
+        before: message.unlisted.count, within: Self.sizeLimit, by: \.utf16.count))
     // A reply is never quoted, since it could echo the address.
     try await context.send(post, with: HTTPRequest(url: context.expand(url))) {
       Refusal(

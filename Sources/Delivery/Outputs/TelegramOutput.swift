@@ -70,7 +70,7 @@ struct TelegramOutput: Sender {
     let post = Post(
       chat: try context.expand(chat), thread: thread,
       text: Self.dialect.lines(of: message, at: context.machine.clock.now).lines(
-        within: Self.sizeLimit, by: \.utf16.count),
+        before: message.unlisted.count, within: Self.sizeLimit, by: \.utf16.count),
       isSilent: message.urgency == .low, preview: ["is_disabled": message.announcements.count != 1])
     let bot: String = try context.expand(token).percentEncoded.replacing("%3A", with: ":")
     let request = HTTPRequest(

@@ -61,6 +61,19 @@ public final class Headline: Sendable {
     keys = namesSomething ? [Fingerprint(text)] : []
   }
 
+  public var sketch: HeadlineSketch { HeadlineSketch(stems: stems.map(\.key), weight: weight) }
+
+  /// False only if it cannot resemble the headline of that sketch.
+  public func mayResemble(_ sketch: HeadlineSketch) -> Bool {
+    guard sketch.bits != 0 else { return true }
+    var (shared, hasNewName) = (0.0, false)
+    for stem in stems where sketch.mayHave(stem: stem.key) {
+      shared += stem.weight
+      hasNewName = hasNewName || stem.isNewName
+    }
+    return isEnough(shared + (hasNewName ? Self.newNameBonus : 0), beside: sketch.weight)
+  }
+
   /// Whether they share enough weight. It takes far less time than `isSameNews`, which starts with it.
   public func resembles(_ other: Headline) -> Bool {
     guard !stems.isEmpty, !other.stems.isEmpty else { return !keys.isEmpty && keys == other.keys }
@@ -74,8 +87,7 @@ public final class Headline: Sendable {
       hasNewName = hasNewName || stem.isNewName
     }
     if hasNewName, min(stems.count, other.stems.count) >= 3 { shared += Self.newNameBonus }
-    let size: Double = (weight * other.weight).squareRoot() + Self.damping
-    return substance >= Self.leastSubstance && shared / size >= Self.threshold
+    return substance >= Self.leastSubstance && isEnough(shared, beside: other.weight)
   }
 
   public func isSameNews(as other: Headline) -> Bool {
@@ -93,6 +105,10 @@ public final class Headline: Sendable {
     if stance.opposes(other.stance) { return true }
     let alignment = Alignment(words, other.words)
     return alignment.swapsNames || alignment.swapsWords || alignment.swapsRoles
+  }
+
+  private func isEnough(_ shared: Double, beside otherWeight: Double) -> Bool {
+    shared / ((weight * otherWeight).squareRoot() + Self.damping) >= Self.threshold
   }
 
   /// Whether each is about a word of its own, and they share only commoner ones, as "Open source X alternative" does.

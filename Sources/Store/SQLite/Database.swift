@@ -10,7 +10,11 @@ final class Database {
   /// Called before each statement that writes. Tests make it throw, to fail each write in turn.
   var beforeWrite: (() throws(StoreError) -> Void)?
 
+  /// It has to come before the first connection, and only once.
+  private static let setUp: Int32 = sqlite3_stop_counting_memory()
+
   init(path: String) throws(StoreError) {
+    _ = Self.setUp
     var handle: OpaquePointer?
     let status: Int32 = sqlite3_open_v2(path, &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nil)
     self.path = path
@@ -122,7 +126,10 @@ final class Database {
 
   func releaseMemory() {
     statements.thin()
-    sqlite3_db_release_memory(handle)
+    var (cached, most): (Int32, Int32) = (0, 0)
+    sqlite3_db_status(handle, SQLITE_DBSTATUS_CACHE_USED, &cached, &most, 0)
+    // The few pages of an ordinary poll would only be read again in a minute.
+    if cached > 192 << 10 { sqlite3_db_release_memory(handle) }
   }
 
   private func check(_ status: Int32) throws(StoreError) {

@@ -11,6 +11,8 @@ struct DigestPart {
   private static let mostBytes: Int = (512 << 10) - 100
   /// What a person is shown of a story's text in a digest.
   private static let excerptBytes: Int = 700
+  /// More than any output shows a person.
+  private static let mostListed: Int = 1_000
 
   /// Nil if the state file has lost all its stories.
   private(set) var message: Message?
@@ -25,10 +27,14 @@ struct DigestPart {
     let isInParts = batch.isDigest && settings.kind.wantsEveryStory
     let textLimit: Int = batch.isDigest && !isInParts ? Self.excerptBytes : .max
     var announcements: [Announcement] = []
+    var unlisted: [StoryID] = []
     var bytes = 0
     remainder = stories
     while let candidate = remainder.first {
-      if let announcement = try queue.announcement(of: candidate, in: contents, textLimit: textLimit) {
+      if !isInParts, announcements.count == Self.mostListed {
+        unlisted.append(candidate.story)
+        entries += contents.entries(of: candidate)
+      } else if let announcement = try queue.announcement(of: candidate, in: contents, textLimit: textLimit) {
         if isInParts {
           bytes += JSON.encode(announcement).utf8.count + 1
           let isFull = announcements.count >= limit || bytes > Self.mostBytes
@@ -44,6 +50,7 @@ struct DigestPart {
     let content: Message.Content =
       batch.isDigest ? .digest(announcements, name: batch.briefing.map(Briefing.name(inKey:))) : .story(first)
     message = Message(id: id, content: content, isQuiet: batch.isQuiet)
+    message?.unlisted = unlisted
     guard settings.kind.hasButtons, let origin = queue.assignment.configuration.web.url?.origin else {
       return
     }

@@ -13,8 +13,7 @@ struct Diff {
     /// Those that `Recognition` takes for another entry with their link and title, if their ids are new.
     var twins: Set<StoryID> = []
 
-    fileprivate func novelty(of id: StoryID) -> Novelty {
-      if listed[id] != nil { return .listed }
+    fileprivate func novelty(ofUnlisted id: StoryID) -> Novelty {
       if former.contains(id) { return .returned }
       return twins.contains(id) ? .twin : .fresh
     }
@@ -46,18 +45,24 @@ struct Diff {
   private(set) var isDisjoint: Bool = false
 
   init(_ entries: [Listing.Entry], memory: Memory, keepsLikenesses: Bool) {
-    var current = Set<StoryID>(minimumCapacity: entries.count)
+    // This runs on 500 ids a minute, so a known one is looked up only once.
+    var unmet: [StoryID: Fingerprint?] = memory.listed
+    var unlisted: Set<StoryID> = []
     items.reserveCapacity(entries.count)
-    for (index, entry) in entries.enumerated() where current.insert(entry.id).inserted {
+    for (index, entry) in entries.enumerated() {
+      let before: Fingerprint?? = unmet.removeValue(forKey: entry.id)
+      let isRepeat = before == nil && (memory.listed[entry.id] != nil || !unlisted.insert(entry.id).inserted)
+      guard !isRepeat else { continue }
       let likeness: Fingerprint? = keepsLikenesses ? entry.story?.likeness : nil
       items.append(
         Item(
-          entry: entry, novelty: memory.novelty(of: entry.id), place: index + 1, likeness: likeness,
-          isChanged: memory.listed[entry.id] != .some(likeness)))
+          entry: entry, novelty: before == nil ? memory.novelty(ofUnlisted: entry.id) : .listed,
+          place: index + 1,
+          likeness: likeness, isChanged: before != .some(likeness)))
     }
     // An empty list is more often a hiccup than the truth, and the next one is best compared with the last full one.
     guard !items.isEmpty else { return }
-    departed = memory.listed.keys.filter { !current.contains($0) }
+    departed = Array(unmet.keys)
     isDisjoint = memory.listed.count > 1 && items.allSatisfy { $0.novelty == .fresh }
   }
 

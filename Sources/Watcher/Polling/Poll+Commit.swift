@@ -87,7 +87,8 @@ extension Poll {
   private func storeListing(_ comparison: Comparison) throws(StoreError) {
     let diff: Diff = comparison.diff
     // Oldest first, as far as the list's order tells, since the history is read back in the order of these rows.
-    for item in traits.order == .byRank ? diff.items : diff.items.reversed() where item.isChanged {
+    let changed: [Diff.Item] = diff.items.filter { $0.isChanged }
+    for item in traits.order == .byRank ? changed : changed.reversed() {
       let arrival: Arrival = arrival(of: item, backlog: comparison.backlog)
       try seen.markListed(item.entry.id, likeness: item.likeness, arrival: arrival, now: now)
     }

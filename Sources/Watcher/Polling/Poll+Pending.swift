@@ -67,10 +67,11 @@ extension Poll {
     let limited: [OutputSettings] = configuration.outputs.filter {
       $0.attention.burst > 0 || $0.attention.perDay > 0
     }
-    guard !limited.isEmpty else { return [] }
     let isTapering = traits.review == .tapering
-    let waiting: [WaitingStory] = try store.waitingStories(
-      in: feed.name, for: limited.map(\.name), matchedOnly: isTapering)
+    var waiting: [WaitingStory] = []
+    for output in limited {
+      waiting += try store.waitingStories(in: feed.name, for: output.name, matchedOnly: isTapering)
+    }
     return Set(
       waiting.filter {
         !isTapering || isForced || FollowUpTiming.recount(of: $0) <= now + FollowUpTiming.slack

@@ -130,7 +130,8 @@ struct Poll {
       return outcome
     }
 
-    let entries: [Listing.Entry] = listed.prefix(feed.limit ?? .max) + listing.missed.map(Listing.Entry.story)
+    var entries: [Listing.Entry] = feed.limit.map { Array(listed.prefix($0)) } ?? listed
+    if !listing.missed.isEmpty { entries += listing.missed.map(Listing.Entry.story) }
     let before: [StoryID: Fingerprint?] =
       if let early = fetched.listedBefore { early } else { try seen.listed() }
     var comparison: Comparison = try compare(entries, with: before)

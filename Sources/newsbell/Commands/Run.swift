@@ -37,6 +37,7 @@ extension Command {
     if isPrinting { configuration.standIn = .standardOutput }
     let lock = try InstanceLock(statePath: context.statePath)
     let store = try Store(salvaging: context.statePath, now: context.clock.now)
+    try store.enlargeCache()
     store.didChangeInbox = context.ringBell
     let outputs: Outputs = context.outputs(on: context.desktopServer(isAttended: !isOnce), store: store)
     let environment = Watcher.Environment(

@@ -1,5 +1,6 @@
 import Model
 import Rules
+import StandIn
 import Testing
 
 struct HeadlineTests {
@@ -11,6 +12,21 @@ struct HeadlineTests {
 
   private func headline(_ title: String) throws -> Headline {
     try #require(Headline(Story(id: StoryID(rawValue: "t:1"), kind: .story, title: title)))
+  }
+
+  @Test(arguments: 1...10) func aSketchRulesOutMostOthersAndNoneThatResembles(seed: Int) throws {
+    var random = SeededRandom(seed: seed)
+    let words =
+      ["the", "of", "new", "linux", "release", "2.0", "kernel"]
+      + "abcdefghijklmnopqrst".flatMap { ["\($0)xqzab", "\($0)vwkob"] }
+    let all = try (0..<60).map { _ in
+      try headline((0..<random.number(in: 1...9)).map { _ in random.pick(words) }.joined(separator: " "))
+    }
+    let pairs = all.flatMap { new in
+      all.map { (resembles: $0.resembles(new), may: new.mayResemble($0.sketch)) }
+    }
+    #expect(pairs.count { $0.resembles && !$0.may } == 0)
+    #expect(pairs.count { $0.may } < pairs.count / 3)
   }
 
   @Test(arguments: [

@@ -47,6 +47,18 @@ struct DispatchTests {
     }
   }
 
+  @Test func aPersonsHugeDigestCountsWhatItDoesNotList() async throws {
+    try await simulate { rig in
+      rig.internet["/blog"] = RSSFeed.reply(titles: ["Old"])
+      try await rig.start(noLists + blog)
+      await rig.serveBlog(RSSFeed.reply(titles: (1...1_200).map { "Post \($0)" }))
+      let message = try #require(rig.desktop.deliveries.last?.message)
+      #expect(message.title.hasSuffix(", and 1,199 more"))
+      #expect(message.announcements.count == 1_000)
+      #expect(try rig.store.outbox(.all) == [])
+    }
+  }
+
   @Test func aPauseTakesEffectBeforeTheNextMessage() async throws {
     try await simulate { rig in
       try await rig.start(server)

@@ -1,6 +1,7 @@
 import Delivery
 import Foundation
 import Model
+import Rules
 import Runtime
 import Simulation
 import StandIn
@@ -221,7 +222,9 @@ struct SameNewsTests {
 
   @Test func aCrowdedIndexOffersOnlyAFewToCompare() throws {
     let (store, key, now) = (try Store.inMemory(), Fingerprint("word"), SimulatedClock.start)
-    for id in 1...5_000 { try store.index(.hackerNews(id), by: [key], at: now - .seconds(id)) }
-    #expect(try store.headlines(with: key, at: now) == (1...24).map(StoryID.hackerNews))
+    for id in 1...5_000 {
+      try store.index(.hackerNews(id), by: [key], sketch: HeadlineSketch(bits: 0), at: now - .seconds(id))
+    }
+    #expect(try store.headlines(with: key, at: now, where: { _ in true }) == (1...24).map(StoryID.hackerNews))
   }
 }

@@ -43,7 +43,9 @@ struct DiscordPost: Encodable {
     embeds = [
       Embed(
         title: Self.escaped(message.title).shortened(toLength: Self.limits.title), url: url,
-        description: lines.lines(within: Self.limits.description, by: \.utf16.count).nonEmpty)
+        description: lines.lines(
+          before: message.unlisted.count, within: Self.limits.description, by: \.utf16.count
+        ).nonEmpty)
     ]
     flags = message.urgency == .low ? Self.silentFlag : nil
   }

@@ -43,7 +43,7 @@ struct Letter {
 
   private var closing: String? {
     if case .notice(let notice) = message.content { return notice.body }
-    let rest: Int = message.announcements.count - shown.count
+    let rest: Int = message.storyCount - shown.count
     return rest > 0 ? "and \(rest.grouped) more, which `newsbell inbox` lists" : nil
   }
 

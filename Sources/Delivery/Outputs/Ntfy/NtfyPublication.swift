@@ -63,6 +63,6 @@ struct NtfyPublication: Encodable {
     let titles: [String] = announcements.map(\.bullet)
     let linked: String = zip(titles, announcements).flatMap { [$0, $1.story.url].compactMap { $0 } }.joined(
       separator: "\n")
-    return linked.utf8.count <= room ? linked : titles.lines(within: room)
+    return linked.utf8.count <= room ? linked : titles.lines(before: message.unlisted.count, within: room)
   }
 }
