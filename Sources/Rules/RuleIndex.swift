@@ -31,7 +31,8 @@ struct RuleIndex: Sendable {
   /// In the book's order.
   func rules(given clues: @autoclosure () -> [Clue]) -> [Int] {
     guard !rulesByClue.isEmpty else { return rulesWithoutClues }
-    return Set(clues().flatMap { rulesByClue[$0] ?? [] } + rulesWithoutClues).sorted()
+    let clued = Set(clues().flatMap { rulesByClue[$0] ?? [] })
+    return clued.isEmpty ? rulesWithoutClues : (rulesWithoutClues + clued).sorted()
   }
 
   /// The condition cannot hold without one of these. Nil if there is no telling.

@@ -15,7 +15,8 @@ extension Attention {
     }
   }
 
-  public struct Candidate: Equatable, Sendable {
+  /// It is a class, since a plan holds a long queue in several orders at once.
+  public final class Candidate {
     public let story: StoryID
     public let match: MatchInfo
     public let queuedAt: Date
@@ -54,7 +55,7 @@ extension Attention {
   }
 
   /// One popup: a story, or a digest of several.
-  public struct Batch: Equatable, Sendable {
+  public struct Batch {
     /// Best first.
     public internal(set) var stories: [Candidate]
     /// The key of the briefing that it is.
@@ -66,7 +67,7 @@ extension Attention {
     public var isDigest: Bool { briefing != nil || isQuiet || stories.count > 1 }
   }
 
-  public struct Plan: Equatable, Sendable {
+  public struct Plan {
     public internal(set) var batches: [Batch] = []
     public internal(set) var waiting: [StoryID: Hold] = [:]
 

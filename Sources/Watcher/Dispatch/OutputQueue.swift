@@ -63,7 +63,7 @@ struct OutputQueue {
     let groups: Bool = assignment.settings.attention.groups
     let candidates: [Attention.Candidate] = waiting.compactMap { entry in
       guard let all = entries[entry.story], all.first?.id == entry.id else { return nil }
-      var candidate = Attention.Candidate(
+      let candidate = Attention.Candidate(
         story: entry.story, match: all.map(\.match).merged ?? entry.match, queuedAt: entry.queuedAt)
       candidate.priority = entry.priority
       candidate.score = entry.score

@@ -14,6 +14,7 @@ final class Daemon {
   private let context: Context
   private let watcher: Watcher
   private let systemd: Systemd = Systemd()
+  private var heap: HeapTrimmer = HeapTrimmer()
   private var lastConfigError: ConfigError?
 
   init(context: Context, watcher: Watcher) {
@@ -42,7 +43,7 @@ final class Daemon {
       systemd.report(status: status)
       if store.hasMoved { signals.onTermination() }
       store.releaseMemory()
-      Process.trimMemory()
+      heap.trimIfGrown()
     }
     watcher.notices.withdraw(topic: Notice.configTopic)
     watcher.start()
