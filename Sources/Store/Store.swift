@@ -92,7 +92,7 @@ public final class Store {
 
   /// For the daemon, whose rounds come back to the same pages, and which calls `releaseMemory` after each.
   public func enlargeCache() throws(StoreError) {
-    try database.execute(script: "PRAGMA cache_size = -16384")
+    try database.execute(script: "PRAGMA cache_size = -12288")
   }
 
   func noteInboxChange() { database.onceCommitted(didChangeInbox) }

@@ -5,7 +5,8 @@ import Harness
 import StandIn
 
 func story(_ id: Int, _ title: String, at site: String, points: Int = 1, hoursOld: Int = 0) -> Item {
-  Item(id, title, url: "https://\(site)/\(id)", score: points, time: Int(Date().timeIntervalSince1970) - hoursOld * 3_600)
+  let time = Int(Date().timeIntervalSince1970) - hoursOld * 3_600
+  return Item(id, title, url: "https://\(site)/\(id)", score: points, time: time)
 }
 
 let stories = [

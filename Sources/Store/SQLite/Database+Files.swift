@@ -19,7 +19,7 @@ extension Database {
     try database.execute(
       script: """
         PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;
-        PRAGMA cache_size = -512; PRAGMA cache_spill = 4000; PRAGMA wal_autocheckpoint = 1500;
+        PRAGMA cache_size = -512; PRAGMA cache_spill = 3000; PRAGMA wal_autocheckpoint = 1500;
         PRAGMA journal_size_limit = 8388608;
         """)
     return database

@@ -46,7 +46,8 @@ struct DigestPart {
       remainder.removeFirst()
     }
     guard let first = announcements.first else { return }
-    let id = Fingerprint([settings.name] + entries.map { "\($0.story) \($0.round)" }.sorted())
+    let id = Fingerprint(
+      [settings.name] + entries.prefix(Self.mostListed).map { "\($0.story) \($0.round)" }.sorted())
     let content: Message.Content =
       batch.isDigest ? .digest(announcements, name: batch.briefing.map(Briefing.name(inKey:))) : .story(first)
     message = Message(id: id, content: content, isQuiet: batch.isQuiet)

@@ -217,8 +217,13 @@ struct OutputQueue {
     let excuse: String = other == nil ? "" : ", since the \(name) could not show it"
     let event = "delivered to \(other ?? name)" + (manner.map { " in \($0)" } ?? "") + excuse
     try store.transaction { () throws(StoreError) in
-      for entry in entries { try store.markDelivered(entry, via: other) }
-      for story in Set(entries.map(\.story)) { try store.note(event, about: story, now: now) }
+      for (index, entry) in entries.enumerated() {
+        try store.markDelivered(entry, via: other)
+        // A story's entries stand together.
+        if index == 0 || entries[index - 1].story != entry.story {
+          try store.note(event, about: entry.story, now: now)
+        }
+      }
       if try !store.hasParked(for: name) { try store.withdrawNotice(topic: Notice.topic(ofOutput: name)) }
       if part.remainder.isEmpty { try store.record(attention(at: now).cost(of: batch), of: payer) }
     }

@@ -39,7 +39,7 @@ struct AttentionPlanTests {
   }
 
   @Test func aDigestGoesByPriority() {
-    var queue = stories("ab", rules: []) + stories("cd")
+    let queue = stories("ab", rules: []) + stories("cd")
     for (index, priority) in [30, 70, 60, 50].enumerated() { queue[index].priority = priority }
     #expect(messages(plan(queue)) == ["bcda"])
   }
