@@ -16,7 +16,7 @@ let stories = [
   story(4, "Backdoor found in Zorblax routers", at: "example.net", points: 80, hoursOld: 6),
   story(5, "Zorblax routers ship with a backdoor", at: "example.com", points: 65, hoursOld: 6),
   story(6, "Why my sourdough starter has a changelog", at: "example.org", points: 130, hoursOld: 9),
-  story(7, "Probe finds liquid water on Vesta", at: "example.edu", points: 320, hoursOld: 1),
+  story(7, "Probe finds liquid water on Vesta", at: "example.edu", points: 420, hoursOld: 1),
 ]
 let config = """
   keywords = ["swift"]
@@ -97,7 +97,7 @@ func demonstrate() throws {
     showWhatCame()
     return told.contains { $0.contains("Morning") }
   }
-  for command in [["like", "6"], ["inbox", "--best"], ["why", "7"], ["why", "5"]] {
+  for command in [["like", "6"], ["inbox", "--best"], ["why", "7"]] {
     say(
       "\n$ newsbell \(command.joined(separator: " "))\n\(try sandbox.start(command).wait().output.dropLast())"
     )
