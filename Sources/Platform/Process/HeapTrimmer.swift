@@ -4,7 +4,7 @@ import Text
 
 /// Gives freed memory back to the system, but not the little that the next poll would only fault in again.
 public struct HeapTrimmer {
-  private static let allowance: Int = 192 << 10
+  private static let allowance: Int = 128 << 10
 
   /// The `overhead` after the last trim.
   private var floor: Int?
