@@ -31,6 +31,11 @@ public enum Process {
     mallopt(M_MMAP_THRESHOLD, 128 << 10)
   }
 
+  /// Gives freed memory back to the system.
+  public static func trimMemory() {
+    malloc_trim(0)
+  }
+
   /// Where a program of that name is, going by PATH.
   public static func locate(_ program: String) -> String? {
     String(taking: g_find_program_in_path(program))

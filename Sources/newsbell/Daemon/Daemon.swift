@@ -14,7 +14,6 @@ final class Daemon {
   private let context: Context
   private let watcher: Watcher
   private let systemd: Systemd = Systemd()
-  private var heap: HeapTrimmer = HeapTrimmer()
   private var lastConfigError: ConfigError?
 
   init(context: Context, watcher: Watcher) {
@@ -43,7 +42,7 @@ final class Daemon {
       systemd.report(status: status)
       if store.hasMoved { signals.onTermination() }
       store.releaseMemory()
-      heap.trimIfGrown()
+      Process.trimMemory()
     }
     watcher.notices.withdraw(topic: Notice.configTopic)
     watcher.start()
