@@ -45,7 +45,7 @@ public struct ConfigFile: Sendable {
     return ["other users may read the secrets in \(secretsPath); to stop that: chmod 600 \(secretsPath)"]
   }
 
-  /// Writes the commented example, unless there is a config already.
+  /// Writes the `Starter`'s config, unless there is a config already.
   public func create() throws(Failure) {
     guard !File.exists(path) else {
       throw Failure(

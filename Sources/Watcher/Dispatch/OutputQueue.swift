@@ -50,12 +50,11 @@ struct OutputQueue {
   private var payer: String { assignment.settings.isAway ? DesktopSettings.kind.name : name }
 
   func contents(hiding isGathering: (_ round: Int) -> Bool) throws(StoreError) -> Contents {
-    // In place, since a queue may be 100,000 long.
-    var waiting: [OutboxEntry] = try store.outbox(
-      assignment.configuration.standIn == nil ? .output(name) : .diverted)
-    waiting.removeAll(where: \.isParked)
-    let total: Int = waiting.count
-    waiting.removeAll { $0.match.urgency != .critical && isGathering($0.round) }
+    let all: [OutboxEntry] = try store.outbox(
+      assignment.configuration.standIn == nil ? .output(name) : .diverted
+    )
+    .filter { !$0.isParked }
+    let waiting: [OutboxEntry] = all.filter { $0.match.urgency == .critical || !isGathering($0.round) }
     let entries: [StoryID: [OutboxEntry]] = Dictionary(grouping: waiting, by: \.story)
     let sought: Set<String> = Set(waiting.map(\.feed)).filter {
       assignment.configuration.feed(named: $0)?.source.traits.keepsPace == true
@@ -77,7 +76,7 @@ struct OutputQueue {
     }
     return Contents(
       notices: try store.waitingNotices(for: name), candidates: candidates,
-      hasHidden: waiting.count < total, entries: entries)
+      hasHidden: waiting.count < all.count, entries: entries)
   }
 
   /// A pause or quiet hours.
