@@ -19,7 +19,7 @@ private func growth(runs: Int = 3, of measure: (_ feeds: Int) throws -> KeyValue
 }
 
 func roundGrowth() throws {
-  try growth { feeds in
+  try growth(runs: 7) { feeds in
     let fleet = try Fleet(feeds: feeds, adding: hook)
     fleet.sandbox.internet.update { $0.receipt = Reply("") }
     let desktop = try DesktopSession(in: fleet.sandbox)

@@ -5,6 +5,8 @@ struct RuleIndex: Sendable {
   /// Something about a story that no fetch and no model will change.
   enum Clue: Hashable, Sendable {
     case phrase(Int)
+    /// By its place in `patterns`.
+    case pattern(Int)
     case site(String)
     case author(String)
     case tag(String)
@@ -13,6 +15,8 @@ struct RuleIndex: Sendable {
 
   /// The fields in which phrases are clues.
   private(set) var fields: Set<Field> = []
+  /// Each has to be tried on every story, but then only once.
+  private(set) var patterns: [(pattern: Pattern, field: Field)] = []
   /// Rules are given by their places in the book.
   private var rulesByClue: [Clue: [Int]] = [:]
   private var rulesWithoutClues: [Int] = []
@@ -47,6 +51,9 @@ struct RuleIndex: Sendable {
     case .words(let phrases, let field):
       fields.insert(field)
       return phrases.map(Clue.phrase)
+    case .term(.pattern(let pattern, let field)):
+      patterns.append((pattern, field))
+      return [.pattern(patterns.count - 1)]
     case .term(.site(let sites)): return sites.map(Clue.site)
     case .term(.author(let name)): return [.author(name)]
     case .term(.tag(let name)): return [.tag(name)]

@@ -125,6 +125,9 @@ public final class RuleMatcher {
 
   private var clues: [RuleIndex.Clue] {
     var clues: [RuleIndex.Clue] = book.index.fields.flatMap(hits).map { .phrase($0.phrase) }
+    for (place, term) in book.index.patterns.enumerated() where find(term.pattern, in: term.field) != nil {
+      clues.append(.pattern(place))
+    }
     clues += (home?.domains ?? []).map(RuleIndex.Clue.site)
     clues += story.authors.map { .author($0.lowercased()) }
     clues += story.tags.map { .tag($0.lowercased()) }
@@ -158,9 +161,8 @@ public final class RuleMatcher {
 
   private func find(_ pattern: Pattern, in field: Field) -> Range<Int>? {
     if field == .main {
-      return [.title, .text].lazy.filter { self.reads($0, for: .main) }.compactMap {
-        self.find(pattern, in: $0)
-      }.first
+      let inTitle: Range<Int>? = reads(.title, for: .main) ? find(pattern, in: .title) : nil
+      return inTitle ?? (reads(.text, for: .main) ? find(pattern, in: .text) : nil)
     }
     guard let text = text(in: field), !runaways.contains(pattern.source) else { return nil }
     switch pattern.search(text) {

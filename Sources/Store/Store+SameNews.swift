@@ -7,7 +7,7 @@ extension Store {
   /// How long a story stands for its event.
   public static var newsLife: Duration { .hours(72) }
   /// A word that everyone is using then costs no more than another.
-  public static var headlinesPerKey: Int { 24 }
+  static var headlinesPerKey: Int { 24 }
 
   public func index(_ id: StoryID, by keys: [Fingerprint], sketch: HeadlineSketch, at time: Date)
     throws(StoreError)
@@ -15,8 +15,9 @@ extension Store {
     try database.addID(id)
     try database.run(
       """
-      INSERT OR IGNORE INTO headlines (word, at, story, sketch)
-      SELECT value, \(time), \(story: id), \(sketch.bits) FROM json_each(\(keys.map(\.value).description))
+      INSERT OR IGNORE INTO headlines (word, at, story, sketch_high, sketch_low)
+      SELECT value, \(time), \(story: id), \(sketch.high), \(sketch.low)
+      FROM json_each(\(keys.map(\.value).description))
       """)
   }
 
@@ -26,10 +27,10 @@ extension Store {
   {
     let latest: [(row: Int, sketch: HeadlineSketch)] = try database.rows(
       """
-      SELECT story, sketch FROM headlines WHERE word = \(key) AND at > \(now - Self.newsLife)
+      SELECT story, sketch_high, sketch_low FROM headlines WHERE word = \(key) AND at > \(now - Self.newsLife)
       ORDER BY at DESC, story DESC LIMIT \(Self.headlinesPerKey)
       """
-    ) { ($0.next(), HeadlineSketch(bits: $0.next())) }
+    ) { ($0.next(), HeadlineSketch(high: $0.next(), low: $0.next())) }
     let rows: [Int] = latest.filter { isWanted($0.sketch) }.map(\.row)
     guard !rows.isEmpty else { return [] }
     return try database.rows(

@@ -65,7 +65,7 @@ public final class Headline: Sendable {
 
   /// False only if it cannot resemble the headline of that sketch.
   public func mayResemble(_ sketch: HeadlineSketch) -> Bool {
-    guard sketch.bits != 0 else { return true }
+    guard !sketch.isBlank else { return true }
     var (shared, hasNewName) = (0.0, false)
     for stem in stems where sketch.mayHave(stem: stem.key) {
       shared += stem.weight

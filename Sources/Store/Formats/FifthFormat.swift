@@ -123,7 +123,7 @@ enum FifthFormat {
     INSERT INTO inbox (place, story, feed, at, is_read, is_saved, opened_at, link, first)
       SELECT place, ids.id, feeds.id, at, is_read, is_saved, opened_at, link, (SELECT id FROM ids WHERE key = first)
       FROM old_inbox JOIN ids ON key = story JOIN feeds ON name = feed;
-    INSERT INTO headlines SELECT word, at, id, 0 FROM old_headlines JOIN ids ON key = story;
+    INSERT INTO headlines SELECT word, at, id, 0, 0 FROM old_headlines JOIN ids ON key = story;
     INSERT INTO briefings SELECT key, schedule, since, checked_at FROM old_briefings;
 
     INSERT INTO notices SELECT topic, raised_at, is_reply, title, body FROM old_notices ORDER BY rowid;

@@ -92,8 +92,8 @@ enum Schema {
     );
     -- The rarest words of each title of the last three days, for finding the same news.
     CREATE TABLE headlines (
-      word INTEGER NOT NULL, at INTEGER NOT NULL, story INTEGER NOT NULL, sketch INTEGER NOT NULL,
-      PRIMARY KEY (word, at, story)
+      word INTEGER NOT NULL, at INTEGER NOT NULL, story INTEGER NOT NULL, sketch_high INTEGER NOT NULL,
+      sketch_low INTEGER NOT NULL, PRIMARY KEY (word, at, story)
     ) WITHOUT ROWID;
     -- A briefing has what was listed after since, and is due at the first of its times after checked_at.
     CREATE TABLE briefings (

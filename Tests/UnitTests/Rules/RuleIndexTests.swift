@@ -43,7 +43,7 @@ struct RuleIndexTests {
 
   @Test func aStoryIsHeldOnlyAgainstTheRulesThatShareSomethingWithIt() throws {
     let book = RuleBook(
-      try ["rust score>=5", "zig", "site:a.org", "by:ada", "score>=5"].map { try Rule(when: $0) })
+      try ["rust score>=5", "zig", "site:a.org", "by:ada", "/od.n/", "score>=5"].map { try Rule(when: $0) })
     let story = Story(id: .hackerNews(1), kind: .story, title: "Rust", url: "https://b.org/")
     #expect(
       RuleMatcher(story, against: book, now: Date()).candidates.map(\.rule.name) == [
