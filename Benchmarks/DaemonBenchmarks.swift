@@ -29,6 +29,7 @@ private func everyFeature() throws -> Sandbox {
     feeds.blog = { url = 'BASE/blog' }
     outputs.phone = { type = 'ntfy', url = 'BASE/phone', away = true }
     """)
+  sandbox.internet.update { $0.receipt = Reply("{}") }
   sandbox.internet["/blog"] = RSSFeed.reply(titles: (1...20).map { "Entry \($0)" })
   var random = SeededRandom(seed: 1)
   try sandbox.run("like", "--from", sandbox.write(random.bookmarks(300), to: "bookmarks.html"))

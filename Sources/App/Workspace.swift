@@ -21,6 +21,8 @@ public protocol Workspace: AnyObject, Sendable {
 
   /// Unless `creating`, a missing state file is empty and stays missing.
   func store(creating: Bool) throws(StoreError) -> Store
+  /// Tells the daemon, if one is running, to look at the state file again.
+  func refreshDaemon()
   /// For a look at a feed that records nothing but quotas.
   func pollContext(_ configuration: Configuration) -> PollContext
 }

@@ -8,7 +8,8 @@ public struct Briefing: Equatable, Sendable {
   public static let standardName: String = "Briefing"
 
   public let name: String
-  /// What tells it from the others of its name, wherever they stand in the file, and that name. State files hold it.
+  /// Its name, and what tells it from the others of that name: its query and outputs, or else their order. State files
+  /// hold it.
   public let key: String
   public let times: [WeeklyTime]
   /// Its `when`, under its own name.

@@ -17,7 +17,7 @@ public struct Configuration: Sendable {
   /// Those of disabled outputs too.
   public let outputNames: [String]
   /// Where stories go unless a rule or feed says otherwise; nil for every output.
-  public let defaultOutputs: [String]?
+  let defaultOutputs: [String]?
   public let desktop: DesktopSettings
   public let keywords: [String]
   public let mutedWords: [String]

@@ -47,11 +47,11 @@ public struct OutputContext {
     try withSecrets { secrets throws(Failure) in try HTTPRequest(endpoint, secrets: secrets) }
   }
 
-  /// Sends JSON, and returns a reply of success.
+  /// Sends JSON, and returns a reply of success. Where it `takesSeeOther`, a 303 is one, as a form's handler sends it.
   @discardableResult
   func send(
     _ json: some Encodable, by method: HTTPRequest.Method = .post, with request: HTTPRequest,
-    explaining explain: (HTTPResponse) -> Refusal = { _ in Refusal() }
+    takesSeeOther: Bool = false, explaining explain: (HTTPResponse) -> Refusal = { _ in Refusal() }
   ) async throws(DeliveryError) -> HTTPResponse {
     var request = request
     request.method = method
@@ -63,7 +63,7 @@ public struct OutputContext {
     } catch {
       throw DeliveryError(error.description, kind: error.kind == .unreachable ? .unreachable : .unavailable)
     }
-    guard response.isSuccess || response.status == 303 else {
+    guard response.isSuccess || takesSeeOther && response.status == 303 else {
       throw DeliveryError(answer: response, explained: explain(response))
     }
     return response

@@ -19,7 +19,7 @@ extension DesktopOutput {
     var actions: [(action: Popup.Action, label: String)] = []
     if story.url != nil { actions.append((.open, "Open")) }
     guard !server.has(.hasNoButtons) else { return actions }
-    if story.discussion != nil { actions.append((.comments, "Comments")) }
+    if story.separateDiscussion != nil { actions.append((.comments, "Comments")) }
     if let site = story.site, !unmutable.contains(site) { actions.append((.mute, "Mute site")) }
     let buttons: Int = actions.count { $0.action != .open || server.has(.showsDefaultAsButton) }
     let extras: [(action: Popup.Action, label: String)] =

@@ -41,8 +41,8 @@ public struct ServerInfo: Equatable, Sendable {
   public var identity: String = ""
   public let name: String
   public let version: String
-  public let hasMarkup: Bool
-  public let hasLinks: Bool
+  let hasMarkup: Bool
+  let hasLinks: Bool
   public let hasActions: Bool
   public let hasSound: Bool
   public let quirks: Quirks

@@ -7,6 +7,8 @@ import Text
 final class Pictures {
   private static let timeLimit: Duration = .seconds(2)
   private static let sizeLimit: Int = 4 << 20
+  /// The notification server has to decode it, and a small file can unpack to gigabytes.
+  private static let sideLimit: Int = 8_192
   private static let rememberedFailures: Int = 200
 
   private let http: any HTTPClient
@@ -38,6 +40,9 @@ final class Pictures {
       let response: HTTPResponse = try await http.send(request)
       guard response.isSuccess else { throw Failure("the server answered \(response.statusText)") }
       let picture = try Picture(response.body)
+      guard max(picture.size.width, picture.size.height) <= Self.sideLimit else {
+        throw Failure("it is over \(Self.sideLimit.grouped) pixels wide or high")
+      }
       return try isSquare
         ? cache.savePicture(picture.middleSquare(), named: "\(key).svg")
         : cache.savePicture(response.body, named: "\(key).\(picture.format)")
@@ -47,5 +52,4 @@ final class Pictures {
       return nil
     }
   }
-
 }

@@ -48,8 +48,8 @@ public struct Quirks: Equatable, Sendable {
   public var traits: Set<Trait> = []
   /// Capabilities that it declares and does not have.
   var falseCapabilities: Set<String> = []
-  /// How much of a title it shows, as `String.breadth` measures.
-  public var titleBreadth: Int?
+  /// How much of a title it shows, in widths of an "a".
+  var titleBreadth: Int?
   public var doNotDisturb: DoNotDisturbSetting = .inhibited
   /// The service that gives out the ids, if the server only relays to it.
   public var principal: String?

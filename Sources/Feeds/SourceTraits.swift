@@ -58,7 +58,7 @@ public struct SourceTraits: Sendable {
   /// The default of `again`.
   public var again: Bool = false
   /// For its list alone.
-  public var requestsPerPoll: Int = 1
+  var requestsPerPoll: Int = 1
 
   public var review: Review = .never
   public var ids: IDs

@@ -82,6 +82,7 @@ public final class Announcer {
     return outcome
   }
 
+  /// What a `less` rule has sunk goes only to the outputs that take every story.
   private func narrowed(_ trigger: Trigger) -> Trigger {
     guard trigger.isLessened, !trigger.isSilent else { return trigger }
     let unlimited: [String] = (configuration.outputs + configuration.activeOutputs).filter(\.takesEveryStory)

@@ -187,11 +187,13 @@ public final class Page {
   /// A link that holds a secret leads here, so that no view has to have the secret. Only this machine gets it.
   private func open(_ visit: Visit) throws -> WebResponse {
     let id = StoryID(rawValue: visit.request["id"] ?? "")
+    let wantsComments = visit.request["comments"] != nil
     guard !visit.entrance.isRemote else {
-      return .redirect(to: try visit.store.story(id)?.story.withoutSecretLinks.url ?? "/")
+      let story: Story? = try visit.store.story(id)?.story.withoutSecretLinks
+      return .redirect(to: (wantsComments ? story?.discussion : story?.url) ?? "/")
     }
     let link: OpenableLink = try visit.actions.link(
-      toOpen: [id], named: id.rawValue, wantsComments: visit.request["comments"] != nil)
+      toOpen: [id], named: id.rawValue, wantsComments: wantsComments)
     return .redirect(to: link.address)
   }
 

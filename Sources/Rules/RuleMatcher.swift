@@ -8,6 +8,8 @@ public final class RuleMatcher {
 
   public let story: Story
   public let now: Date
+  /// Its place in `top`.
+  public let rank: Int?
   /// The regexes that ran into the match limit, and so counted as no match.
   public private(set) var runaways: Set<String> = []
 
@@ -16,7 +18,6 @@ public final class RuleMatcher {
   let mayAskModel: Bool
   private let isFirehose: Bool
   private let feedLabels: [String]
-  private let rank: Int?
   private let firstSeen: Date?
   private let recordedForecast: Int?
   /// The points that it is heading for, on `top` or not.
@@ -35,7 +36,7 @@ public final class RuleMatcher {
   lazy var builtInTopics: [String] = book.topicSet.fitting(
     title: story.title, summary: opening, site: home?.site)
 
-  /// `feedLabels` are the lower-case name and tags of the story's feed; `rank` is its place in `top`.
+  /// `feedLabels` are the lower-case name and tags of the story's feed.
   /// The age of an undated story counts from `firstSeen`. A recorded story brings the `forecast` of its last fetch.
   public init(
     _ story: Story, against book: RuleBook, feedLabels: [String] = [], isFirehose: Bool = false,

@@ -6,11 +6,15 @@ public final class Latch {
 
   public init() {}
 
-  /// The time runs from the first wait that gives one.
-  public func wait(atMost limit: Duration? = nil, on clock: any WallClock) async {
+  public func wait() async {
     guard waiting != nil else { return }
-    if alarm == nil, let limit { alarm = clock.alarm(after: limit, open) }
     await withCheckedContinuation { waiting?.append($0) }
+  }
+
+  /// The time runs from the first wait that gives one.
+  public func wait(atMost limit: Duration?, on clock: any WallClock) async {
+    if waiting != nil, alarm == nil, let limit { alarm = clock.alarm(after: limit, open) }
+    await wait()
   }
 
   public func open() {

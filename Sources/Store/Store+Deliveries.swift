@@ -22,7 +22,7 @@ public struct NewDelivery: Sendable {
 }
 
 /// A delivery that is queued or parked. It is a class, since a long queue stands in several lists at once.
-public final class OutboxEntry: Equatable, Sendable {
+public final class OutboxEntry: Sendable {
   public let id: Int
   public let output: String
   public let story: StoryID
@@ -57,8 +57,6 @@ public final class OutboxEntry: Equatable, Sendable {
     (isOverBudget, isAddressed, attempts, isParked) = (row.next(), row.next(), row.next(), row.next())
   }
 
-  public static func == (first: OutboxEntry, second: OutboxEntry) -> Bool { first.id == second.id }
-
   /// Whether an `away` output may take it in the desktop's place.
   public var mayGoAway: Bool { !isAddressed && match.urgency != .critical }
 }
@@ -83,7 +81,7 @@ extension Store {
   }
 
   /// How long the same news waits for a digest to ride in.
-  public static var longestGroupedWait: Duration { .hours(12) }
+  static var longestGroupedWait: Duration { .hours(12) }
   /// Spelt as in the partial index, or that would not be used.
   static var isWaiting: StaticString { "state IN ('queued', 'parked')" }
   /// Whether the output has had the story or is about to. The reader of a story has had it too.

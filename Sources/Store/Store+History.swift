@@ -7,7 +7,7 @@ public struct RecordedStory: Equatable, Sendable {
   public let story: Story
   /// The feed that first brought it.
   public let feed: String
-  /// Its best place in `top`.
+  /// Its best place in a ranked list.
   public let rank: Int?
   public let firstSeen: Date
   /// The points that it was heading for at that fetch, or else its score.

@@ -19,9 +19,7 @@ extension Store {
   public func issue(_ pass: Pass, now: Date) throws(StoreError) -> String {
     let token: String = .randomToken()
     try transaction { () throws(StoreError) in
-      let all: [Grant] = try grants()
-      let surplus: [Grant] = all.filter { $0.pass == pass }.dropLast(pass.mostTokens - 1)
-      try remove(surplus + all.filter { !$0.isValid(at: now) })
+      try remove(grants(for: pass).dropLast(pass.mostTokens - 1))
       try setFact("pass " + token.sha256, to: "\(now.stored.integer) \(JSON.encode(pass))")
     }
     return token
@@ -61,6 +59,13 @@ extension Store {
   public func socketUnitPort() throws(StoreError) -> Int? { try fact("socket_unit_port") }
 
   public func setSocketUnitPort(_ port: Int) throws(StoreError) { try setFact("socket_unit_port", to: port) }
+
+  func prunePasses(now: Date) throws(StoreError) { try remove(grants().filter { !$0.isValid(at: now) }) }
+
+  /// A week of pushes leaves thousands, so the others are not decoded.
+  private func grants(for pass: Pass) throws(StoreError) -> [Grant] {
+    try grants(where: "name GLOB 'pass *' AND instr(value, \(JSON.encode(pass)))").filter { $0.pass == pass }
+  }
 
   /// Oldest first. One that cannot be read admits nobody.
   private func grants(where condition: SQL = "name GLOB 'pass *'") throws(StoreError) -> [Grant] {

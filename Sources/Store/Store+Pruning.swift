@@ -35,6 +35,7 @@ extension Store {
       let overflow: Int = try pruneInbox(retention, now: now)
       try pruneRecords(history: retention.history, now: now)
       try pruneLessons()
+      try prunePasses(now: now)
       noteInboxChange()
       return overflow
     }

@@ -7,7 +7,7 @@ extension Store {
   /// How long a story stands for its event.
   public static var newsLife: Duration { .hours(72) }
   /// A word that everyone is using then costs no more than another.
-  static var headlinesPerKey: Int { 24 }
+  private static var headlinesPerKey: Int { 24 }
 
   public func index(_ id: StoryID, by keys: [Fingerprint], sketch: HeadlineSketch, at time: Date)
     throws(StoreError)

@@ -32,6 +32,7 @@ extension Store {
       let safe: Story = address.hide(in: story, base: base)
       guard safe != story else { continue }
       try rewrite(safe)
+      try database.run("UPDATE lessons SET title = \(safe.subject) WHERE key = \(id)")
       let (shown, hidden) = (story.url ?? "", safe.url ?? "")
       try database.run(
         """

@@ -43,16 +43,4 @@ extension Store {
         : "DELETE FROM muted_sites WHERE site = \(site)")
     return database.changes > 0
   }
-
-  func fact<Value: Column>(_ name: String) throws(StoreError) -> Value? {
-    try database.value("SELECT value FROM facts WHERE name = \(name)")
-  }
-
-  func setFact(_ name: String, to value: (some Column)?) throws(StoreError) {
-    try database.run(
-      value == nil
-        ? "DELETE FROM facts WHERE name = \(name)"
-        : "INSERT OR REPLACE INTO facts (name, value) VALUES (\(name), \(value))"
-    )
-  }
 }

@@ -10,6 +10,8 @@ public final class Store {
   /// Set once this object has found the file damaged.
   public private(set) var ownSalvage: Salvage?
 
+  private var cacheSize: Int = Database.usualCacheSize
+
   /// Called when a change to the inbox or the pause has been written.
   public var didChangeInbox: () -> Void = {}
 
@@ -64,9 +66,10 @@ public final class Store {
   /// A transaction that touches so many `stories`. Thousands would push each other's pages out of the usual cache.
   public func transaction(over stories: Int, _ body: () throws(StoreError) -> Void) throws(StoreError) {
     guard stories > 500 else { return try transaction(body) }
-    try database.with("cache_size", "-49152", restoring: "-512") { () throws(StoreError) in
-      try transaction(body)
-    }
+    try database.setCacheSize(inKiB: 49_152)
+    let result = Result { () throws(StoreError) in try transaction(body) }
+    try database.setCacheSize(inKiB: cacheSize)
+    try result.get()
   }
 
   /// Reads every page, and throws if one is damaged.
@@ -92,10 +95,23 @@ public final class Store {
 
   /// For the daemon, whose rounds come back to the same pages, and which calls `releaseMemory` after each.
   public func enlargeCache() throws(StoreError) {
-    try database.execute(script: "PRAGMA cache_size = -12288")
+    cacheSize = 12_288
+    try database.setCacheSize(inKiB: cacheSize)
   }
 
   func noteInboxChange() { database.onceCommitted(didChangeInbox) }
+
+  func fact<Value: Column>(_ name: String) throws(StoreError) -> Value? {
+    try database.value("SELECT value FROM facts WHERE name = \(name)")
+  }
+
+  func setFact(_ name: String, to value: (some Column)?) throws(StoreError) {
+    try database.run(
+      value == nil
+        ? "DELETE FROM facts WHERE name = \(name)"
+        : "INSERT OR REPLACE INTO facts (name, value) VALUES (\(name), \(value))"
+    )
+  }
 
   private func isInOlderFormat() throws(StoreError) -> Bool {
     (1..<Migrations.steps.count).contains(try Migrations.version(of: database))
@@ -108,6 +124,7 @@ public final class Store {
     // After a failure, such as a full disk, the damaged file is opened again, and the next fault tries anew.
     do {
       database = try .connect(to: path)
+      try database.setCacheSize(inKiB: cacheSize)
     } catch {
       _ = try result.get()
       throw error

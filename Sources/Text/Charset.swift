@@ -23,7 +23,7 @@ public struct Charset: Equatable, Sendable {
   }
 
   /// Finds the encoding from the bytes themselves, then from `labels`, which are often wrong.
-  public static func detect(in bytes: [UInt8], labels: [String] = []) -> Charset {
+  static func detect(in bytes: [UInt8], labels: [String] = []) -> Charset {
     if let marked = marked(in: bytes) { return marked }
     let labelled: [Charset] = labels.map(Charset.init).filter { !$0.name.hasPrefix("UTF") && $0.isKnown }
     // ISO 2022 is made of ASCII bytes, so it would pass for UTF-8.

@@ -32,7 +32,7 @@ public enum JSON {
     }
   }
 
-  /// Hands the document's root to `read`, for documents with no fixed shape.
+  /// The root of a document that has no fixed shape.
   public static func node(from bytes: [UInt8]) throws(Failure) -> JSONNode {
     try decode(JSONNode.self, from: bytes)
   }

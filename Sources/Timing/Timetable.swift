@@ -90,14 +90,14 @@ public struct Timetable {
 
   /// The feeds that have failed for so long while others worked.
   public func failing(for span: Duration = .days(1)) -> [String] {
-    let lastWorked: Date =
+    let lastOfHealthy: Date =
       records.values.lazy.filter { $0.trouble == nil }.compactMap(\.lastSuccess).max() ?? .distantPast
     return order.filter { name in
       guard let record = records[name], let since = record.trouble?.since, let last = record.lastPoll else {
         return false
       }
       let patience: Duration = feeds[name]?.patience ?? .zero
-      return last - since >= span + patience && lastWorked > since || isGone(name)
+      return last - since >= span + patience && lastOfHealthy > since || isGone(name)
     }
   }
 
@@ -154,8 +154,7 @@ public struct Timetable {
     _ feed: FeedSettings, setup: Fingerprint, error: FeedError, startedAt start: Date, now: Date,
     chance: Double
   ) -> FeedRecord {
-    var record = records[feed.name] ?? FeedRecord()
-    if record.setup != setup { record.trouble = nil }
+    var record: FeedRecord = record(of: feed.name, under: setup)
     var trouble = record.trouble ?? FeedRecord.Trouble(message: error.description, since: now)
     trouble.message = error.description
     trouble.since = min(trouble.since, now)
@@ -164,7 +163,6 @@ public struct Timetable {
     trouble.blamesNetwork = error.blamesNetwork
     trouble.goneSince = error.kind == .gone ? min(trouble.goneSince ?? now, now) : nil
     record.trouble = trouble
-    record.setup = setup
     record.lastPoll = start
     var next: Date =
       now
@@ -197,12 +195,22 @@ public struct Timetable {
   public mutating func couldNotStore(
     _ feed: FeedSettings, setup: Fingerprint, because fault: String, now: Date
   ) {
-    var record = records[feed.name] ?? FeedRecord()
+    var record: FeedRecord = record(of: feed.name, under: setup)
     record.trouble = FeedRecord.Trouble(message: fault, since: now)
-    record.setup = setup
     record.lastPoll = now
     record.notBefore = now + min(feed.schedule.interval, .seconds(30))
     records[feed.name] = record
+  }
+
+  /// The feed's record, without what held only under another setup.
+  private func record(of name: String, under setup: Fingerprint) -> FeedRecord {
+    var record = records[name] ?? FeedRecord()
+    guard record.setup != setup else { return record }
+    record.setup = setup
+    record.trouble = nil
+    // A success with no baseline says that the feed was empty, and would make news of all that it lists next.
+    if record.baseline == nil { record.lastSuccess = nil }
+    return record
   }
 
   private func delay(

@@ -30,10 +30,10 @@ final class StateKeeper {
     }
   }
 
-  /// The same for a read. Nil if it failed.
-  func read<Value>(_ read: (Store) throws(StoreError) -> Value) -> Value? {
+  /// The same for work that has a result. Nil if it failed.
+  func result<Value>(of work: (Store) throws(StoreError) -> Value) -> Value? {
     var value: Value?
-    attempt { store throws(StoreError) in value = try read(store) }
+    attempt { store throws(StoreError) in value = try work(store) }
     return value
   }
 

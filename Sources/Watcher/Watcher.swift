@@ -35,7 +35,7 @@ public final class Watcher {
 
   public private(set) var configuration: Configuration
   public var notices: NoticeBoard { shared.notices }
-  /// Sent when a round of polls or of deliveries has ended.
+  /// Sent when a round of polls or of deliveries has ended, which is the time to give memory back.
   public var settled: Broadcast { shared.events.settled }
 
   private let shared: Shared
@@ -125,7 +125,7 @@ public final class Watcher {
 
   /// Polls the feeds and tries every delivery now, whatever the schedule and our own backoff say.
   public func pollNow(_ feeds: [FeedSettings]) async -> PollReport {
-    let owesBriefing = briefer.isOwedByHand
+    let owesBriefing = briefer.isOwedWithoutDaemon
     asker.startAfresh()
     var polled: [PollReport.Feed] = await scheduler.pollNow(
       feeds, isForBriefing: owesBriefing, beforeStragglers: dispatcher.wake)

@@ -36,9 +36,9 @@ final class Context: Workspace {
       isRequired: arguments.has(.config), environment: Process.environment)
     statePath = arguments[.state] ?? Self.defaultStatePath
     // Some commands can do without the config, but a path that was asked for and leads nowhere is a mistake.
-    if !arguments.command.writesConfig, !arguments.has(.word), !File.exists(configFile.path) {
-      _ = try configFile.load()
-    }
+    // `mute` and `unmute` edit the config, and so may make it, only with --word.
+    let mayBeMissing = arguments.command.allowsMissingConfig || arguments.has(.word)
+    if !mayBeMissing, !File.exists(configFile.path) { _ = try configFile.load() }
   }
 
   static var defaultConfigPath: String { folder("XDG_CONFIG_HOME", or: ".config") + "/newsbell/config.toml" }
@@ -83,7 +83,7 @@ final class Context: Workspace {
     return sieve
   }
 
-  /// The daemon itself must not ask.
+  /// The daemon itself must not ask: looking at the lock would drop it.
   var daemon: Int? { InstanceLock.holder(statePath: statePath) }
 
   func store(creating: Bool) throws(StoreError) -> Store {

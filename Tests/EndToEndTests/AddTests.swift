@@ -23,6 +23,28 @@ struct AddTests {
     #expect(try feeds("source") == ["page"] && feeds("name") == ["acme-news"])
   }
 
+  @Test func addingAKnownFeedAgainAppliesTheOptions() throws {
+    sandbox.internet["/feed"] = RSSFeed.reply(titles: ["Old"])
+    try sandbox.run("add", sandbox.base + "/feed", "--tag", "Work")
+    try sandbox.run(
+      "add", sandbox.base + "/feed", "--notify", "matches", "--tag", "work,dev", "--urgency", "high")
+    let config = contents(of: sandbox.configPath)
+    for line in [#"notify = "matches""#, #"urgency = "high""#, #"tags = ["Work", "dev"]"#] {
+      #expect(config.contains(line))
+    }
+  }
+
+  @Test(arguments: [
+    ("<rss><channel><title>For s3cret0token</title></channel></rss>", ""),
+    ("<html><title>For s3cret0token</title><a href=/1>One</a>", "--page"),
+  ])
+  func aSecretInATitleStaysOutOfTheFeedsName(body: String, option: String) throws {
+    sandbox.environment["TOKEN"] = "s3cret0token"
+    sandbox.internet["/s3cret0token"] = Reply(body)
+    let said = try sandbox.shell("$newsbell add '\(sandbox.base)/${TOKEN}' \(option)").output
+    #expect(said.contains("Added") && !(said + contents(of: sandbox.configPath)).contains("s3cret"))
+  }
+
   @Test func aPageThatRepeatsNothingComesWithAdvice() throws {
     sandbox.internet["/news"] = Reply(
       "<html><p>We have <a href=/1>a plan</a> now, and after that <a href=/2>another</a>, we hope.")

@@ -14,6 +14,7 @@ struct Chat: Sendable, CustomStringConvertible {
   static let matrix = Chat(
     description: "matrix", keys: "url = 'BASE/'\nroom = '!a:b'\ntoken = '${SECRET}'",
     success: #"{"event_id":"e"}"#)
+  static let ntfy = Chat(description: "ntfy", keys: "url = 'BASE/topic'", success: #"{"id":"a"}"#)
   static let webhook = hook("{ key = '${SECRET}' }")
   static let all = [telegram, discord, matrix]
 
@@ -169,6 +170,23 @@ struct ChatTests {
     #expect(
       try room.announce().errors.contains(mend)
         && room.sandbox.run("status").output.contains("1 story parked"))
+  }
+
+  @Test(arguments: [Reply("<html>Log in"), Reply(status: 303, headers: ["Location": "/login"])])
+  func aLoginProxysAnswerIsNoDelivery(reply: Reply) throws {
+    let room = try Room(.ntfy)
+    room.answer(reply)
+    try room.announce()
+    #expect(try room.sandbox.run("why", "1").output.contains("It reached") == false)
+    #expect(room.requests.count == 1)
+  }
+
+  @Test func aWebhookMayAnswerWithSeeOther() throws {
+    let room = try Room(.webhook)
+    room.answer(Reply(status: 303, headers: ["Location": "/thanks"]))
+    try room.announce()
+    try room.announce()
+    #expect(room.requests.count == 1)
   }
 
   @Test func matrixIsRetriedWithTheSameIDAfterAPortalsSuccess() throws {

@@ -29,18 +29,21 @@ struct LimitTests {
     #expect(outcome.titles == ["aa"] && outcome.errors.contains("match limit"))
   }
 
-  @Test func aPictureOverTheLimitIsLeftOutOfItsPopup() throws {
+  @Test(arguments: [
+    (Data(count: 4 << 20), "limit of 4 MiB"), (Data([0xFF, 0xFF, 0xFF, 0xFF]), "over 8,192 pixels"),
+  ])
+  func aPictureOverALimitIsLeftOutOfItsPopup(rest: Data, complaint: String) throws {
     let sandbox = try Sandbox(config: noLists + "[feeds.blog]\nurl = 'BASE/blog'")
     let desktop = try DesktopSession(in: sandbox)
     try desktop.startMock()
     sandbox.internet["/blog"] = RSSFeed.reply(titles: ["Old"])
     try sandbox.run("run", "--once")
-    sandbox.internet["/a.gif"] = Reply(data: Data("GIF89a".utf8) + Data(count: 4 << 20))
+    sandbox.internet["/a.gif"] = Reply(data: Data("GIF89a".utf8) + rest)
     sandbox.internet["/blog"] = RSSFeed.reply([
       RSSFeed.Entry("New", extra: "<enclosure type='image/gif' url='/a.gif'/>")
     ])
     let outcome = try sandbox.startCapped(["run", "--once", "--verbose"], seconds: 20).wait()
-    #expect(outcome.status == 0 && outcome.errors.contains("limit of 4 MiB"))
+    #expect(outcome.status == 0 && outcome.errors.contains(complaint))
     #expect(desktop.popups.map { ($0["hints"] as? [String: Any])?["image-path"] == nil } == [true])
   }
 

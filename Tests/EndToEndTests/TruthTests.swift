@@ -115,7 +115,7 @@ struct TruthTests {
   func importWarnsThatKeywordsWillNotFilterItsFeeds(config: String, option: String, warns: Bool) throws {
     let outcome = try Sandbox(config: config).shell(
       "echo https://a.example/feed | $newsbell import - \(option)")
-    #expect(outcome.lines == ["Imported 1 feed."] && outcome.errors.contains("--notify matches") == warns)
+    #expect(outcome.lines == ["Imported 1 feed."] && outcome.errors.contains("--notify inbox") == warns)
   }
 
   @Test func importOfAFileWithABadLineChangesNothing() throws {

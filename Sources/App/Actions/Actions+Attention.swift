@@ -12,7 +12,7 @@ extension Actions {
       try editor.setDailyBudget(popups, of: output)
       let message: String =
         popups == 0 ? "There is no daily limit now." : "At most \(popups) a day from now on."
-      return Outcome([Change(subject: .budget, name: output, message: message)])
+      return Outcome([Change(name: output, message: message)])
     }
   }
 
@@ -21,14 +21,14 @@ extension Actions {
       try editor.setQuietHours(hours)
       let message: String =
         hours.isEmpty ? "There are no quiet hours now." : "Quiet at \(hours.map(\.text).listed())."
-      return Outcome([Change(subject: .budget, name: "quiet", message: message)])
+      return Outcome([Change(name: "quiet", message: message)])
     }
   }
 
   public func addBriefing(named name: String, at times: [WeeklyTime]) throws -> Outcome {
     try edit { editor in
       try editor.addBriefing(named: name, at: times)
-      return Outcome([Change(subject: .briefing, name: name, message: "Added the briefing.")])
+      return Outcome([Change(name: name, message: "Added the briefing.")])
     }
   }
 
@@ -42,7 +42,7 @@ extension Actions {
       }
       if let times { try editor.setTimes(times, ofBriefing: key) } else { try editor.removeBriefing(key) }
       let message: String = times == nil ? "Removed the briefing." : "The briefing has its new times."
-      return Outcome([Change(subject: .briefing, name: Briefing.name(inKey: key), message: message)])
+      return Outcome([Change(name: Briefing.name(inKey: key), message: message)])
     }
   }
 
@@ -54,7 +54,7 @@ extension Actions {
       let path: String = workspace.configFile.path
       let message: String =
         added.isEmpty ? "\(path) has all that `init` writes." : "Added \(added.listed()) to \(path)."
-      var outcome = Outcome([Change(subject: .budget, name: path, isNew: !added.isEmpty, message: message)])
+      var outcome = Outcome([Change(name: path, isNew: !added.isEmpty, message: message)])
       if hasAddedRule { outcome.notes.append(Starter.breakingAdvice) }
       let narrowed: [String] = announcingAll.filter {
         editor.configuration.feed(named: $0)?.notify == .matches
@@ -80,7 +80,7 @@ extension Actions {
       if !times.isEmpty { try editor.addBriefing(named: Briefing.standardName, at: times) }
       try editor.setDailyBudget(budget)
       let message = "You are set up. Stories will gather here; Rules changes any of it."
-      outcome.changes = [Change(subject: .budget, name: DesktopSettings.kind.name, message: message)]
+      outcome.changes = [Change(name: DesktopSettings.kind.name, message: message)]
       return outcome
     }
   }

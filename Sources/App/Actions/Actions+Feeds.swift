@@ -58,28 +58,21 @@ extension Actions {
         found.draft, named: options.name, notify: options.notify, urgency: options.urgency,
         tags: options.tags,
         isPublicOnly: options.isPublicOnly)
-      if !isNew, let urgency = options.urgency, editor.configuration.feed(named: name)?.urgency != urgency {
-        try editor.setUrgency(urgency, feed: name)
-        return Outcome([
-          Change(
-            subject: .feed, name: name,
-            message: "\(name) was there already, and its urgency is now \(urgency).")
-        ])
-      }
+      if !isNew, let outcome = try editor.apply(options, toKnownFeed: name) { return outcome }
       let address: String = found.draft.source.endpoint?.url.description ?? fallback
       let count: String? = found.entryCount.map {
         " (\($0.counting("entry", "entries")) now; new ones will be announced)"
       }
       let message: String =
         isNew ? "Added \(name): \(address)\(count ?? "")." : "Already there as \(name): \(address)"
-      return Outcome([Change(subject: .feed, name: name, isNew: isNew, message: message)])
+      return Outcome([Change(name: name, isNew: isNew, message: message)])
     }
   }
 
   public func removeFeeds(_ names: [String]) throws -> Outcome {
     try edit { editor in
       try editor.removeFeeds(named: names)
-      return Outcome(names.map { Change(subject: .feed, name: $0, message: "Removed \($0).") })
+      return Outcome(names.map { Change(name: $0, message: "Removed \($0).") })
     }
   }
 
@@ -102,7 +95,7 @@ extension Actions {
         case .matches: "announces only matches"
         case .inbox: "keeps its stories in the inbox, and only matches interrupt"
         }
-      return Outcome([Change(subject: .feed, name: name, message: "From now on \(name) \(effect).")])
+      return Outcome([Change(name: name, message: "From now on \(name) \(effect).")])
     }
   }
 
@@ -110,9 +103,34 @@ extension Actions {
     try edit { editor in
       try editor.setEnabled(isEnabled, feed: name)
       return Outcome([
-        Change(subject: .feed, name: name, message: "Turned \(name) \(isEnabled ? "on" : "off").")
+        Change(name: name, message: "Turned \(name) \(isEnabled ? "on" : "off").")
       ])
     }
+  }
+}
+
+extension ConfigEditor {
+  /// Nil if the feed is as the options ask already.
+  fileprivate mutating func apply(_ options: FeedOptions, toKnownFeed name: String) throws(Failure)
+    -> Outcome?
+  {
+    guard let feed = configuration.feed(named: name) else { return nil }
+    var changed: [String] = []
+    if let urgency = options.urgency, urgency != feed.urgency {
+      try setUrgency(urgency, feed: name)
+      changed.append("its urgency is now \(urgency)")
+    }
+    if let notify = options.notify, notify != feed.notify {
+      try setNotify(notify, feed: name)
+      changed.append("its notify is now \(notify)")
+    }
+    let tags: [String] = (feed.tags + options.tags).uniqued { $0.lowercased() }
+    if tags.count > feed.tags.count {
+      try setTags(tags, feed: name)
+      changed.append("its tags are now \(tags.listed())")
+    }
+    guard !changed.isEmpty else { return nil }
+    return Outcome([Change(name: name, message: "\(name) was there already, and \(changed.listed()).")])
   }
 }
 

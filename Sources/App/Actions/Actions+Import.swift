@@ -25,7 +25,7 @@ extension Actions {
       outcome.warnings = result.unusable.map { "skipped `\($0.name)`: \($0.cause)" }
       if notify == nil, !result.added.isEmpty, editor.configuration.isSelective {
         outcome.notes.append(
-          "Every new entry of these feeds will be announced, whatever your keywords say. For matches only, import them again with --notify matches."
+          "Every new entry of these feeds will be announced, whatever your keywords say. To keep them in the inbox, with only matches interrupting, import them again with --notify inbox."
         )
       }
       return outcome

@@ -42,7 +42,7 @@ extension Actions {
         try store.mark([id], as: mark, now: workspace.now)
         outcome.undo += before.restoring(from: try Marks(of: id, in: store)).reversed().map { .mark(id, $0) }
         outcome.changes.append(
-          Change(subject: .story, name: id.rawValue, message: "\(mark.done): \(record.story.headline)"))
+          Change(name: id.rawValue, message: "\(mark.done): \(record.story.headline)"))
       }
     }
     try learn(in: store)
@@ -139,7 +139,7 @@ extension Store {
 extension Outcome {
   fileprivate init(read ids: [StoryID]) {
     self.init([
-      Change(subject: .story, name: "", isNew: !ids.isEmpty, message: "Marked \(ids.count.stories) as read.")
+      Change(name: "", isNew: !ids.isEmpty, message: "Marked \(ids.count.stories) as read.")
     ])
     undo = ids.isEmpty ? [] : [.unread(ids)]
   }

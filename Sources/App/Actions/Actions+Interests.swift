@@ -22,7 +22,7 @@ extension Actions {
       try editor.save(interest, was: old)
       var outcome = Outcome()
       if !isNew, editor.text != text {
-        outcome.changes.append(Change(subject: .topic, name: name, message: "Changed the interest \(name)."))
+        outcome.changes.append(Change(name: name, message: "Changed the interest \(name)."))
       }
       if isNew || old == nil, !editor.configuration.topics.contains(name) || outcome.changes.isEmpty {
         outcome.add(try editor.follow([editor.configuration.catalog.topic(named: name)], unfollowing: []))
@@ -43,7 +43,7 @@ extension Actions {
       }
       _ = try editor.remove(name, from: .topics)
       try editor.removeInterest(name)
-      return Outcome([Change(subject: .topic, name: name, message: "Removed the interest \(name).")])
+      return Outcome([Change(name: name, message: "Removed the interest \(name).")])
     }
   }
 }

@@ -19,7 +19,7 @@ extension Actions {
       }
       var outcome = Outcome([
         Change(
-          subject: .output, name: known.name, isNew: false,
+          name: known.name, isNew: false,
           message: "The output \(known.name) is there already.")
       ])
       if !known.isAway, before.usesDesktop {
@@ -46,7 +46,7 @@ extension Actions {
       let role: String =
         before.usesDesktop
         ? "It gets what the desktop cannot show for five minutes." : "It gets your stories."
-      return Outcome([Change(subject: .output, name: name, message: "Added the output \(name). \(role)")])
+      return Outcome([Change(name: name, message: "Added the output \(name). \(role)")])
     }
     return (name, outcome)
   }
@@ -70,6 +70,6 @@ extension Actions {
       throw Failure(
         "no device `\(name)` is paired" + (names.isEmpty ? "" : "; \(name.suggestion(among: names))"))
     }
-    return Outcome([Change(subject: .device, name: name, message: "\(name) is no longer admitted.")])
+    return Outcome([Change(name: name, message: "\(name) is no longer admitted.")])
   }
 }

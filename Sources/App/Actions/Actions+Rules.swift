@@ -45,7 +45,7 @@ extension Actions {
     let changes: [Change] = try sites.map { site in
       let isNew: Bool = try store.setMuted(isMuted, site: site)
       let message: String = isMuted ? "\(isNew ? "Muted" : "Already muted:") \(site)." : "Unmuted \(site)."
-      return Change(subject: .mutedSite, name: site, isNew: isNew, message: message)
+      return Change(name: site, isNew: isNew, message: message)
     }
     var outcome = Outcome(changes)
     outcome.undo = changes.filter(\.isNew).map { .setMuted(!isMuted, site: $0.name) }
@@ -61,9 +61,12 @@ extension Actions {
         "`\(typed)` is a query, not a word; try it under Rules, which shows what it would mute")
     }
     var outcome: Outcome = try site.map { try setMuted(true, sites: [$0]) } ?? add([draft], action: .mute)
-    // A mute spares replies to you.
-    let replies: [String] = configuration.feeds.filter { $0.source.traits.interest == .personal }.map(\.name)
-    let sieve = Sieve(RuleBook([draft.rule]), configuration: configuration, sparing: Set(replies))
+    // A mute spares replies to you, and a muted site's own feed.
+    let spared: [FeedSettings] = configuration.feeds.filter { feed in
+      feed.source.traits.interest == .personal || site.map(feed.domains.contains) == true
+    }
+    let sieve = Sieve(RuleBook([draft.rule]), configuration: configuration, sparing: Set(spared.map(\.name)))
+    sieve.looksAtFollowers = false
     let cleared: (count: Int, outcome: Outcome) = try readAll(matching: sieve)
     if cleared.count > 0 { outcome.add(cleared.outcome) }
     return outcome
@@ -84,7 +87,7 @@ extension ConfigEditor {
       outcome.changes.append(
         action == .mute
           ? Change(
-            subject: .mutedWord, name: text, isNew: isNew,
+            name: text, isNew: isNew,
             message: "\(isNew ? "Muted" : "Already muted:") \"\(text)\".")
           : Change(
             subject: .keyword, name: text, isNew: isNew,
@@ -110,14 +113,14 @@ extension ConfigEditor {
         throw Failure(
           "you do not follow `\(name)`, so nothing was changed; `newsbell topics` shows those that you do")
       }
-      outcome.changes.append(Change(subject: .topic, name: name, message: "No longer following \(name)."))
+      outcome.changes.append(Change(name: name, message: "No longer following \(name)."))
     }
     let added: [String] = try add(topics.map(\.name), to: .topics)
     for topic in topics {
       let isNew = added.contains(topic.name)
       let rate: String = topic.perDay.map { ": usually \($0.figure) a day" } ?? ""
       let message = "\(isNew ? "Following" : "Already following") \(topic.name)\(rate)."
-      outcome.changes.append(Change(subject: .topic, name: topic.name, isNew: isNew, message: message))
+      outcome.changes.append(Change(name: topic.name, isNew: isNew, message: message))
     }
     if !topics.isEmpty, configuration.topicScore > 0 {
       outcome.notes.append(
@@ -137,7 +140,7 @@ extension ConfigEditor {
     if try remove(text, from: list) {
       let change =
         action == .mute
-        ? Change(subject: .mutedWord, name: text, message: "Unmuted \"\(text)\".")
+        ? Change(name: text, message: "Unmuted \"\(text)\".")
         : Change(subject: .keyword, name: text, message: "No longer watching \"\(text)\".")
       return Outcome([change])
     }

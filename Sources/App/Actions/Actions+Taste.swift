@@ -56,5 +56,7 @@ extension Actions {
     guard try store.learnedTaste() == nil, let configuration = try? workspace.configFile.optional.load()
     else { return }
     try Ranker(store: store, configuration: configuration).catchUpWithTaste()
+    // A waiting story may pass the bar now.
+    workspace.refreshDaemon()
   }
 }

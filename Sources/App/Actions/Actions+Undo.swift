@@ -33,7 +33,7 @@ extension Actions {
       }
     }
     try learn(in: store)
-    return Outcome([Change(subject: .story, name: "", message: "Undone.")])
+    return Outcome([Change(name: "", message: "Undone.")])
   }
 }
 

@@ -3,7 +3,7 @@ import Runtime
 import Text
 
 /// Each thing that a user can do. The shell and the page only parse what was asked and show the outcome, so they act
-/// alike and say the same. If an action throws, it has changed nothing.
+/// alike and say the same. An edit that throws leaves the config as it was.
 @EventLoop
 public struct Actions {
   let workspace: any Workspace

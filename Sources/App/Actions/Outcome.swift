@@ -33,11 +33,12 @@ public struct Outcome: Equatable, Sendable {
 
 /// One thing that an action did, or found done already.
 public struct Change: Equatable, Sendable {
+  /// What `watch --json` tells apart.
   public enum Subject: Sendable {
-    case keyword, rule, topic, mutedWord, mutedSite, feed, briefing, budget, story, output, device
+    case keyword, rule, other
   }
 
-  public let subject: Subject
+  public var subject: Subject = .other
   public let name: String
   public var isNew: Bool = true
   public let message: String

@@ -7,9 +7,10 @@ extension Account {
   /// The words by which a verdict's decisive line is known, the most telling first.
   private static let decisive: [String] = [
     "not sent to", "sunk by", "duplicate:", "muted", "dead or deleted", "not announced:", "not new",
-    "not loaded",
-    "waits for the model", "stays silent", "did not match",
+    "stays silent", "did not match",
   ]
+  /// The words of a wait, which is the answer for as long as no verdict has followed it.
+  private static let passing: [String] = ["not loaded", "waits for the model"]
 
   /// What became of the story and why, in one sentence.
   static func answer(of id: StoryID, events: [Event], waiting: [OutboxEntry], away: String?, in store: Store)
@@ -33,7 +34,9 @@ extension Account {
       let fallback: String =
         events.last?.text.contains("baseline") == true
         ? "it was there at the feed's first poll" : "no reason is kept"
-      return "It was not announced: \(reason(in: events, among: decisive[...]) ?? fallback)."
+      let wait: String? = reason(in: events.filter { $0.time == events.last?.time }, among: passing[...])
+      let verdict: String? = wait ?? reason(in: events, among: (decisive + passing)[...])
+      return "It was not announced: \(verdict ?? fallback)."
     }
     let restraint: String = reason(in: events, among: decisive.prefix(2)).map { ": \($0)" } ?? ""
     return "It is in the inbox, and interrupted no one\(restraint)."

@@ -19,6 +19,8 @@ public final class Sieve {
   public let book: RuleBook
   /// Called for each regex that runs into the match limit.
   public var didRunAway: (RuleMatcher) -> Void = { _ in }
+  /// Whether a search catches a group with any of its stories, or only with its first.
+  var looksAtFollowers: Bool = true
   private let mutedSites: Set<String>
   private let spared: Set<String>
   private let configuration: Configuration
@@ -35,7 +37,7 @@ public final class Sieve {
   }
 
   /// It is caught if it is in any of the `feeds` that listed it.
-  public func sift(_ story: Story, feeds: [String], rank: Int?, firstSeen: Date?, forecast: Int?, now: Date)
+  func sift(_ story: Story, feeds: [String], rank: Int?, firstSeen: Date?, forecast: Int?, now: Date)
     -> Catch?
   {
     var caught: Catch?
@@ -54,7 +56,7 @@ public final class Sieve {
     return caught
   }
 
-  /// As a search, in which no rules at all catch everything. A group is caught with any of its stories.
+  /// As a search, in which no rules at all catch everything.
   public func search(_ entry: InboxEntry, now: Date) -> Catch? {
     guard !book.entries.isEmpty else {
       return Catch(matcher: RuleMatcher(entry.story, against: book, now: now), rules: [])
@@ -66,7 +68,7 @@ public final class Sieve {
     {
       return caught
     }
-    let isFollowerCaught = entry.followers.contains { search($0, now: now) != nil }
+    let isFollowerCaught = looksAtFollowers && entry.followers.contains { search($0, now: now) != nil }
     return isFollowerCaught
       ? Catch(matcher: RuleMatcher(entry.story, against: book, now: now), rules: []) : nil
   }

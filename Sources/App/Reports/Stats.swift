@@ -20,7 +20,7 @@ public struct Stats {
     public let perDay: Double
     public let opened: Int?
     /// From 0 to 1; nil where there is no story to tell by.
-    public let shareOpened: Double?
+    let shareOpened: Double?
 
     private enum CodingKeys: String, CodingKey {
       case type, name, stories, opened

@@ -17,10 +17,10 @@ public struct StatusReport: Encodable {
     public let nextPoll: Date?
     public let error: String?
     public let failingSince: Date?
-    public let possibleGap: Date?
-    public let movedTo: String?
+    let possibleGap: Date?
+    let movedTo: String?
     /// When the rest that its host has asked for ends.
-    public let restingUntil: Date?
+    let restingUntil: Date?
     /// True if it is gone, and no longer polled.
     public let stopped: Bool?
 

@@ -62,6 +62,10 @@ extension ConfigEditor {
     try set("urgency", to: urgency.rawValue.tomlQuoted, at: ["feeds", name])
   }
 
+  public mutating func setTags(_ tags: [String], feed name: String) throws(Failure) {
+    try set("tags", to: "[\(tags.map(\.tomlQuoted).joined(separator: ", "))]", at: ["feeds", name])
+  }
+
   private func noSuchFeed(_ name: String) -> Failure {
     Failure(
       "there is no feed `\(name)` in the config; \(name.suggestion(among: configuration.feeds.map(\.name)))")

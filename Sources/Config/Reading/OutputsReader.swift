@@ -42,7 +42,8 @@ struct OutputsReader {
     // With a stand-in for a faulty destination, the table's other faults are still found.
     var output = OutputSettings(name: name, destination: destination ?? desktop)
     if output.kind.audience != .program { sharedLimits.apply(to: &output.attention) }
-    Limits(table).apply(to: &output.attention)
+    let ownLimits = Limits(table)
+    ownLimits.apply(to: &output.attention)
     // A budget keeps the peace by itself, and promises a longest wait.
     if output.attention.perDay > 0 { output.attention.slowsWhenIgnored = false }
     output.attention.groups = table?.boolean("group") ?? output.attention.groups
@@ -58,7 +59,7 @@ struct OutputsReader {
       }
       output.isAway = true
       output.attention = desktop.attention
-      output.attention.quiet += Limits(table).quiet ?? []
+      output.attention.quiet += ownLimits.quiet ?? []
     }
     enabled.append(output)
   }

@@ -23,7 +23,7 @@ struct SlackOutput: Sender {
       """,
     audience: .remote, read: SlackOutput.init)
 
-  /// Slack counts characters, so bytes are on the safe side.
+  /// In UTF-16 units, as Slack counts.
   private static let sizeLimit: Int = 3_900
   private static let dialect: Dialect = Dialect(
     text: { $0.markupEscaped },

@@ -60,8 +60,8 @@ struct BlueskySource: Source {
     guard let reason = item["reason"]?.object else {
       return Pager.Row(key: story.id.rawValue, time: story.time, story: item["reply"] == nil ? story : nil)
     }
-    return Pager.Row(
-      key: "\(story.id) again", time: reason.string("indexedAt").flatMap(Date.init(published:)), story: nil)
+    let time: String = reason.string("indexedAt") ?? ""
+    return Pager.Row(key: "\(story.id) \(time)", time: Date(published: time), story: nil)
   }
 
   private func refusal(_ reply: HTTPResponse, at now: Date) -> FeedError {

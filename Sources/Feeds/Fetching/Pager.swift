@@ -23,7 +23,7 @@ struct Pager {
   }
 
   /// Where a list stood at the last poll.
-  private struct Bookmark: Codable {
+  private struct Cursor: Codable {
     /// Its newest rows. Some may be deleted meanwhile.
     var newest: [String] = []
     /// When its first page ended. What a deletion uncovers from before then is no news.
@@ -43,12 +43,12 @@ struct Pager {
   func listing(of lists: [HTTPRequest], read: (HTTPRequest) async throws(FeedError) -> Page)
     async throws(FeedError) -> Listing
   {
-    let before: [Bookmark] = context.recall([Bookmark].self) ?? []
+    let before: [Cursor] = context.recall([Cursor].self) ?? []
     var listing = Listing(entries: [], isGapless: true)
-    var after: [Bookmark] = []
+    var after: [Cursor] = []
     for (index, list) in lists.enumerated() {
-      let bookmark: Bookmark? = before.dropFirst(index).first
-      after.append(await walk(from: try await read(list), to: bookmark, into: &listing, read: read))
+      let cursor: Cursor? = before.dropFirst(index).first
+      after.append(await walk(from: try await read(list), to: cursor, into: &listing, read: read))
     }
     if lists.count > 1 {
       listing.entries?.sort { $0.story?.time ?? .distantPast > $1.story?.time ?? .distantPast }
@@ -62,13 +62,13 @@ struct Pager {
 
   /// Returns where to go back to next time.
   private func walk(
-    from first: Page, to bookmark: Bookmark?, into listing: inout Listing,
+    from first: Page, to cursor: Cursor?, into listing: inout Listing,
     read: (HTTPRequest) async throws(FeedError) -> Page
-  ) async -> Bookmark {
+  ) async -> Cursor {
     // A list that joins a feed in mid-life has its past behind it.
-    var old: Bookmark =
-      bookmark
-      ?? Bookmark(floor: context.memo == nil || grace == .zero ? nil : (context.now - grace).unixTime)
+    var old: Cursor =
+      cursor
+      ?? Cursor(floor: context.memo == nil || grace == .zero ? nil : (context.now - grace).unixTime)
     let known: Set<String> = Set(old.newest).union(old.isBehind ? [] : context.previous.map(\.rawValue))
     let start: Int? = old.start ?? old.floor
     let oldestNews: Int = max(start ?? .min, old.floor.map { $0 - Int(grace.components.seconds) } ?? .min)
@@ -81,7 +81,7 @@ struct Pager {
       page.rows.last?.time?.unixTime ?? .max >= old.floor ?? .min, let next = page.next
     {
       // What a `limit` leaves out of the first page is not wanted from the next.
-      guard bookmark != nil, pages < pageLimit, context.limit ?? .max > first.rows.count else {
+      guard cursor != nil, pages < pageLimit, context.limit ?? .max > first.rows.count else {
         listing.isGapless = false
         break
       }
@@ -98,7 +98,7 @@ struct Pager {
     let end: Date? =
       first.next == nil ? nil : first.rows.compactMap(\.time).min().map { min($0, context.now) }
     let floor: Int? = [old.floor, end?.unixTime].compactMap { $0 }.max()
-    return Bookmark(newest: first.rows.prefix(5).map(\.key), floor: floor, start: start ?? floor)
+    return Cursor(newest: first.rows.prefix(5).map(\.key), floor: floor, start: start ?? floor)
   }
 }
 
@@ -116,5 +116,12 @@ extension HTTPResponse {
       throw FeedError(unreadable: "it is not a list of stories", in: self)
     }
     return items
+  }
+}
+
+extension SourceTraits {
+  /// For a list that a `Pager` reads, whose ids are the service's own.
+  static func paged(every interval: Duration) -> SourceTraits {
+    SourceTraits(interval: interval, review: .eachPoll, ids: .shared, catchesUp: true, leastArchive: 1)
   }
 }

@@ -28,10 +28,3 @@ struct Post {
     return story
   }
 }
-
-extension SourceTraits {
-  /// For a list that a `Pager` reads, whose ids are the service's own.
-  static func paged(every interval: Duration) -> SourceTraits {
-    SourceTraits(interval: interval, review: .eachPoll, ids: .shared, catchesUp: true, leastArchive: 1)
-  }
-}

@@ -10,7 +10,7 @@ public struct FeedDraft: Sendable {
   public var keys: [(name: String, value: String)]
   public let source: any Source
   /// Whether it goes only by the look of an address, and is dropped if it does not answer.
-  public var isGuess: Bool = false
+  var isGuess: Bool = false
 
   /// Unless the user names another.
   public var urgency: Urgency?

@@ -161,11 +161,17 @@ public struct FeedFinder {
   {
     let feed = try WebFeed(response, base: nil)
     var found = Found(
-      draft: WebFeedSource.draft(at: address, title: title ?? feed.title), entryCount: feed.entries.count)
+      draft: WebFeedSource.draft(at: address, title: hidingSecrets(in: title ?? feed.title, of: address)),
+      entryCount: feed.entries.count)
     found.entryLinks = feed.entries.prefix(20).map {
       $0.link.flatMap { Link.resolve($0, against: response.url) }
     }
     return found
+  }
+
+  /// A feed is named after its title, in which a server may repeat the address's token.
+  private func hidingSecrets(in title: String?, of address: Template) -> String? {
+    title.map { SecretAddress([address], secrets: context.secrets)?.hide(inProse: $0) ?? $0 }
   }
 
   private func links(in page: HTTPResponse) throws(FeedError) -> Found {
@@ -174,7 +180,8 @@ public struct FeedFinder {
       page, at: base)
     let stories: [Story] = contents.stories(at: address)
     let secret = SecretAddress([address], secrets: context.secrets)
-    var draft: FeedDraft = PageSource.draft(at: address, title: contents.title)
+    var draft: FeedDraft = PageSource.draft(
+      at: address, title: hidingSecrets(in: contents.title, of: address))
     if !contents.isRepeated {
       draft.remark =
         "The page repeats no post, release or row, so each new link counts. To choose its stories, set `items` to an XPath."

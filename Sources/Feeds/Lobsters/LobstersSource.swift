@@ -19,7 +19,8 @@ struct LobstersSource: Source {
 
   var traits: SourceTraits {
     SourceTraits(
-      interval: .minutes(15), review: .eachPoll, ids: .shared, order: .byScore, catchesUp: isByDate)
+      interval: .minutes(15), review: .eachPoll, ids: .shared, order: isByDate ? .byDate : .byScore,
+      catchesUp: isByDate)
   }
 
   var scope: [String] { [path] }

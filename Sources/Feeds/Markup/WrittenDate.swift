@@ -93,6 +93,7 @@ struct WrittenDate {
       guard let hour = time?[0], word == "pm" || hour <= 12 else { return false }
       time?[0] = hour % 12 + (word == "pm" ? 12 : 0)
     } else if let index = Self.months.firstIndex(of: word.prefix(3)), month == nil, word != "marraskuuta" {
+      // That word is Finnish for November, and no March.
       month = index + 1
     } else if time != nil, day != nil, month != nil, year != nil {
       // Whatever follows a whole date is its zone.

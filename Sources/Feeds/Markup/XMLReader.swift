@@ -45,7 +45,7 @@ final class XMLReader {
     HTML_PARSE_NONET, HTML_PARSE_RECOVER, HTML_PARSE_NOERROR, HTML_PARSE_NOWARNING, HTML_PARSE_IGNORE_ENC,
   ].reduce(0) { $0 | Int32($1.rawValue) }
   /// How many flaws are recovered from in one document.
-  private static let patience: Int = 100
+  private static let flawLimit: Int = 100
   private static let firstPiece: Int = 64 << 10
 
   private var handler: (any XMLHandler)?
@@ -193,7 +193,7 @@ final class XMLReader {
   private func note(_ error: xmlError) {
     progress.flaws += 1
     // Stopping the parser here would free the input that it is about to read on in.
-    if progress.flaws == Self.patience { _ = libxml2.xmlCtxtUseOptions(parser, Self.options) }
+    if progress.flaws == Self.flawLimit { _ = libxml2.xmlCtxtUseOptions(parser, Self.options) }
     guard progress.failure == nil, !progress.isDone, let message = error.message else { return }
     progress.failure = .malformed(
       "line \(error.line): \(String(cString: message).shortened(toBytes: 120).oneLine.trimmed)")

@@ -7,7 +7,7 @@ struct PageMemo: Codable {
   var traces: [PageTrace]?
   /// Hashes of the start of its text. A page may come to be read otherwise as it grows, and what stood on it is no news.
   var passages: [Int32]?
-  /// All that there is of a page that was last read by its links alone.
+  /// Hashes of its titles, which are all that a memo from 0.2.0 has: that release read a page by its links alone.
   var titles: [Int32]?
 
   /// Notes the page's stories, and returns them with those that are no news in spite of a new id.
@@ -50,8 +50,8 @@ struct PageMemo: Codable {
     return (stories.uniqued(by: \.id), familiar.subtracting(previous))
   }
 
-  /// Each run with its link and the next one's words, so that a title is not taken for a mention of it. A large page's
-  /// reading is steady.
+  /// Each run with its link and the next one's words, so that a title is not taken for a mention of it. Only a small page
+  /// changes how it is read as it grows, so the first runs are enough.
   private static func hashes(of runs: [TextRun]) -> [(run: ObjectIdentifier, hash: Int32)] {
     runs.indices.prefix(400).map { index in
       let parts: [String?] = [
@@ -71,7 +71,7 @@ struct PageMemo: Codable {
     return (units, units.map { $0.ownPage.flatMap { namesakes[marks[$0]]?.count == 1 ? marks[$0] : $0 } })
   }
 
-  /// On a page that was last read by its links, a unit is old if its title or all its links were listed. Of the rest,
+  /// Beside a memo from 0.2.0, a unit is old if its title or all its links were listed. Of the rest,
   /// one with a page of its own would have been listed too, and a few above the old ones are where news goes.
   private static func news(
     in entries: [(unit: PageUnit, story: Story)], at feed: Template, titled titles: Set<Int32>,

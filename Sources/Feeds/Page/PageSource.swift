@@ -58,10 +58,11 @@ struct PageSource: Source {
       let (stories, familiar) = memo.take(
         contents, at: address.url, previous: previous, isUnchanged: document.isUnchanged)
       (listing.title, listing.entries) = (contents.title, stories.map(Listing.Entry.story))
-      (listing.familiar, listing.isGapless) = (familiar, !familiar.isEmpty)
-      if familiar.isEmpty {
-        listing.upheaval = upheaval(in: stories.prefix(context.limit ?? .max), after: previous)
-      }
+      listing.familiar = familiar
+      // What stood on the page before joins this poll to the last, though no id does.
+      listing.isGapless = !familiar.isEmpty
+      listing.upheaval = upheaval(
+        in: stories.prefix(context.limit ?? .max), after: previous, familiar: familiar)
       if contents.units.count == WebPage.itemLimit {
         listing.warnings = [
           "only its first \(WebPage.itemLimit.grouped) entries are read, which is the limit"
@@ -72,8 +73,10 @@ struct PageSource: Source {
     return listing
   }
 
-  private func upheaval(in stories: ArraySlice<Story>, after previous: Set<StoryID>) -> String? {
-    let fresh: [Story] = stories.filter { !previous.contains($0.id) }
+  private func upheaval(in stories: ArraySlice<Story>, after previous: Set<StoryID>, familiar: Set<StoryID>)
+    -> String?
+  {
+    let fresh: [Story] = stories.filter { !previous.contains($0.id) && !familiar.contains($0.id) }
     let kept: Int = stories.count - fresh.count
     let isMostlyNew = fresh.count >= 10 && fresh.count > 2 * kept || kept == 0 && previous.count >= 5
     // A list of the latest so many keeps its length, however long nobody looked.

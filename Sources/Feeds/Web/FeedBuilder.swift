@@ -149,7 +149,7 @@ final class FeedBuilder: XMLHandler {
 
   private func describeFeed(with capture: Capture) {
     switch capture.element.name {
-    case "author": if feedAuthors.count < 5 { feedAuthors.append(capture.text.shortened(toBytes: 400)) }
+    case "author": feedAuthors = WebFeed.sharedAuthors(feedAuthors + [capture.text])
     case "title": feed.name = feed.name ?? markup(of: capture)
     default: feed.pace.read(capture.text, of: capture.element.name)
     }

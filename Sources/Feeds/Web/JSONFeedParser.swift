@@ -9,7 +9,7 @@ enum JSONFeedParser {
     }
     var feed = WebFeed()
     feed.name = root.string("title").map(WebFeed.Markup.plain)
-    let feedAuthors: [String] = authors(of: root)
+    let feedAuthors: [String] = WebFeed.sharedAuthors(authors(of: root))
     feed.entries = items.objects(limit: Listing.entryLimit + 1).map { item in
       let authors: [String] = authors(of: item)
       return WebFeed.Entry(

@@ -97,6 +97,11 @@ public struct WebFeed {
     }
     return stories
   }
+
+  /// A feed's own authors are read again for each entry that names none, so they are kept few and short.
+  static func sharedAuthors(_ names: [String]) -> [String] {
+    names.prefix(5).map { $0.shortened(toBytes: 400) }
+  }
 }
 
 extension WebFeed.Entry {

@@ -32,7 +32,7 @@ public struct WebFeedSource: Source {
   public init(_ address: Endpoint, updates: Bool = false) {
     self.updates = updates
     self.address = address
-    isFickle = address.url.text.contains("youtube.com/feeds/")
+    isFickle = Link(address.url.text).map(KnownSites.isYouTube) ?? false
   }
 
   public var traits: SourceTraits {

@@ -35,7 +35,8 @@ public final class Ranker {
     let priority = Priority(
       of: matcher.story, forecast: matcher.forecast, from: settings, habits: try habits(of: settings.name),
       match: match, taste: try tastePoints(of: matcher.story),
-      lessReason: lessReason(in: settings) { $0.examine(matcher.story, rank: nil, now: matcher.now) })
+      lessReason: lessReason(in: settings) { $0.examine(matcher.story, rank: matcher.rank, now: matcher.now) }
+    )
     return Announcement(matcher.story, feed: feed, match: match, priority: priority.value)
   }
 
@@ -72,7 +73,7 @@ public final class Ranker {
   }
 
   /// For the inbox that a migration, a salvage or an edit to the `less` rules has left.
-  public func rankTheUnranked() throws(StoreError) {
+  func rankTheUnranked() throws(StoreError) {
     let keys: [String] = configuration.rules.lessRules.map(\.rule.key.description)
     try store.unrank(latest: Self.mostLessened, unlessUnder: keys.isEmpty ? nil : Fingerprint(keys))
     let unranked: [StoryID] = try store.unrankedStories()
@@ -133,7 +134,8 @@ public final class Ranker {
 
   /// A feed is one source however often it repeats itself. On Hacker News, where anyone may post, each site is one.
   private func source(of story: Story, in feed: FeedSettings) -> String {
-    feed.source.traits.interest == .firehose ? "\(story.site ?? "a post") on Hacker News" : feed.name.oneLine
+    let isPosted = feed.source.traits.interest == .firehose && story.id.hackerNewsNumber != nil
+    return isPosted ? "\(story.site ?? "a post") on Hacker News" : feed.name.oneLine
   }
 
   private func priority(by standing: Standing, taste: Int) -> Priority {

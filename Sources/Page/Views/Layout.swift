@@ -106,13 +106,17 @@ struct Layout {
   }
 
   private static func banners(for outcome: Outcome, undo token: String?) -> [Markup] {
-    let done: String = (outcome.changes.map(\.message) + outcome.notes).joined(separator: " ")
+    // A change may quote a title, whose backticks are its own.
+    let changes: String = outcome.changes.map(\.message).joined(separator: " ")
+    let notes: String = outcome.notes.joined(separator: " ")
+    let done: Markup =
+      notes.isEmpty ? "\(changes.nonEmpty ?? "That was so already.")" : "\(changes) \(prose: notes)"
     let undo: Markup? = token.map { "<button id=\"undo\" name=\"undo\" value=\"\($0)\">Undo</button>" }
     let doubts: [Markup] = (outcome.failures + outcome.warnings).map {
       "<p class=\"banner\" role=\"alert\">\(prose: $0.capitalizedFirst).</p>"
     }
     let banner: Markup = """
-      <form class="banner good" method="post" action="/undo"><p role="status">\(prose: done.nonEmpty ?? "That was so already.")</p>\(undo)</form>
+      <form class="banner good" method="post" action="/undo"><p role="status">\(done)</p>\(undo)</form>
       """
     return [banner]
       + doubts

@@ -8,7 +8,7 @@ final class Callback<Input> {
     self.body = body
   }
 
-  /// The pointer holds the closure until it is given to `release`.
+  /// The pointer holds the closure until it is given to `releaseCallback`.
   static func retained(_ body: @escaping @EventLoop (Input) -> Void) -> UnsafeMutableRawPointer {
     Unmanaged.passRetained(Callback(body)).toOpaque()
   }

@@ -63,7 +63,7 @@ public final class ControlSocket {
     Self.limit(SO_SNDTIMEO, of: client, to: .seconds(1))
     var request: [UInt8] = []
     clients[client] = .descriptor(client) { [self] _ in
-      // A client that breaks off has asked nothing, and there is nobody left to tell.
+      // A failed read ends the request: its client has gone, and there is nobody left to tell.
       if let chunk = try? File.readChunk(from: client, named: "a request"), request.count < Self.requestLimit
       {
         return request.append(contentsOf: chunk)

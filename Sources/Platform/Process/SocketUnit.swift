@@ -46,7 +46,7 @@ public struct SocketUnit {
   /// False where there is no systemctl, or no user manager.
   private func systemctl(_ arguments: String...) async -> Bool {
     var program = Program(["systemctl", "--user", "--quiet"] + arguments)
-    (program.capturesOutput, program.isSilent) = (true, true)
+    program.capturesOutput = true
     return (try? await runner.run(program))?.output != nil
   }
 }

@@ -29,9 +29,7 @@ struct HeadlineWord: Sendable {
     self.spelling = spelling
     self.stem = stem
     key = Fingerprint(stem)
-    let tenths: Int? = WordFile.rarities.value(for: stem.utf8).flatMap {
-      Int(String(decoding: $0, as: UTF8.self))
-    }
+    let tenths: Int? = WordFile.rarities.number(for: stem.utf8)
     weight = tenths.map { Double($0) / 10 } ?? Self.rarest
     isNumber = spelling.utf8.first?.isASCIIDigit == true
     isCapitalised = written.contains(where: isCapital)

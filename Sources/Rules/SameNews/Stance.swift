@@ -1,6 +1,8 @@
 /// Which way a title leans, where that can be told by a word: passed or rejected, up or down, is or is not.
 struct Stance: Sendable {
-  /// Each side of each question. A word of five letters or more stands for all that start as it does.
+  private typealias Side = (question: Int, isFirst: Bool)
+
+  /// Each side of each question. A word of five letters or more stands for all that start with those five.
   private static let opposites: [(String, String)] = [
     (
       "pass passe approve allow accept uphold upheld grant clear legalize adopt back support confirm admit enable",
@@ -26,11 +28,10 @@ struct Stance: Sendable {
     "shut close kill end discontinue",
   ]
 
-  private static let sides: [String: (question: Int, isFirst: Bool)] = opposites.enumerated().reduce(into: [:]
-  ) {
-    sides, pair in
-    for stem in stems(pair.element.0) { sides[stem] = (pair.offset, true) }
-    for stem in stems(pair.element.1) { sides[stem] = (pair.offset, false) }
+  /// A stem may take several, as that of "acquit" and "acquire" does.
+  private static let sides: [String: [Side]] = opposites.enumerated().reduce(into: [:]) { sides, pair in
+    for stem in stems(pair.element.0) { sides[stem, default: []].append((pair.offset, true)) }
+    for stem in stems(pair.element.1) { sides[stem, default: []].append((pair.offset, false)) }
   }
   private static let meanings: [String: Int] = synonyms.enumerated().reduce(into: [:]) { meanings, group in
     for stem in stems(group.element) { meanings[stem] = group.offset }
@@ -55,8 +56,8 @@ struct Stance: Sendable {
   /// A word that both titles have, as "ban" is in "Senate passes ban" and "Senate rejects ban", takes no side.
   func opposes(_ other: Stance) -> Bool {
     guard isNegated == other.isNegated else { return true }
-    let others = other.leanings.subtracting(leanings).compactMap { Self.sides[$0] }
-    return leanings.subtracting(other.leanings).compactMap { Self.sides[$0] }.contains { own in
+    let others = other.leanings.subtracting(leanings).flatMap { Self.sides[$0] ?? [] }
+    return leanings.subtracting(other.leanings).flatMap { Self.sides[$0] ?? [] }.contains { own in
       others.contains { $0.question == own.question && $0.isFirst != own.isFirst }
     }
   }

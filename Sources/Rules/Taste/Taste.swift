@@ -45,9 +45,7 @@ public struct Taste: Codable, Equatable, Sendable {
     /// A site that everyone links to tells less than a rare one.
     func pull(of site: String) -> Float {
       guard siteCount > 0 else { return 0 }
-      let perMillion: Int? = WordFile.sites.value(for: site.utf8).flatMap {
-        Int(String(decoding: $0, as: UTF8.self))
-      }
+      let perMillion: Int? = WordFile.sites.number(for: site.utf8)
       let expected: Float = siteCount * Float(perMillion ?? 0) / 1_000_000
       return Self.siteWeight * log(((sites[site] ?? 0) + 1) / (expected + 1)) * siteCount
         / (siteCount + doubt)

@@ -42,4 +42,9 @@ struct WordFile: RandomAccessCollection, @unchecked Sendable {
     }
     return nil
   }
+
+  /// The same, where that field is a number.
+  func number(for key: some Collection<UInt8>) -> Int? {
+    value(for: key).flatMap { Int(String(decoding: $0, as: UTF8.self)) }
+  }
 }

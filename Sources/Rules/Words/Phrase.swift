@@ -10,7 +10,7 @@ public struct Phrase: Equatable, Sendable {
   /// As typed, without quotes or `=`.
   public let text: String
   /// Whether letter case counts, and plurals do not.
-  public let isExact: Bool
+  let isExact: Bool
   /// Whether it ended in `*`.
   public let isPrefix: Bool
 

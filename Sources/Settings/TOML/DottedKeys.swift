@@ -2,13 +2,13 @@
 enum DottedKeys {
   static func firstOverlong(in text: String) -> TOML.Position? {
     for (index, line) in text.utf8.split(separator: 0x0A, omittingEmptySubsequences: false).enumerated()
-    where line.count > 512 && longestDottedRun(in: line) > 256 {
+    where line.count > 512 && unquotedDots(in: line) > 256 {
       return TOML.Position(line: index + 1, column: 1)
     }
     return nil
   }
 
-  private static func longestDottedRun(in line: some Sequence<UInt8>) -> Int {
+  private static func unquotedDots(in line: some Sequence<UInt8>) -> Int {
     var quote: UInt8?
     var isEscaped = false
     var dots = 0

@@ -28,12 +28,14 @@ enum Migrations {
     try database.transaction { () throws(StoreError) in
       // Another process may have done it while this one waited for the lock.
       guard try version(of: database) == 0 else { return }
-      if format > EarlyFormats.steps.count {
+      var missing: ArraySlice<Step> = steps.prefix(format)
+      // The fifth step makes every table anew, so an empty file can start from those.
+      if format >= 5 {
         try database.execute(script: Schema.tables)
         try database.rebuildDerived()
-      } else {
-        for step in steps.prefix(format) { try step.run(on: database) }
+        missing.removeFirst(5)
       }
+      for step in missing { try step.run(on: database) }
       try database.execute(
         script: "PRAGMA application_id = \(applicationID); PRAGMA user_version = \(format)")
     }

@@ -1,4 +1,4 @@
-/// The tables of format 5.
+/// The tables of format 5, which is released: a change to them is a new step in `Migrations`.
 ///
 /// Times are Unix milliseconds, and their declared types tell `Store+Clock.swift` how to treat them. A STAMP says when
 /// something happened, and is mended once a clock proves to have been wrong. A TIMER stands for a wait, and moves
@@ -152,7 +152,7 @@ enum Schema {
     """
 
   /// They keep the search index and the unread counts, of all and of each facet, which every view of the page and every
-  /// line of the bar shows. `Store.rebuildDerived` makes both from scratch.
+  /// line of the bar shows. `Database.rebuildDerived` makes both from scratch.
   static let triggers: String = """
     CREATE TRIGGER inbox_added AFTER INSERT ON inbox BEGIN
       INSERT INTO search (rowid, words, facets) VALUES (new.story, new.words, new.facets);

@@ -4,6 +4,8 @@ import Text
 /// The files behind a connection.
 extension Database {
   static let memoryPath: String = ":memory:"
+  /// In KiB.
+  static let usualCacheSize: Int = 512
 
   /// Opens the file with the settings that newsbell works under, creating it and its folder if need be.
   static func connect(to path: String) throws(StoreError) -> Database {
@@ -14,15 +16,20 @@ extension Database {
       try database.execute(
         script: "PRAGMA page_size = \(RawFile.usualPageSize); PRAGMA auto_vacuum = INCREMENTAL")
     }
-    // cache_spill lets a large poll keep 32 MiB of changed pages in memory, where it would write each many times.
+    // cache_spill lets a large poll keep 12 MiB of changed pages in memory, where it would write each many times.
     // secure_delete leaves no hidden secret in a free page, and no deleted row for a salvage to bring back.
     try database.execute(
       script: """
         PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;
-        PRAGMA cache_size = -512; PRAGMA cache_spill = 3000; PRAGMA wal_autocheckpoint = 1500;
-        PRAGMA journal_size_limit = 8388608;
+        PRAGMA cache_spill = 3000; PRAGMA wal_autocheckpoint = 3000;
+        PRAGMA journal_size_limit = 16777216;
         """)
+    try database.setCacheSize(inKiB: usualCacheSize)
     return database
+  }
+
+  func setCacheSize(inKiB size: Int) throws(StoreError) {
+    try execute(script: "PRAGMA cache_size = -\(size)")
   }
 
   /// SQLite would make the file readable by all.

@@ -1,6 +1,5 @@
 #pragma once
 #include <fcntl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 #include <gio/gio.h>
 #include <glib-unix.h>

@@ -23,7 +23,7 @@
 #define XML_FIELD(name) __typeof__(name) *name;
 typedef struct { XML_FUNCTIONS(XML_FIELD) } xml_functions;
 
-// Fills in the functions from the library of that file name, which stays loaded. If it fails, dlerror says why.
+// Fills in the functions from the library of that file name, which stays loaded.
 #define XML_FIND(name) && (functions->name = (__typeof__(name) *)dlsym(library, #name))
 static inline bool xml_load(const char *file, xml_functions *functions) {
   void *library = dlopen(file, RTLD_LAZY);

@@ -147,7 +147,7 @@ final class Channel {
 
   /// What the server asked for, of this process or an earlier one.
   private var requestedBackoff: Backoff? {
-    shared.state.read { store throws(StoreError) in try store.backoffs(at: clock.now) }?[
+    shared.state.result { store throws(StoreError) in try store.backoffs(at: clock.now) }?[
       assignment.backoffKey]
   }
 

@@ -12,6 +12,8 @@ final class Courier {
   /// How a look at the queue ended.
   private enum End {
     case empty
+    /// All that waits is of a round that is still gathering, so the output has not been tried.
+    case hidden
     case backingOff(until: Date)
     /// What is left waits for these, the first of it since then.
     case held([Hold], since: Date?)
@@ -20,7 +22,7 @@ final class Courier {
   private let channel: Channel
   /// Only the desktop's courier may have one.
   private var relief: Relief?
-  private let gathering: Dispatcher.Gathering
+  private let gathering: Dispatcher.GatheringRounds
   private let shared: Shared
   private let gate: Gate = Gate()
   /// Whether something has changed since the queue was read.
@@ -32,7 +34,7 @@ final class Courier {
   private var reliefAlarm: Registration?
   private var watch: Registration?
 
-  init(_ assignment: Assignment, gathering: @escaping Dispatcher.Gathering, shared: Shared) {
+  init(_ assignment: Assignment, gathering: @escaping Dispatcher.GatheringRounds, shared: Shared) {
     channel = Channel(assignment, shared: shared)
     self.gathering = gathering
     self.shared = shared
@@ -147,7 +149,7 @@ final class Courier {
       switch end {
       case .held(let holds, _) where holds.contains(.locked):
         if try await relieve(isForced: isForced) { continue }
-      case .held, .empty: try relief?.standDown()
+      case .held, .hidden, .empty: try relief?.standDown()
       case .backingOff: break
       }
       return end
@@ -167,7 +169,7 @@ final class Courier {
   /// Nil if things changed meanwhile, and have to be looked at anew.
   private func sendWhatIsDue(isForced: Bool) async throws -> End? {
     var waiting: OutputQueue.Contents = try read(isForced: isForced)
-    guard !waiting.isEmpty else { return waiting.hasHidden ? .held([], since: nil) : .empty }
+    guard !waiting.isEmpty else { return waiting.hasHidden ? .hidden : .empty }
     let backoffEnd: Date? = channel.retry.backoffEnd(at: now)
     if let backoffEnd, !channel.retry.sparesNewMessages { return .backingOff(until: backoffEnd) }
 
@@ -259,6 +261,8 @@ final class Courier {
     switch end {
     case .empty:
       _ = channel.retry.succeeded()
+    case .hidden:
+      break
     case .backingOff(let until):
       wake(after: until - now)
       if channel.retry.backoff?.isRequested == true {

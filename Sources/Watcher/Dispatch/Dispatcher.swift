@@ -8,15 +8,15 @@ import Store
 @EventLoop
 final class Dispatcher {
   /// Tells, as of now, which rounds' announcements should wait for more.
-  typealias Gathering = @EventLoop () -> (_ round: Int) -> Bool
+  typealias GatheringRounds = @EventLoop () -> (_ round: Int) -> Bool
 
-  private let gathering: Gathering
+  private let gathering: GatheringRounds
   private let shared: Shared
   private var couriers: [String: Courier] = [:]
   private var isRunning: Bool = false
   private var hasNewNotice: Bool = false
 
-  init(_ configuration: Configuration, gathering: @escaping Gathering, shared: Shared) {
+  init(_ configuration: Configuration, gathering: @escaping GatheringRounds, shared: Shared) {
     self.gathering = gathering
     self.shared = shared
     configure(configuration)

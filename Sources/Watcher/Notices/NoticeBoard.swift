@@ -25,7 +25,7 @@ public final class NoticeBoard {
   public func raise(_ notice: Notice) -> Bool {
     let takers: [String] = usualTakers(of: notice)
     guard !takers.isEmpty else { return false }
-    let isQueued = state.read { store throws(StoreError) in
+    let isQueued = state.result { store throws(StoreError) in
       try store.raise(notice, for: takers, now: clock.now)
     }
     if isQueued == true { raised.send() }

@@ -78,9 +78,8 @@ extension Poll {
       try store.record(story, feed: feed.name, rank: nil, now: now)
       try store.note("\(feed.name): \(text)", about: story.id, subject: "identity \(feed.name)", now: now)
     }
-    guard let backlog = comparison.backlog else { return }
-    for id in backlog.ids {
-      try store.note("\(feed.name): not announced: \(backlog.reason)", about: id, now: now)
+    for (id, reason) in comparison.backlog {
+      try store.note("\(feed.name): not announced: \(reason)", about: id, now: now)
     }
   }
 
@@ -89,7 +88,7 @@ extension Poll {
     // Oldest first, as far as the list's order tells, since the history is read back in the order of these rows.
     let changed: [Diff.Item] = diff.items.filter { $0.isChanged }
     for item in traits.order == .byRank ? changed : changed.reversed() {
-      let arrival: Arrival = arrival(of: item, backlog: comparison.backlog)
+      let arrival: Arrival = arrival(of: item, in: comparison)
       try seen.markListed(item.entry.id, likeness: item.likeness, arrival: arrival, now: now)
     }
     if traits.order == .byRank { try storeRanks(diff) }
@@ -113,9 +112,9 @@ extension Poll {
     }
   }
 
-  func arrival(of item: Diff.Item, backlog: Backlog?) -> Arrival {
+  func arrival(of item: Diff.Item, in comparison: Comparison) -> Arrival {
     if item.novelty == .twin { return .twin }
     if isBaseline { return .baseline }
-    return backlog?.ids.contains(item.entry.id) == true ? .archive : .news
+    return comparison.backlog[item.entry.id] == nil ? .news : .archive
   }
 }

@@ -7,7 +7,8 @@ import Store
 struct Comparison {
   let diff: Diff
   let recognition: Recognition?
-  var backlog: Backlog?
+  /// Why each of the entries that are new to the list, and yet no news, is not.
+  var backlog: [StoryID: String] = [:]
   /// The stories whose title and text have not been seen before, and of those the ones that had others.
   var newVersions: [Story] = []
   var updated: Set<StoryID> = []
@@ -18,8 +19,8 @@ extension Poll {
   /// How long an entry that has left can still be recognised under another id.
   private static let twinMemory: Duration = .days(7)
 
-  func compare(_ listed: [Listing.Entry], with before: [StoryID: Fingerprint?]) throws(StoreError)
-    -> Comparison
+  func compare(_ listed: [Listing.Entry], with before: [StoryID: Fingerprint?], familiar: Set<StoryID>)
+    throws(StoreError) -> Comparison
   {
     let known: [KnownEntry] = traits.ids == .unstable ? try knownEntries(for: listed, before: before) : []
     let recognition: Recognition? = traits.ids == .unstable ? try recognise(listed, among: known) : nil
@@ -33,8 +34,10 @@ extension Poll {
       memory.twins = recognition.twins(of: Set(left + before.values.compactMap { $0 }))
     }
     let diff = Diff(entries, memory: memory, keepsLikenesses: recognition != nil)
-    var comparison = Comparison(
-      diff: diff, recognition: recognition, backlog: backlog(in: diff, known: known))
+    var comparison = Comparison(diff: diff, recognition: recognition)
+    for case let backlog? in [backlog(in: diff, known: known), Backlog(familiar: familiar)] {
+      for id in backlog.ids { comparison.backlog[id] = backlog.reason }
+    }
     for item in diff.items where traits.announcesUpdates {
       guard let story = item.entry.story, case let versions = try seen.versions(of: story.id),
         !versions.contains(story.version)

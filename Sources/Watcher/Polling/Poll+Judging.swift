@@ -141,6 +141,8 @@ extension Poll {
   }
 
   private func watch(_ pending: PendingStory, after verdict: Verdict) throws(StoreError) {
+    // An update asks the model nothing, so the question that the story came with stands.
+    if pending.occasion == .update, pending.followUp?.isQuestion == true, verdict.triggers.isEmpty { return }
     let isTapering = traits.review == .tapering
     let due: Date = isTapering ? FollowUpTiming.taperingReview(since: pending.since, now: now) : pending.since
     let armed: Set<Fingerprint> = verdict.armed

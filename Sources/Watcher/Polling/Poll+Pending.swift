@@ -33,7 +33,7 @@ extension Poll {
         if item.entry.story != nil || traits.review == .eachPoll { pendingStories.append(pending(.baseline)) }
       case (_, .fresh):
         pendingStories.append(
-          pending(comparison.backlog?.ids.contains(item.entry.id) == true ? .baseline : .arrival))
+          pending(comparison.backlog[item.entry.id] == nil ? .arrival : .baseline))
       case (_, .listed) where comparison.updated.contains(item.entry.id),
         (_, .returned) where comparison.updated.contains(item.entry.id):
         pendingStories.append(pending(.update))

@@ -134,8 +134,7 @@ struct Poll {
     if !listing.missed.isEmpty { entries += listing.missed.map(Listing.Entry.story) }
     let before: [StoryID: Fingerprint?] =
       if let early = fetched.listedBefore { early } else { try seen.listed() }
-    var comparison: Comparison = try compare(entries, with: before)
-    if !listing.familiar.isEmpty { comparison.backlog = Backlog(familiar: listing.familiar) }
+    let comparison: Comparison = try compare(entries, with: before, familiar: listing.familiar)
     if comparison.diff.isDisjoint, !isBaseline { outcome.record.gapAt = now }
     if listing.isGapless { outcome.record.gapAt = nil }
     outcome.isBaseline = isBaseline
@@ -167,7 +166,7 @@ struct Poll {
     guard traits.interest != .firehose else { return }
     let items: [Diff.Item] = comparison.diff.items
     func isNews(_ item: Diff.Item) -> Bool {
-      item.novelty == .fresh && arrival(of: item, backlog: comparison.backlog) == .news
+      item.novelty == .fresh && arrival(of: item, in: comparison) == .news
     }
     let known: PostingLog =
       (isBaseline ? nil : record.posts)

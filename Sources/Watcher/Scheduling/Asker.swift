@@ -19,7 +19,7 @@ final class Asker {
 
   /// How long a question waits for those of the round's other feeds.
   private static let lull: Duration = .seconds(1)
-  /// So many failures in a row give the model a rest, which spares the day's requests.
+  /// So many failures in a row call for a backoff, which spares the day's requests.
   private static let mostFailures: Int = 5
 
   private static let lateness: String =
@@ -39,7 +39,7 @@ final class Asker {
   private var deadlineAlarm: Registration?
   private var idle: Latch = Latch()
   private var failures: Int = 0
-  private var rest: (until: Duration, cause: String)?
+  private var backoff: (until: Duration, cause: String)?
   /// By feed, since `finish` was last called.
   private var announced: [String: Int] = [:]
 
@@ -58,7 +58,7 @@ final class Asker {
   func configure(_ configuration: Configuration) {
     self.configuration = configuration
     client = configuration.model.map(ModelClient.init)
-    (failures, rest) = (0, nil)
+    (failures, backoff) = (0, nil)
   }
 
   func stop() {
@@ -69,11 +69,11 @@ final class Asker {
   /// Takes up the questions in the state file.
   func refresh() {
     lullAlarm = nil
-    add(state.read { store throws(StoreError) in try store.questions() } ?? [])
+    add(state.result { store throws(StoreError) in try store.questions() } ?? [])
   }
 
   /// For a poll that the user asked for.
-  func startAfresh() { (failures, rest, announced) = (0, nil, [:]) }
+  func startAfresh() { (failures, backoff, announced) = (0, nil, [:]) }
 
   /// Returns once no story waits, with how many of each feed's were announced. `beforeWaiting` is called if any does.
   func finish(beforeWaiting: @EventLoop () -> Void) async -> [String: Int] {
@@ -106,14 +106,14 @@ final class Asker {
   private func advance() {
     if questions.contains(where: { $0.deadline <= clock.uptime }) {
       wasLate = true
-      show(Self.lateness, under: configuration)
+      recordFault(Self.lateness, under: configuration)
       settle(because: "it was two minutes late") { $0.deadline <= clock.uptime }
     }
     // The config may have changed since the question was put.
     settle(because: "it is no longer asked about this feed") { question in
       configuration.judgedInterests.isEmpty || configuration.feed(named: question.feed)?.allowsModel != true
     }
-    if let rest, rest.until > clock.uptime { settle(because: rest.cause) { _ in true } }
+    if let backoff, backoff.until > clock.uptime { settle(because: backoff.cause) { _ in true } }
     deadlineAlarm = questions.first.map {
       clock.alarm(after: $0.deadline - clock.uptime) { [self] in advance() }
     }
@@ -130,7 +130,7 @@ final class Asker {
   private func askNext(_ client: ModelClient) async {
     let (configuration, interests) = (configuration, configuration.judgedInterests)
     let ids = Array(questions.map(\.story).uniqued.prefix(ModelClient.mostStories))
-    let known: [Story]? = state.read { store throws(StoreError) in
+    let known: [Story]? = state.result { store throws(StoreError) in
       try ids.map(store.story).compactMap(\.?.story)
     }
     // A story that two feeds list has been answered for the first.
@@ -177,13 +177,13 @@ final class Asker {
       let length: Duration = Backoff.delay(
         after: failures - Self.mostFailures + 1, first: .minutes(1), cap: .minutes(30),
         chance: shared.environment.chance())
-      rest = (clock.uptime + length, error.description)
+      backoff = (clock.uptime + length, error.description)
     }
-    if !wasLate { show(error?.description, under: asked) }
+    if !wasLate { recordFault(error?.description, under: asked) }
   }
 
   /// Keeps how the last request went, for `status`, and logs each change of that.
-  private func show(_ fault: String?, under asked: Configuration) {
+  private func recordFault(_ fault: String?, under asked: Configuration) {
     state.attempt { store throws(StoreError) in
       guard try store.modelFault(under: asked.modelSetup) != fault else { return }
       try store.setModelFault(fault, under: asked.modelSetup)

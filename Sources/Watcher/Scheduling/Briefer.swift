@@ -41,10 +41,10 @@ final class Briefer {
   }
 
   private var clock: any WallClock { shared.environment.clock }
-  private var owed: [Appointment] { agenda()?.filter { $0.due <= clock.now } ?? [] }
+  private var owed: [Appointment] { appointments()?.filter { $0.due <= clock.now } ?? [] }
 
   /// Whether one is owed that only a run from a timer can send.
-  var isOwedByHand: Bool { !isRunning && !owed.isEmpty }
+  var isOwedWithoutDaemon: Bool { !isRunning && !owed.isEmpty }
 
   func start() {
     isRunning = true
@@ -58,15 +58,15 @@ final class Briefer {
 
   func refresh(notBefore pause: Duration = .zero) {
     guard isRunning, !isBusy else { return }
-    guard let agenda = agenda() else { return wake(after: Self.retry) }
+    guard let all = appointments() else { return wake(after: Self.retry) }
     alarm = nil
-    if let due = agenda.map(\.due).min() { wake(after: max(pause, due - clock.now)) }
+    if let due = all.map(\.due).min() { wake(after: max(pause, due - clock.now)) }
   }
 
   /// Has the model judge the stories that those which are due may take.
   func askModel() async {
     for appointment in owed where !configuration.judgedInterests.isEmpty {
-      let questions: [(story: StoryID, feed: String)]? = shared.state.read { store throws(StoreError) in
+      let questions: [(story: StoryID, feed: String)]? = shared.state.result { store throws(StoreError) in
         try Edition(
           of: appointment.briefing, since: appointment.record.since, configuration: configuration,
           round: housekeeper.nextRound(), store: store
@@ -112,14 +112,14 @@ final class Briefer {
   }
 
   /// Each briefing and when it is next due; nil if the state file cannot tell. A briefing that is new, or has new
-  /// times, owes none from before now.
-  private func agenda() -> [Appointment]? {
+  /// times, owes none from before now, which is noted in its record.
+  private func appointments() -> [Appointment]? {
     let now = clock.now
-    return shared.state.read { store throws(StoreError) in
+    return shared.state.result { store throws(StoreError) in
       let stored: [String: BriefingRecord] = try store.briefingRecords()
       let keys = Set(configuration.briefings.map(\.key))
       let orphans: [String: BriefingRecord] = stored.filter { !keys.contains($0.key) }
-      var agenda: [Appointment] = []
+      var all: [Appointment] = []
       for briefing in configuration.briefings {
         let known: BriefingRecord? = stored[briefing.key]
         var record: BriefingRecord =
@@ -131,10 +131,10 @@ final class Briefer {
         }
         if record != known { try store.save(record, ofBriefing: briefing.key) }
         let due: Date = briefing.next(after: record.checked, in: clock.zone)
-        agenda.append(Appointment(briefing: briefing, record: record, due: due))
+        all.append(Appointment(briefing: briefing, record: record, due: due))
       }
       for key in orphans.keys { try store.save(nil, ofBriefing: key) }
-      return agenda
+      return all
     }
   }
 }

@@ -44,9 +44,11 @@ final class Housekeeper {
       outputs: configuration.outputNames + configuration.activeOutputs.map(\.name))
     retention.hasDesktop = configuration.usesDesktop
     guard
-      let overflow = shared.state.read({ store throws(StoreError) in try store.prune(retention, now: time) })
+      let overflow = shared.state.result(of: { store throws(StoreError) in
+        try store.prune(retention, now: time)
+      })
     else { return nil }
     if overflow > 0 { shared.notices.raiseOnce(.tooManyUnread(limit: retention.mostUnread)) }
-    return shared.state.read { store throws(StoreError) in Set(try store.feedRecords().keys) }
+    return shared.state.result { store throws(StoreError) in Set(try store.feedRecords().keys) }
   }
 }

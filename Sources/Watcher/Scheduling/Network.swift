@@ -13,7 +13,7 @@ struct Network {
 
   /// So many hosts, and so many feeds, have to fail before it is the network.
   static let witnesses: Int = 3
-  private static let shortestGap: Duration = .milliseconds(1_100)
+  static let shortestGap: Duration = .milliseconds(1_100)
   private static let longestGap: Duration = .seconds(20)
   /// Feeds that began to fail this long before the doubt were its first signs.
   private static let onset: Duration = .minutes(1)
@@ -39,13 +39,16 @@ struct Network {
 
   mutating func worked() { self = Network() }
 
-  /// `others` are the feeds that could still be asked.
-  mutating func failed(feed: String, host: String, others: [ProbeCandidate], at now: Date) {
+  mutating func failed(feed: String, host: String, at now: Date) {
     doubt(at: now)
     failedFeeds.insert(feed)
     failedHosts.insert(host)
     feedTries[feed] = max(1, feedTries[feed] ?? 0)
     hostTries[host] = max(1, hostTries[host] ?? 0)
+  }
+
+  /// Concludes that it is the network, if the failures show that. `others` are the feeds that could still be asked.
+  mutating func weighFailures(beside others: [ProbeCandidate]) {
     let hasEnoughHosts =
       failedHosts.count >= Self.witnesses || others.allSatisfy { failedHosts.contains($0.host) }
     let hasEnoughFeeds =

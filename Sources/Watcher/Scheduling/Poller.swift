@@ -11,7 +11,7 @@ import Timing
 @EventLoop
 final class Poller {
   /// The task sees to the stories that are slow to load, and gives how many of them were announced.
-  typealias Result = (report: PollReport.Feed, stragglers: Task<Int, Never>?)
+  typealias Ending = (report: PollReport.Feed, stragglers: Task<Int, Never>?)
 
   /// What a round's polls share.
   struct Setting {
@@ -55,7 +55,7 @@ final class Poller {
   }
 
   /// Takes a poll from its listing to its end.
-  func finish(_ poll: Poll, with fetched: Poll.Fetched) async throws(StoreError) -> (Poll.Outcome, Result) {
+  func finish(_ poll: Poll, with fetched: Poll.Fetched) async throws(StoreError) -> (Poll.Outcome, Ending) {
     let name: String = poll.feed.name
     let outcome: Poll.Outcome = try await poll.process(
       fetched, leaving: loading[name] ?? [], clock: shared.environment.clock)
@@ -106,7 +106,7 @@ final class Poller {
           stories.filter { loaded[$0.id] != nil }, loaded: loaded)
         reporter.warn(poll.feed.name, of: outcome)
         announced += outcome.announced
-        if outcome.announced > 0 { shared.events.queued.send() }
+        if outcome.announced > 0 || outcome.isPressing { shared.events.queued.send() }
         if outcome.hasQuestions { shared.events.asked.send() }
       }
     }

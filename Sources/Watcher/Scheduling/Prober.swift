@@ -7,6 +7,8 @@ import Timing
 /// The feeds as a `Prober` needs them.
 @EventLoop
 protocol ProbeTarget: AnyObject {
+  var pollsUnderWay: Int { get }
+
   /// The feeds that could be asked, and the names of those that are being polled.
   func survey() -> (candidates: [ProbeCandidate], busy: Set<String>)
   func probe(_ feed: String)
@@ -17,6 +19,8 @@ protocol ProbeTarget: AnyObject {
 /// While the network is in doubt, has one feed at a time polled until a server answers.
 @EventLoop
 final class Prober {
+  private static let fewPolls: Int = 64
+
   private(set) var outage: Health.Outage?
 
   private weak var target: (any ProbeTarget)?
@@ -57,17 +61,20 @@ final class Prober {
   }
 
   func failed(feed: String, host: String, error: FeedError) {
-    let wasOffline = state == .offline
-    guard let (others, busy) = target?.survey() else { return }
-    network.failed(feed: feed, host: host, others: others, at: now)
-    guard !wasOffline else { return }
+    network.failed(feed: feed, host: host, at: now)
+    guard state != .offline, let target else { return }
+    // A survey goes through every feed, so of a large round only the last failures take one.
+    guard target.pollsUnderWay <= Self.fewPolls else { return probeSoon(after: Network.shortestGap) }
+    let others: [ProbeCandidate] = target.survey().candidates
+    network.weighFailures(beside: others)
     if state == .offline {
       outage = Health.Outage(since: network.since.unixTime, cause: error.description)
       environment.log.info(
         "offline, or behind a login page; one feed at a time is tried until a server answers")
     }
     // Another poll that is under way may settle it.
-    probeSoon(after: state == .unproven && busy.count == 1 ? .zero : network.gap(among: others, at: now))
+    probeSoon(
+      after: state == .unproven && target.pollsUnderWay == 1 ? .zero : network.gap(among: others, at: now))
   }
 
   private func probe() {

@@ -83,7 +83,7 @@ final class Scheduler: ProbeTarget {
   func configure(_ configuration: Configuration) {
     self.configuration = configuration
     timetable.configure(configuration)
-    let wasRenamed = shared.state.read { store throws(StoreError) in
+    let wasRenamed = shared.state.result { store throws(StoreError) in
       try store.followFeedRenames(to: configuration.allFeeds.map { ($0.name, $0.scope) })
     }
     if wasRenamed == true { readRecordsAnew() }
@@ -93,7 +93,8 @@ final class Scheduler: ProbeTarget {
   }
 
   func readRecordsAnew() {
-    guard let records = shared.state.read({ store throws(StoreError) in try store.feedRecords() }) else {
+    guard let records = shared.state.result(of: { store throws(StoreError) in try store.feedRecords() })
+    else {
       return
     }
     timetable = Timetable(configuration, records: records, zone: environment.clock.zone)
@@ -221,6 +222,8 @@ final class Scheduler: ProbeTarget {
 
   // MARK: Probing
 
+  var pollsUnderWay: Int { gates.count }
+
   func survey() -> (candidates: [ProbeCandidate], busy: Set<String>) {
     (timetable.probes(at: now).filter { hosts.backoff(of: $0.host) == nil }, Set(gates.keys))
   }
@@ -265,7 +268,7 @@ final class Scheduler: ProbeTarget {
 
   /// Takes the feeds off the timetable at once, and puts each back when its poll has ended.
   @discardableResult
-  private func poll(_ feeds: [FeedSettings], in setting: Poller.Setting?) -> Task<[Poller.Result], Never> {
+  private func poll(_ feeds: [FeedSettings], in setting: Poller.Setting?) -> Task<[Poller.Ending], Never> {
     let turns: [(feed: FeedSettings, gate: Gate)] = feeds.map { feed in
       agenda.set(feed.name, due: nil)
       gates[feed.name] = gates[feed.name] ?? Gate()
@@ -275,8 +278,8 @@ final class Scheduler: ProbeTarget {
     guard let setting, !feeds.isEmpty else { return EventLoop.spawn { [] } }
     gathering.begin(polls: feeds.count, in: setting.round.id)
     return EventLoop.spawn { [self] in
-      let results: [Poller.Result] = await turns.concurrentMap { [self] feed, gate in
-        let result: Poller.Result = await gate.pass {
+      let results: [Poller.Ending] = await turns.concurrentMap { [self] feed, gate in
+        let result: Poller.Ending = await gate.pass {
           await admission.pass(to: timetable.host(of: feed.name)) { await run(feed, in: setting) }
         }
         reschedule(feed.name, ifLastAt: gate)
@@ -292,12 +295,12 @@ final class Scheduler: ProbeTarget {
     }
   }
 
-  private func run(_ feed: FeedSettings, in setting: Poller.Setting) async -> Poller.Result {
+  private func run(_ feed: FeedSettings, in setting: Poller.Setting) async -> Poller.Ending {
     let poll: Poll = poller.poll(of: feed, record: timetable.records[feed.name] ?? FeedRecord(), in: setting)
     do {
       let fetched: Poll.Fetched = try await poll.fetch(in: setting.context)
       networkWorked(in: setting)
-      let (outcome, result): (Poll.Outcome, Poller.Result) = try await poller.finish(poll, with: fetched)
+      let (outcome, result): (Poll.Outcome, Poller.Ending) = try await poller.finish(poll, with: fetched)
       timetable.succeeded(feed.name, record: outcome.record, nextRetry: outcome.nextRetry, now: now)
       if let fate = poll.record.trouble?.reported { deadFeeds.withdraw(fate, in: timetable) }
       return result
@@ -331,7 +334,7 @@ final class Scheduler: ProbeTarget {
     let isSuspect = error.kind == .unreachable || mayBePortal
     // While other servers of a large round are answering, a failure is no reason to doubt the network. If that has
     // just gone, the round's last failures will show it.
-    let isOneOfMany = gates.count > Network.witnesses && hosts.hasJustHeardBack
+    let isOneOfMany = pollsUnderWay > Network.witnesses && hosts.hasJustHeardBack
     let raisesDoubt = !isOneOfMany && timetable.needsWitness(name)
     let needsWitness = prober.state != .up || raisesDoubt
     if error.kind == .backingOff {

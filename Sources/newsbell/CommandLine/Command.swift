@@ -33,7 +33,7 @@ struct Command: Sendable {
   let details: String
   /// Each without the leading "newsbell".
   let examples: [String]
-  var writesConfig: Bool = false
+  var allowsMissingConfig: Bool = false
   let run: @EventLoop (Context) async throws -> ExitCode
 
   var synopsis: String {

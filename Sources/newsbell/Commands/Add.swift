@@ -36,7 +36,7 @@ extension Command {
       "add https://www.swift.org", "add github.com/curl/curl github.com/sqlite/sqlite --tag releases",
       "add https://lwn.net/headlines/rss --name lwn --notify matches",
     ],
-    writesConfig: true
+    allowsMissingConfig: true
   ) { context in
     let addresses: [Template] = try context.arguments.operands.map(Template.init(ofFeed:))
     guard addresses.count == 1 || !context.arguments.has(.feedName) else {
@@ -64,7 +64,7 @@ extension Command {
     summary: "hear when a name is mentioned",
     details:
       "Adds searches for a phrase on Hacker News, GitHub and Google News, each a feed with the tag mentions.",
-    examples: ["mentions newsbell", "mentions \"Ada Lovelace\" --notify inbox"], writesConfig: true
+    examples: ["mentions newsbell", "mentions \"Ada Lovelace\" --notify inbox"], allowsMissingConfig: true
   ) { context in
     let typed: String = context.arguments.operands.joined(separator: " ")
     guard let phrase = Phrase(typed.oneLine) else {

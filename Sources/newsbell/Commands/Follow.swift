@@ -30,7 +30,7 @@ extension Command {
     examples: [
       "follow security databases",
       "follow postmortems --about 'write-ups of outages' --word postmortem --word 'root cause' --against film",
-    ], writesConfig: true
+    ], allowsMissingConfig: true
   ) { context in
     guard let draft = try context.arguments.interest() else {
       let topics: [Topic] = try context.arguments.topics(in: context.catalog())
@@ -50,7 +50,7 @@ extension Command {
     name: "unfollow", operands: topicNames, summary: "remove topics",
     details:
       "Takes each out of `topics` in the config, and leaves the rest of the file as it is, an [[interest]] too.",
-    examples: ["unfollow databases"], writesConfig: true
+    examples: ["unfollow databases"], allowsMissingConfig: true
   ) { context in
     let topics: [Topic] = try context.arguments.topics(in: context.catalog())
     return context.report(try context.actions.follow([], unfollowing: topics)) { TopicChange($0) }

@@ -11,7 +11,8 @@ extension Command {
     summary: "add the feeds of an OPML or Newsboat file",
     details:
       "Adds the subscriptions that a feed reader exported as OPML, or those of Newsboat's urls file, skipping those that are there already, though --notify holds for them too. Folders become tags. It fetches nothing.",
-    examples: ["import subscriptions.opml --notify matches", "import ~/.newsboat/urls"], writesConfig: true
+    examples: ["import subscriptions.opml --notify matches", "import ~/.newsboat/urls"],
+    allowsMissingConfig: true
   ) { context in
     let notify: FeedSettings.Notify? = try context.arguments.choice(.notify).flatMap(FeedSettings.Notify.init)
     let path: String = context.arguments.operands[0]

@@ -12,7 +12,7 @@ extension Command {
     name: "init", options: [.merge], summary: "write a first config",
     details:
       "Writes a short config, with a budget of 12 interruptions a day, a rule for breaking stories and a morning briefing. It never writes over one.",
-    examples: ["init", "init --merge"], writesConfig: true
+    examples: ["init", "init --merge"], allowsMissingConfig: true
   ) { context in
     let path: String = context.configFile.path
     if context.arguments.has(.merge), File.exists(path) {

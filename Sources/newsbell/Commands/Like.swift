@@ -38,7 +38,7 @@ extension Command {
     } else {
       return try context.giveOpinion(.like)
     }
-    context.didTeach()
+    context.warnIfTasteIsOff()
     return .success
   }
 
@@ -51,9 +51,7 @@ extension Command {
 }
 
 extension Context {
-  /// A waiting story may pass the bar now.
-  fileprivate func didTeach() {
-    refreshDaemon()
+  fileprivate func warnIfTasteIsOff() {
     // A config with an error is for `check` to tell of.
     if (try? configFile.optional.load())?.usesTaste == false {
       log.warning("this moves no priority while [attention] has taste = false")
@@ -70,7 +68,7 @@ extension Context {
       return known
     }
     let outcome: Outcome = try actions.mark(ids.uniqued.map { ($0, mark) })
-    didTeach()
+    warnIfTasteIsOff()
     return try report(outcome) { change in
       if let entry = try store().inboxEntry(StoryID(rawValue: change.name)) { return entry }
       return Opinion(id: change.name, liked: mark == .unlike ? nil : mark == .like)

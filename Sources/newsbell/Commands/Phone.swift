@@ -16,7 +16,7 @@ extension Command {
       Writes an ntfy output that stands in for the desktop while that is locked or absent, with a random topic in `env`. \
       It shows the topic as a QR code for the ntfy app, and sends a test. Run again, it shows the same topic.
       """,
-    examples: ["phone", "phone --server https://ntfy.example.org"], writesConfig: true
+    examples: ["phone", "phone --server https://ntfy.example.org"], allowsMissingConfig: true
   ) { context in
     let server: Link? = try context.arguments[.server].map { typed in
       guard let link = Link(typed: typed), link.query == nil else {

@@ -12,7 +12,7 @@ extension Command {
     summary: "remove a feed, or all the dead ones",
     details:
       "Takes a feed's table out of the config. What it has seen is kept for as long as the history is.",
-    examples: ["remove lwn", "remove --dead"], writesConfig: true
+    examples: ["remove lwn", "remove --dead"], allowsMissingConfig: true
   ) { context in
     guard context.arguments.has(.dead) == context.arguments.operands.isEmpty else {
       throw UsageError("give a feed's NAME or --dead; usage: newsbell \(context.arguments.command.synopsis)")

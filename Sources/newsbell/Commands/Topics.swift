@@ -10,7 +10,7 @@ extension Command {
     name: "topics", operands: Operands(synopsis: "[NAME]", count: 0...1, completion: .names("topics")),
     summary: "list the topics, or show one",
     details:
-      "Lists your interests and the built-in topics, those with its usual stories a day on Hacker News at 50 points. Given a name, it shows that topic's words and its recent matches.",
+      "Lists your interests and the built-in topics, each with its usual stories a day on Hacker News at 50 points. Given a name, it shows that topic's words and its recent matches.",
     examples: ["topics", "topics security"]
   ) { context in
     let configuration: Configuration = try context.configFile.load()

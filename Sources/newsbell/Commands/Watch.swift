@@ -22,7 +22,7 @@ extension Command {
     examples: [
       "watch swift \"open source\" 'postgres*' sqlite.org", "watch --min-score 100 rust zig",
       "watch --query 'type:ask comments>=100'",
-    ], writesConfig: true
+    ], allowsMissingConfig: true
   ) { context in
     let topics: TopicCatalog = try context.catalog()
     let drafts: [RuleDraft] = try context.arguments.drafts(
@@ -33,7 +33,7 @@ extension Command {
   static let unwatch: Command = Command(
     name: "unwatch", operands: phrases, options: [.minScore, .query], summary: "remove keywords, or a rule",
     details: "Takes each phrase out of `keywords` in the config, and leaves the rest of the file as it is.",
-    examples: ["unwatch swift"], writesConfig: true
+    examples: ["unwatch swift"], allowsMissingConfig: true
   ) { context in
     let topics: TopicCatalog = try context.catalog()
     let outcome: Outcome =

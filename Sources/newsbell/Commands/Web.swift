@@ -19,7 +19,7 @@ extension Command {
       If the page is served already, or systemd can serve it, it prints a link and exits. It ends after half an hour with \
       no page open.
       """,
-    examples: ["web", "web --port 8040 --no-open"], writesConfig: true
+    examples: ["web", "web --port 8040 --no-open"], allowsMissingConfig: true
   ) { context in
     let asked: Int? = try context.arguments[.port].map { typed in
       guard let port = UInt16(typed) else {
@@ -27,7 +27,6 @@ extension Command {
       }
       return Int(port)
     }
-    let signals = Signals()
     let server: PageServer
     do throws(Failure) {
       server = try PageServer(on: await context.listener(on: asked), context: context)
@@ -43,7 +42,8 @@ extension Command {
       return .success
     }
     defer { server.close() }
-    server.didExpire = { signals.onTermination() }
+    let signals = Signals()
+    server.didExpire = signals.terminate
     // Under systemd the link would go to the journal.
     if !server.isActivated { EventLoop.spawn { await context.present(server.link(to: .inbox)) } }
     await signals.termination()

@@ -91,7 +91,7 @@ extension Context {
     }
   }
 
-  /// The socket unit's page has no others.
+  /// The socket unit serves only the default config and state file.
   private var usesDefaultFiles: Bool {
     File.absolute(configFile.path) == File.absolute(Self.defaultConfigPath)
       && File.absolute(statePath) == File.absolute(Self.defaultStatePath)

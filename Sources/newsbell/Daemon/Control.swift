@@ -30,7 +30,6 @@ enum Control {
 }
 
 extension Context {
-  /// Tells the daemon, if one is running, to look at the state file again.
   func refreshDaemon() {
     guard daemon != nil else { return }
     do {

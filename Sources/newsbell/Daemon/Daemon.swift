@@ -40,7 +40,7 @@ final class Daemon {
     }
     watcher.settled.observe { [self] in
       systemd.report(status: status)
-      if store.hasMoved { signals.onTermination() }
+      if store.hasMoved { signals.terminate() }
       store.releaseMemory()
       Process.trimMemory()
     }

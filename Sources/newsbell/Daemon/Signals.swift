@@ -2,28 +2,23 @@ import Glibc
 import Platform
 import Runtime
 
-/// The signals that steer `run`. They are caught from the moment that this exists.
+/// The signals that steer a command which stays. They are caught from the moment that this exists.
 @EventLoop
 final class Signals {
   var onHangUp: @EventLoop () -> Void = {}
-  var onTermination: @EventLoop () -> Void = {}
 
+  private let ended: Latch = Latch()
   private var registrations: [Registration] = []
 
   init() {
-    registrations =
-      [SIGTERM, SIGINT].map { .signal($0) { [self] in onTermination() } } + [
-        .signal(SIGHUP) { [self] in onHangUp() }
-      ]
+    registrations = [
+      .signal(SIGTERM, terminate), .signal(SIGINT, terminate), .signal(SIGHUP) { [self] in onHangUp() },
+    ]
   }
 
-  /// Returns at the next SIGTERM or SIGINT.
-  func termination() async {
-    await withCheckedContinuation { continuation in
-      onTermination = { [self] in
-        onTermination = {}
-        continuation.resume()
-      }
-    }
-  }
+  /// Does what SIGTERM and SIGINT do.
+  func terminate() { ended.open() }
+
+  /// Returns once one of those has come, however early that was.
+  func termination() async { await ended.wait() }
 }

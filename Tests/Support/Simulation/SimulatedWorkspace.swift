@@ -37,6 +37,8 @@ public final class SimulatedWorkspace: Workspace {
 
   public func store(creating: Bool) throws(StoreError) -> Store { rig.store }
 
+  public func refreshDaemon() { rig.watcher?.refresh() }
+
   public func pollContext(_ configuration: Configuration) -> PollContext {
     PollContext(
       http: rig.network, services: configuration.services, secrets: configuration.secrets,

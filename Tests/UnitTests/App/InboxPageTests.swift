@@ -147,6 +147,29 @@ struct InboxPageTests {
     }
   }
 
+  @Test func aMuteFromARowSparesTheStoryThatAMutedOneStandsUnder() async throws {
+    try await visit { (visitor, rig, _) async throws in
+      try rig.store.stand(.hackerNews(2), under: .hackerNews(1), at: rig.clock.now)
+      _ = await visitor.post("do=mute&word=notes", to: "/")
+      #expect(try rig.store.isRead(.hackerNews(1)) == false)
+    }
+  }
+
+  @Test func whyPassesOverAWaitThatHasEnded() async throws {
+    try await visit { _, rig, _ in
+      rig.internet.post(Item(4, "Gardens", time: rig.unixTime))
+      rig.network.intercept = { $0.path.hasSuffix("/4.json") ? Reply("null") : $1 }
+      await rig.poll()
+      rig.network.intercept = { $1 }
+      await rig.run(for: .minutes(3))
+      let account = try Account(of: .hackerNews(4), in: rig.store, configuration: nil, under: nil)
+      #expect(
+        account.events.contains { $0.text.contains("not loaded") }
+          && account.answer?.contains("did not match") == true
+      )
+    }
+  }
+
   @Test func aRowMutesOnlyWords() async throws {
     try await visit { (visitor, rig, _) async throws in
       #expect(await visitor.post("do=mute&word=-foo", to: "/").contains("is a query"))

@@ -64,6 +64,11 @@ struct LobstersTests {
     }
   }
 
+  @Test(arguments: [("", true), ("list = 'newest'", false), ("tagged = 'zig'", false)])
+  func onlyTheFrontPageIsARankedList(keys: String, isRanked: Bool) throws {
+    #expect(try Configuration(parsing: feed + keys).feed(named: "l")?.source.traits.isRanked == isRanked)
+  }
+
   @Test func afterASleepItPagesBackToTheLastStorySeen() async throws {
     try await simulate { rig in
       serve(FakeLobsters.story("a", "Seen"), at: "newest", in: rig)

@@ -134,6 +134,18 @@ struct RepeatedUnitTests {
     }
   }
 
+  @Test func aRedesignIsNoNewsThoughOneEntryStoodThereBefore() async throws {
+    let first = "<h2>The first note</h2><p>It cites <a href=/a>a paper</a> and <a href=/b>a book</a> too.</p>"
+    try await simulate { rig in
+      rig.internet["/blog"] = Reply(first)
+      try await rig.start(feed)
+      await rig.serveBlog(
+        Reply(first + (1...30).map { "<h2>The older note \($0)</h2><p>More.</p>" }.joined()))
+      #expect(rig.desktop.titles == [])
+      #expect(rig.desktop.notices.last?.title == "The feed blog took a new baseline")
+    }
+  }
+
   @Test func aPageThatIsAllInsideASidebarClassIsRead() throws {
     let html =
       "<div class='with sidebar'><h2><a href=/1>The first post</a></h2><h2><a href=/2>The next post</a></h2>"

@@ -94,6 +94,7 @@ struct HeadlineTests {
 
   @Test(arguments: [
     ("Senate passes TikTok divestment bill", "Senate rejects TikTok divestment bill"),
+    ("Jury convicts Theranos founder Holmes", "Theranos founder Holmes acquitted by a jury after months"),
     ("Senate passes TikTok ban", "TikTok ban rejected in the Senate after a long night"),
     ("Tesla opens Berlin factory after court ruling", "Tesla closes Berlin factory after court ruling"),
     ("Nvidia shares soar after earnings", "Nvidia shares plunge after earnings"),

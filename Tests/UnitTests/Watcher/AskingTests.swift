@@ -256,6 +256,24 @@ struct AskingTests {
     }
   }
 
+  @Test func aQuestionOutlastsAnUpdateToItsEntry() async throws {
+    try await simulate { rig in
+      rig.internet["/blog"] = RSSFeed.reply(titles: ["Old"])
+      let feed = blog + "notify = 'matches'\nupdates = true\nevery = '30s'\n"
+      try await start(config(model: feed).replacing("words = 'outage'", with: ""), in: rig)
+      rig.network.latency = { $0.path.hasPrefix("/model") ? .seconds(90) : .zero }
+      for title in ["The blog fell silent", "The blog fell silent again"] {
+        rig.internet["/blog"] = RSSFeed.reply([
+          RSSFeed.Entry(title, guid: "new", link: "https://blog.example/new"),
+          RSSFeed.Entry("Old", guid: "Old"),
+        ])
+        await rig.run(for: .seconds(31))
+      }
+      await rig.run(for: .hours(1))
+      #expect(rig.desktop.titles == ["The blog fell silent again"])
+    }
+  }
+
   @Test func aModelThatFallsBehindShowsInStatus() async throws {
     try await simulate { rig in
       try await start(config(), in: rig)

@@ -55,7 +55,7 @@ struct DispatchTests {
       let message = try #require(rig.desktop.deliveries.last?.message)
       #expect(message.title.hasSuffix(", and 1,199 more"))
       #expect(message.announcements.count == 1_000)
-      #expect(try rig.store.outbox(.all) == [])
+      #expect(try rig.store.outbox(.all).isEmpty)
     }
   }
 
@@ -166,6 +166,20 @@ struct DispatchTests {
       #expect(await rig.poll()?.isSuccess == false && rig.output("phone").attempts == 1)
       await rig.run(for: .hours(1))
       #expect(rig.output("phone").titles == ["Story 1"])
+    }
+  }
+
+  @Test func anOutputsRetryAfterOutlastsARestartWithFeedsOverdue() async throws {
+    try await simulate { rig in
+      try await rig.start(server)
+      rig.output("phone").failure = DeliveryError("slow down", kind: .unavailable, retryAfter: .hours(1))
+      queue(1, in: rig)
+      await rig.poll()
+      await rig.watcher?.stop()
+      await rig.run(for: .minutes(10))
+      try await rig.start()
+      await rig.run(for: .minutes(10))
+      #expect(rig.output("phone").attempts == 1)
     }
   }
 

@@ -49,6 +49,38 @@ struct NetworkStateTests {
     }
   }
 
+  @Test func aNetworkThatGoesInALargeRoundIsFoundOfflineAndLosesNothing() async throws {
+    try await simulate { rig in
+      rig.publish(200, edition: 0)
+      try await rig.start("keywords = 'news'\n" + feeds(200, hosts: 200))
+      rig.publish(200, edition: 1)
+      rig.network.isOffline = true
+      await rig.poll()
+      await rig.run(for: .seconds(10))
+      #expect(rig.watcher?.health.outage != nil)
+      rig.network.isOffline = false
+      await rig.run(for: .minutes(2))
+      #expect(rig.desktop.sizes.reduce(0, +) == 200)
+    }
+  }
+
+  @Test func aBaselineThatASalvageCallsForOutlastsAFailedPoll() async throws {
+    try await simulate { rig in
+      let config = onlyNew + "[feeds.new]\nnotify = 'all'\n"
+      try await rig.start(config)
+      await rig.watcher?.stop()
+      rig.internet.post(Item(1, "One whose id was lost", time: rig.unixTime))
+      try rig.store.database.run("UPDATE feeds SET baseline = NULL, setup = NULL")
+      rig.network.isOffline = true
+      try await rig.start()
+      rig.network.isOffline = false
+      await rig.run(for: .minutes(5))
+      rig.internet.post(Item(2, "News", time: rig.unixTime))
+      await rig.run(for: .hours(1))
+      #expect(rig.desktop.titles == ["News"])
+    }
+  }
+
   @Test(arguments: [3, 400, 20_000])
   func wakingBeforeTheNetworkIsOneRoundAndOneDigest(secondsOffline: Int) async throws {
     try await simulate { rig in

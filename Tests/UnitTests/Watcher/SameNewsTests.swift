@@ -223,7 +223,8 @@ struct SameNewsTests {
   @Test func aCrowdedIndexOffersOnlyAFewToCompare() throws {
     let (store, key, now) = (try Store.inMemory(), Fingerprint("word"), SimulatedClock.start)
     for id in 1...5_000 {
-      try store.index(.hackerNews(id), by: [key], sketch: HeadlineSketch(high: 0, low: 0), at: now - .seconds(id))
+      try store.index(
+        .hackerNews(id), by: [key], sketch: HeadlineSketch(high: 0, low: 0), at: now - .seconds(id))
     }
     #expect(try store.headlines(with: key, at: now, where: { _ in true }) == (1...24).map(StoryID.hackerNews))
   }

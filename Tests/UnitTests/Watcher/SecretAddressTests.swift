@@ -104,7 +104,8 @@ struct SecretAddressTests {
     let link = "\(origin)/private/\(token)/1"
     try folder.state.query(
       """
-      UPDATE stories SET url = '\(link)' WHERE feed = 'blog';
+      UPDATE stories SET url = '\(link)', title = 'At \(link)' WHERE feed = 'blog';
+      UPDATE inbox SET is_saved = 1;
       INSERT INTO feed_fates (feed, moved_to, moved_since) SELECT id, '\(link)', 1 FROM feeds WHERE name = 'blog';
       INSERT INTO shown_popups SELECT 9, 's', 'story ' || id || char(10) || url, 'normal', 0, 1 FROM stories
         WHERE feed = 'blog' LIMIT 1

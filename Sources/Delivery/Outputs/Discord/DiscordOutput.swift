@@ -26,12 +26,12 @@ struct DiscordOutput: OpenableDestination {
   var templates: [Template] { [url] }
 
   @EventLoop
-  func open(in context: OutputContext) -> any Output { Channel(url: url, context: context) }
+  func open(in context: OutputContext) -> any Output { PacedWebhook(url: url, context: context) }
 }
 
 /// Keeps to the pace that Discord's replies ask for.
 @EventLoop
-private final class Channel: Output {
+private final class PacedWebhook: Output {
   /// A longer wait is the queue's to keep.
   private static let longestPause: Duration = .seconds(10)
 

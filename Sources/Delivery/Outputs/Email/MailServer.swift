@@ -11,9 +11,6 @@ struct MailServer {
     guard let (scheme, rest) = url.cut(at: ":"), ["smtp", "smtps"].contains(scheme.lowercased()),
       let host = Link("http:" + rest)?.host
     else { throw Failure("`url` must be a mail server's address; start it with smtps:// or smtp://") }
-    let numbers: [UInt8?] = host.split(separator: ".").map { UInt8($0) }
-    isLocal =
-      host == "localhost" || host == "[::1]"
-      || numbers.count == 4 && numbers[0] == 127 && !numbers.contains(nil)
+    isLocal = IPAddress.isLoopback(host: host)
   }
 }

@@ -43,7 +43,9 @@ struct NtfyOutput: Sender {
     }
     var request = HTTPRequest(url: target.server)
     try request.authorize(bearer: token.map(context.expand))
-    try await context.send(
+    let reply: HTTPResponse = try await context.send(
       NtfyPublication(message, topic: target.name, at: context.machine.clock.now), with: request)
+    // A login proxy before a server of one's own answers with a page.
+    guard reply.object != nil else { throw .strangeReply(check: "that `url` needs no login but `token`") }
   }
 }

@@ -43,7 +43,7 @@ struct WebhookOutput: Sender {
       guard let body else { return message }
       return try body.filled(from: message, secrets: secrets, at: context.machine.clock.now)
     }
-    try await context.send(json, with: request) { _ in
+    try await context.send(json, with: request, takesSeeOther: true) { _ in
       Refusal(advice: body == nil ? nil : "check the output's url, and what the service wants in `body`")
     }
   }

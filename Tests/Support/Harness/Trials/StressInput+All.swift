@@ -2,6 +2,10 @@ extension StressInput {
   public static let all = xml + fields + json + pages + posts + files
 
   private static let channel = ("<rss><channel>", "<item><title>T</title></item></channel></rss>")
+  private static let manyAuthors =
+    #"{"authors":["#
+    + String(repeating: #"{"name":"\#(String(repeating: "Ann Lee, ", count: 220))"},"#, count: 50)
+    + #"{}],"items":["#
   private static let jsonItems = (#"{"items":["#, #"{"id":"z","title":"T"}]}"#)
   private static let entryLimit = "first 50,000 entries"
 
@@ -115,6 +119,9 @@ extension StressInput {
     },
     StressInput("JSON fields of the wrong type", .json, in: jsonItems, after: 20) {
       #"{"id":\#($0),"title":1.5,"url":[],"text":[],"by":[],"time":[],"score":[],"image":[]},\#(many(" ", 260))"#
+    },
+    StressInput("a JSON Feed's own authors", .webFeed, in: (manyAuthors, jsonItems.1)) {
+      #"{"id":"\#($0)","title":"T"},"# + String(repeating: " ", count: 330)
     },
     StressInput("JSON Feed entries", .webFeed, in: jsonItems, complaint: entryLimit, after: 50_000) { _ in
       "{},\(many(" ", 40))"
