@@ -24,7 +24,7 @@ public struct Trigger: Equatable {
   /// Whether `outputs` only says where the default leads, so that an `away` output may still take the story.
   var isByDefault: Bool = false
   /// Whether it only keeps the story in the inbox.
-  var isSilent: Bool = false
+  public internal(set) var isSilent: Bool = false
   /// Whether a `less` rule keeps it from every output but programs with no limits.
   var isLessened: Bool = false
 

@@ -15,7 +15,7 @@ struct RuleIndex: Sendable {
 
   /// The fields in which phrases are clues.
   private(set) var fields: Set<Field> = []
-  /// Each has to be tried on every story, but then only once.
+  /// Each has to be tried on every story, but then only once. So they are the clues of last resort.
   private(set) var patterns: [(pattern: Pattern, field: Field)] = []
   /// Rules are given by their places in the book.
   private var rulesByClue: [Clue: [Int]] = [:]
@@ -24,7 +24,8 @@ struct RuleIndex: Sendable {
   init(_ conditions: [Expression<Range<Int>>]) {
     for (place, condition) in conditions.enumerated() {
       // A long list of keywords is one rule, which is quicker to try than to index.
-      guard let clues = clues(to: condition), clues.count <= 100 else {
+      let found: [Clue]? = clues(to: condition, orPatterns: false) ?? clues(to: condition, orPatterns: true)
+      guard let clues = found, clues.count <= 100 else {
         rulesWithoutClues.append(place)
         continue
       }
@@ -40,18 +41,18 @@ struct RuleIndex: Sendable {
   }
 
   /// The condition cannot hold without one of these. Nil if there is no telling.
-  private mutating func clues(to condition: Expression<Range<Int>>) -> [Clue]? {
+  private mutating func clues(to condition: Expression<Range<Int>>, orPatterns: Bool) -> [Clue]? {
     switch condition {
     case .all(let parts):
-      for part in parts { if let clues = clues(to: part) { return clues } }
+      for part in parts { if let clues = clues(to: part, orPatterns: orPatterns) { return clues } }
       return nil
     case .any(let parts):
-      let each: [[Clue]] = parts.compactMap { clues(to: $0) }
+      let each: [[Clue]] = parts.compactMap { clues(to: $0, orPatterns: orPatterns) }
       return each.count == parts.count ? Array(each.joined()) : nil
     case .words(let phrases, let field):
       fields.insert(field)
       return phrases.map(Clue.phrase)
-    case .term(.pattern(let pattern, let field)):
+    case .term(.pattern(let pattern, let field)) where orPatterns:
       patterns.append((pattern, field))
       return [.pattern(patterns.count - 1)]
     case .term(.site(let sites)): return sites.map(Clue.site)

@@ -60,7 +60,10 @@ extension Store {
 
   public func setSocketUnitPort(_ port: Int) throws(StoreError) { try setFact("socket_unit_port", to: port) }
 
-  func prunePasses(now: Date) throws(StoreError) { try remove(grants().filter { !$0.isValid(at: now) }) }
+  /// `now` is the trusted time, which may lag the clock, so a pass from its future stays.
+  func prunePasses(now: Date) throws(StoreError) {
+    try remove(grants().filter { $0.issuedAt <= now && !$0.isValid(at: now) })
+  }
 
   /// A week of pushes leaves thousands, so the others are not decoded.
   private func grants(for pass: Pass) throws(StoreError) -> [Grant] {

@@ -185,8 +185,7 @@ struct ChatTests {
     let room = try Room(.webhook)
     room.answer(Reply(status: 303, headers: ["Location": "/thanks"]))
     try room.announce()
-    try room.announce()
-    #expect(room.requests.count == 1)
+    #expect(try room.sandbox.run("why", "1").output.contains("It reached out"))
   }
 
   @Test func matrixIsRetriedWithTheSameIDAfterAPortalsSuccess() throws {

@@ -16,7 +16,7 @@ struct OutputTests {
 
   @Test func ntfyGetsTheStoryAsText() throws {
     let sandbox = try sandbox("[outputs.phone]\ntype = 'ntfy'\nurl = 'BASE/ntfy/topic'\ntoken = 'tk'")
-    sandbox.internet["/ntfy/"] = Reply("{}")
+    sandbox.internet["/ntfy/"] = Reply()
     try sandbox.run("run", "--once")
     let message = try #require(sandbox.posts(to: "/ntfy/").first)
     #expect(
@@ -101,7 +101,7 @@ struct OutputTests {
   @Test func aServerWithNoBusHearsOfAParkedOutputInTheSameRun() throws {
     let sandbox = try Sandbox(
       config: onlyNew + hook + "[outputs.phone]\ntype = 'ntfy'\nurl = 'BASE/ntfy/topic'")
-    sandbox.internet["/ntfy/"] = Reply("{}")
+    sandbox.internet["/ntfy/"] = Reply()
     try sandbox.run("run", "--once")
     sandbox.internet.post(Item(1, "Story"))
     try sandbox.run("run", "--once")

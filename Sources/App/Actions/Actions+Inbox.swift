@@ -45,7 +45,7 @@ extension Actions {
           Change(name: id.rawValue, message: "\(mark.done): \(record.story.headline)"))
       }
     }
-    try learn(in: store)
+    try learn(in: store, isOpinion: marks.contains(where: \.mark.isOpinion))
     if try marks.contains(where: { try $0.mark == .unlike && store.inboxEntry($0.story)?.isSaved == true }) {
       outcome.notes.append("A saved story still counts as a like, until you unsave it.")
     }

@@ -38,7 +38,7 @@ extension Actions {
     let counted: ArraySlice<KeptBookmark> = newestFirst.prefix(Lesson.mostCounted)
     let store: Store = try workspace.store(creating: true)
     try store.like(counted.reversed())
-    try learn(in: store)
+    try learn(in: store, isOpinion: true)
     return BookmarkImport(
       bookmarks: newestFirst.count, counted: counted.count, skipped: bookmarks.count - newestFirst.count)
   }
@@ -47,16 +47,16 @@ extension Actions {
   public func forgetTaste() throws(StoreError) -> Int {
     let store: Store = try workspace.store()
     let count: Int = try store.forgetLessons()
-    try learn(in: store)
+    try learn(in: store, isOpinion: true)
     return count
   }
 
-  /// If the config has an error now, the daemon does this once that is mended.
-  func learn(in store: Store) throws(StoreError) {
-    guard try store.learnedTaste() == nil, let configuration = try? workspace.configFile.optional.load()
-    else { return }
-    try Ranker(store: store, configuration: configuration).catchUpWithTaste()
-    // A waiting story may pass the bar now.
-    workspace.refreshDaemon()
+  /// If the config has an error now, the daemon does this once that is mended. An opinion may lift a waiting story
+  /// over the bar, so the daemon is told of it. It is not of each open, which would cut its backoffs short.
+  func learn(in store: Store, isOpinion: Bool = false) throws(StoreError) {
+    if try store.learnedTaste() == nil, let configuration = try? workspace.configFile.optional.load() {
+      try Ranker(store: store, configuration: configuration).catchUpWithTaste()
+    }
+    if isOpinion { workspace.refreshDaemon() }
   }
 }

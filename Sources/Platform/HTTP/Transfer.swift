@@ -52,6 +52,8 @@ final class Transfer {
     curl_set_text(handle, CURLOPT_ACCEPT_ENCODING, "")
     curl_set_number(handle, CURLOPT_NOSIGNAL, 1)
     curl_set_number(handle, CURLOPT_TCP_KEEPALIVE, 1)
+    // libcurl goes through its whole cache of names after each transfer, and a large round asks thousands of hosts.
+    curl_set_number(handle, CURLOPT_DNS_CACHE_TIMEOUT, 1)
     curl_set_number(handle, CURLOPT_CONNECTTIMEOUT_MS, Self.connectLimit.wholeMilliseconds)
     if request.stream == nil {
       curl_set_number(handle, CURLOPT_TIMEOUT_MS, max(1, (request.timeLimit - timeSpent).wholeMilliseconds))

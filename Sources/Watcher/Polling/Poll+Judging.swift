@@ -64,13 +64,17 @@ extension Poll {
     }
     var verdict: Verdict = try verdict(on: story, pending: pending, judge: judge, runaways: &outcome.runaways)
 
+    // An update asks the model nothing, so the question that the story came with stands, and so does its passage.
+    let isStillAsked =
+      pending.occasion == .update && pending.followUp?.isQuestion == true
+      && verdict.triggers.allSatisfy(\.isSilent)
     var story: Story = story
-    if pending.occasion == .update || !verdict.triggers.isEmpty || verdict.asksModel {
+    if !isStillAsked, pending.occasion == .update || !verdict.triggers.isEmpty || verdict.asksModel {
       story.passage = try passage(of: story, pending: pending, judge: judge) ?? story.passage
     }
     if !pending.isRecalled { try record(story, pending: pending, with: announcer.ranker) }
     for rule in verdict.spent { try store.spend(rule, of: story.id, in: round, isBaseline: isBaseline) }
-    try watch(pending, after: verdict)
+    if !isStillAsked { try watch(pending, after: verdict) }
     if verdict.asksModel { outcome.hasQuestions = true }
     if !verdict.triggers.isEmpty {
       let result: Announcer.Outcome = try announcer.announce(
@@ -141,8 +145,6 @@ extension Poll {
   }
 
   private func watch(_ pending: PendingStory, after verdict: Verdict) throws(StoreError) {
-    // An update asks the model nothing, so the question that the story came with stands.
-    if pending.occasion == .update, pending.followUp?.isQuestion == true, verdict.triggers.isEmpty { return }
     let isTapering = traits.review == .tapering
     let due: Date = isTapering ? FollowUpTiming.taperingReview(since: pending.since, now: now) : pending.since
     let armed: Set<Fingerprint> = verdict.armed

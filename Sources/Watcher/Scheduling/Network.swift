@@ -66,8 +66,8 @@ struct Network {
   /// A route has changed.
   mutating func cue(at now: Date) { lastCue = now }
 
-  /// Whether anything has failed since the doubt began.
-  var hasFailures: Bool { !failedFeeds.isEmpty }
+  /// How many feeds have failed since the doubt began.
+  var failures: Int { failedFeeds.count }
 
   /// The feed to try now, and how long to wait before the next.
   mutating func probe(among candidates: [ProbeCandidate], at now: Date) -> (feed: String?, wait: Duration) {
@@ -80,7 +80,7 @@ struct Network {
         now - (candidate.lastSuccess ?? .distantPast)
       )
     }
-    let witness: ProbeCandidate? = state == .unproven && hasFailures ? bestWitness(among: candidates) : nil
+    let witness: ProbeCandidate? = state == .unproven && failures > 0 ? bestWitness(among: candidates) : nil
     guard let chosen = witness ?? pool.min(by: { cost($0) < cost($1) }) else {
       return (nil, gap(among: [], at: now))
     }

@@ -63,8 +63,10 @@ final class Prober {
   func failed(feed: String, host: String, error: FeedError) {
     network.failed(feed: feed, host: host, at: now)
     guard state != .offline, let target else { return }
-    // A survey goes through every feed, so of a large round only the last failures take one.
-    guard target.pollsUnderWay <= Self.fewPolls else { return probeSoon(after: Network.shortestGap) }
+    // A survey goes through every feed, so in a large round one is taken only each time that the failures double.
+    guard target.pollsUnderWay <= Self.fewPolls || network.failures.nonzeroBitCount == 1 else {
+      return probeSoon(after: Network.shortestGap)
+    }
     let others: [ProbeCandidate] = target.survey().candidates
     network.weighFailures(beside: others)
     if state == .offline {
@@ -81,9 +83,9 @@ final class Prober {
     guard let target else { return }
     let (candidates, busy): ([ProbeCandidate], Set<String>) = target.survey()
     let useful: [ProbeCandidate] = candidates.filter {
-      !busy.contains($0.feed) && (network.hasFailures || $0.isDue)
+      !busy.contains($0.feed) && (network.failures > 0 || $0.isDue)
     }
-    guard network.hasFailures || !useful.isEmpty else {
+    guard network.failures > 0 || !useful.isEmpty else {
       network.worked()
       return target.proberDidStandDown()
     }

@@ -29,7 +29,7 @@ final class Scheduler: ProbeTarget {
   /// One poll of a feed runs at a time.
   private var gates: [String: Gate] = [:]
   /// A poll that has begun holds some 35 KiB, so only enough begin to keep the connections busy.
-  private let admission: HostGates = HostGates(perHost: 16, inAll: 384)
+  private let admission: HostGates = HostGates(perHost: 8, inAll: 192)
 
   init(_ configuration: Configuration, housekeeper: Housekeeper, shared: Shared) throws(StoreError) {
     let clock: any WallClock = shared.environment.clock

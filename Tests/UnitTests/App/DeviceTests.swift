@@ -6,9 +6,10 @@ import Runtime
 import Settings
 import Simulation
 import StandIn
-import Store
 import Testing
 import Text
+
+@testable import Store
 
 /// Who is admitted through `web.url`.
 struct DeviceTests {
@@ -131,6 +132,14 @@ struct DeviceTests {
       let key = try rig.store.issue(.button(story: "hn:1"), now: rig.clock.now - .days(7))
       #expect(await device.send("", to: "/button", ["key": key, "mark": "read"]).status == 403)
     }
+  }
+
+  @Test(arguments: [(Duration.days(-2), true), (.days(6), true), (.days(8), false)])
+  func pruningTakesOnlyThePassesThatHaveExpired(later: Duration, isKept: Bool) throws {
+    let (store, start) = (try Store.inMemory(), SimulatedClock.start)
+    let token = try store.issue(.button(story: "hn:1"), now: start)
+    try store.prunePasses(now: start + later)
+    #expect(try (store.pass(for: token, now: start) != nil) == isKept)
   }
 
   @Test func aSecretLinkIsFilledInOnlyOnThisMachine() async throws {

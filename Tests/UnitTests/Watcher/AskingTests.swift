@@ -256,10 +256,11 @@ struct AskingTests {
     }
   }
 
-  @Test func aQuestionOutlastsAnUpdateToItsEntry() async throws {
+  @Test(arguments: ["matches", "inbox"])
+  func aQuestionOutlastsAnUpdateToItsEntry(notify: String) async throws {
     try await simulate { rig in
       rig.internet["/blog"] = RSSFeed.reply(titles: ["Old"])
-      let feed = blog + "notify = 'matches'\nupdates = true\nevery = '30s'\n"
+      let feed = blog + "notify = '\(notify)'\nupdates = true\nevery = '30s'\n"
       try await start(config(model: feed).replacing("words = 'outage'", with: ""), in: rig)
       rig.network.latency = { $0.path.hasPrefix("/model") ? .seconds(90) : .zero }
       for title in ["The blog fell silent", "The blog fell silent again"] {

@@ -53,13 +53,14 @@ struct NetworkStateTests {
     try await simulate { rig in
       rig.publish(200, edition: 0)
       try await rig.start("keywords = 'news'\n" + feeds(200, hosts: 200))
+      await rig.run(for: .minutes(1))
       rig.publish(200, edition: 1)
       rig.network.isOffline = true
       await rig.poll()
       await rig.run(for: .seconds(10))
-      #expect(rig.watcher?.health.outage != nil)
+      #expect(rig.watcher?.health.outage != nil && rig.complaints.count < 10)
       rig.network.isOffline = false
-      await rig.run(for: .minutes(2))
+      await rig.run(for: .hours(2))
       #expect(rig.desktop.sizes.reduce(0, +) == 200)
     }
   }

@@ -46,6 +46,8 @@ struct NtfyOutput: Sender {
     let reply: HTTPResponse = try await context.send(
       NtfyPublication(message, topic: target.name, at: context.machine.clock.now), with: request)
     // A login proxy before a server of one's own answers with a page.
-    guard reply.object != nil else { throw .strangeReply(check: "that `url` needs no login but `token`") }
+    guard reply.object != nil || reply.body.isEmpty else {
+      throw .strangeReply(check: "that `url` needs no login but `token`")
+    }
   }
 }
