@@ -71,7 +71,7 @@ func removalGrowth() throws {
 }
 
 func refusalGrowth() throws {
-  try growth(runs: 1) { feeds in
+  try growth { feeds in
     let fleet = try Fleet(feeds: feeds, every: "30s")
     fleet.stopAFifth()
     fleet.sandbox.internet.takePaths()

@@ -115,9 +115,9 @@ public struct Timetable {
     records[name]?.trouble?.blamesNetwork == true || records[name]?.notBefore ?? now <= now
   }
 
-  /// The feeds that can be polled to find out whether the network works.
-  public func probes(at now: Date) -> [ProbeCandidate] {
-    order.compactMap { name in
+  /// The feeds that can be polled to find out whether the network works. It is lazy, as the first often settles a question.
+  public func probes(at now: Date) -> some Collection<ProbeCandidate> {
+    order.lazy.compactMap { name -> ProbeCandidate? in
       guard let feed = feeds[name], let due = due(name, at: now), postponements[name] ?? now <= now else {
         return nil
       }

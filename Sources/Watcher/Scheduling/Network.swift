@@ -48,12 +48,12 @@ struct Network {
   }
 
   /// Concludes that it is the network, if the failures show that. `others` are the feeds that could still be asked.
-  mutating func weighFailures(beside others: [ProbeCandidate]) {
+  mutating func weighFailures(beside others: some Sequence<ProbeCandidate>) {
     let hasEnoughHosts =
       failedHosts.count >= Self.witnesses || others.allSatisfy { failedHosts.contains($0.host) }
     let hasEnoughFeeds =
       failedFeeds.count >= Self.witnesses || others.allSatisfy { failedFeeds.contains($0.feed) }
-    if hasEnoughHosts, hasEnoughFeeds, bestWitness(among: others) == nil { state = .offline }
+    if hasEnoughHosts, hasEnoughFeeds, bestWitness(among: Array(others)) == nil { state = .offline }
   }
 
   /// The feed that worked last, unless it has failed too. Any number of dead feeds prove nothing without it.
@@ -91,7 +91,7 @@ struct Network {
   }
 
   /// Short until every host has had its turn, and then growing.
-  func gap(among candidates: [ProbeCandidate], at now: Date) -> Duration {
+  func gap(among candidates: some Sequence<ProbeCandidate>, at now: Date) -> Duration {
     guard state == .offline, candidates.allSatisfy({ hostTries[$0.host] != nil }) else {
       return Self.shortestGap
     }

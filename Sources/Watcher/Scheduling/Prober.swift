@@ -9,8 +9,9 @@ import Timing
 protocol ProbeTarget: AnyObject {
   var pollsUnderWay: Int { get }
 
-  /// The feeds that could be asked, and the names of those that are being polled.
-  func survey() -> (candidates: [ProbeCandidate], busy: Set<String>)
+  func isPolling(_ feed: String) -> Bool
+  /// The feeds that could be asked.
+  func survey() -> AnySequence<ProbeCandidate>
   func probe(_ feed: String)
   /// The doubt has lapsed, with nothing failed and nothing left to ask.
   func proberDidStandDown()
@@ -63,11 +64,11 @@ final class Prober {
   func failed(feed: String, host: String, error: FeedError) {
     network.failed(feed: feed, host: host, at: now)
     guard state != .offline, let target else { return }
-    // A survey goes through every feed, so in a large round one is taken only each time that the failures double.
+    // A survey may go through every feed, so in a large round one is taken only each time that the failures double.
     guard target.pollsUnderWay <= Self.fewPolls || network.failures.nonzeroBitCount == 1 else {
       return probeSoon(after: Network.shortestGap)
     }
-    let others: [ProbeCandidate] = target.survey().candidates
+    let others: AnySequence<ProbeCandidate> = target.survey()
     network.weighFailures(beside: others)
     if state == .offline {
       outage = Health.Outage(since: network.since.unixTime, cause: error.description)
@@ -81,9 +82,8 @@ final class Prober {
 
   private func probe() {
     guard let target else { return }
-    let (candidates, busy): ([ProbeCandidate], Set<String>) = target.survey()
-    let useful: [ProbeCandidate] = candidates.filter {
-      !busy.contains($0.feed) && (network.failures > 0 || $0.isDue)
+    let useful: [ProbeCandidate] = target.survey().filter {
+      !target.isPolling($0.feed) && (network.failures > 0 || $0.isDue)
     }
     guard network.failures > 0 || !useful.isEmpty else {
       network.worked()

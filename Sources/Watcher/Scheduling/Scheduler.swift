@@ -224,8 +224,10 @@ final class Scheduler: ProbeTarget {
 
   var pollsUnderWay: Int { gates.count }
 
-  func survey() -> (candidates: [ProbeCandidate], busy: Set<String>) {
-    (timetable.probes(at: now).filter { hosts.backoff(of: $0.host) == nil }, Set(gates.keys))
+  func isPolling(_ name: String) -> Bool { gates[name] != nil }
+
+  func survey() -> AnySequence<ProbeCandidate> {
+    AnySequence(timetable.probes(at: now).lazy.filter { [hosts] in hosts.backoff(of: $0.host) == nil })
   }
 
   func probe(_ name: String) {
