@@ -89,23 +89,25 @@ public struct WebFeed {
     for case let guid? in entries.map(\.guid) { uses[guid, default: 0] += 1 }
     for case let guid? in laterGUIDs { uses[guid] = nil }
     var stories: [Story] = []
+    // Entries often have the byline of the one before, which is then read once.
+    var byline: (fields: [String], names: [String]) = ([], [])
     for entry in entries where stories.count < limit {
+      if entry.authors != byline.fields { byline = (entry.authors, Byline.names(in: entry.authors)) }
       // A guid that several entries share identifies none of them.
-      if let story = entry.story(at: address, guid: entry.guid.flatMap { uses[$0] == 1 ? $0 : nil }) {
-        stories.append(story)
-      }
+      let guid: String? = entry.guid.flatMap { uses[$0] == 1 ? $0 : nil }
+      if let story = entry.story(at: address, guid: guid, authors: byline.names) { stories.append(story) }
     }
     return stories
   }
 
-  /// A feed's own authors are read again for each entry that names none, so they are kept few and short.
+  /// A feed's own authors go with each entry that names none, so they are kept few and short.
   static func sharedAuthors(_ names: [String]) -> [String] {
     names.prefix(5).map { $0.shortened(toBytes: 400) }
   }
 }
 
 extension WebFeed.Entry {
-  fileprivate func story(at address: Template, guid: String?) -> Story? {
+  fileprivate func story(at address: Template, guid: String?, authors: [String]) -> Story? {
     var title: String? = title?.text?.collapsingSpaces
     var text: String? = content?.text ?? summary?.text
     let url: String? = resolve(link) ?? resolve(enclosure)
@@ -117,7 +119,6 @@ extension WebFeed.Entry {
       (text, publisher) = (nil, source.url)
     }
     guard title != nil || text != nil || url != nil else { return nil }
-    let authors: [String] = Byline.names(in: authors)
     let key: String = guid ?? Story.likeness(url: url, wording: title ?? text).description
     var toot: Toot?
     if title == nil, case .html(let html)? = content ?? summary { toot = Toot(rss: html, at: url) }
