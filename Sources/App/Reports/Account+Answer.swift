@@ -36,11 +36,20 @@ extension Account {
         ? "it was there at the feed's first poll" : "no reason is kept"
       let wait: String? = reason(in: events.filter { $0.time == events.last?.time }, among: passing[...])
       let verdict: String? = wait ?? reason(in: events, among: (decisive + passing)[...])
-      return "It was not announced: \(verdict ?? fallback)."
+      return "It was not announced: \(verdict.map { summing(up: $0, in: events) } ?? fallback)."
     }
     let restraint: String = reason(in: events, among: decisive.prefix(2)).map { ": \($0)" } ?? ""
     return "It is in the inbox, and interrupted no one\(restraint)."
       + (entry.announcement.match.isMatched ? cause : "")
+  }
+
+  /// One rule's miss is the answer only if it is the only rule, or may yet match.
+  private static func summing(up verdict: String, in events: [Event]) -> String {
+    guard let (rule, _) = verdict.cut(at: ":"), rule.hasSuffix("did not match"),
+      !verdict.hasSuffix("; watching")
+    else { return verdict }
+    let hasOthers = events.contains { $0.text.contains("did not match") && !$0.text.contains(rule) }
+    return hasOthers ? "no keyword, topic or rule matched" : verdict
   }
 
   private static func cause(of announcement: Announcement) -> String {

@@ -98,14 +98,13 @@ public struct Account: Encodable {
     if seen { self.answer = answer }
   }
 
-  /// A dislike is named only if it has counted against the story.
+  /// Likes or dislikes are named only if they have moved the story. Likes lift many a stranger by one point.
   private static func neighbours(of story: Story, among lessons: [Lesson]) -> [String] {
-    let dislikes: [Lesson] = lessons.filter { $0.signal == .dislike }
-    let isSunk = Taste(dislikes)?.points(title: story.subject, site: nil) ?? 0 < 0
-    return ([Lesson.Signal.like] + (isSunk ? [.dislike] : [])).compactMap { signal in
-      let all: [Lesson] = lessons.filter { $0.signal == signal }
-      let others: [Lesson] = all.filter { $0.title != story.subject }
-      return Taste.nearest(to: story.subject, among: others.isEmpty ? all : others).map {
+    [Lesson.Signal.like, .dislike].compactMap { signal in
+      let others: [Lesson] = lessons.filter { $0.signal == signal && $0.title != story.subject }
+      let points: Int = Taste(others)?.points(title: story.subject, site: nil) ?? 0
+      guard signal == .like ? points > 1 : points < 0 else { return nil }
+      return Taste.nearest(to: story.subject, among: others).map {
         "the nearest story that you \(signal)d is \"\($0)\""
       }
     }

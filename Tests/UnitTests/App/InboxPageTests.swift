@@ -155,6 +155,17 @@ struct InboxPageTests {
     }
   }
 
+  @Test func whyBlamesNoOneRuleWhereSeveralMissed() async throws {
+    try await visit { _, rig, _ in
+      var job = Item(4, "Gardens", time: rig.unixTime)
+      (job.type, job.score) = ("job", nil)
+      rig.internet.post(job)
+      await rig.poll()
+      let account = try Account(of: .hackerNews(4), in: rig.store, configuration: nil, under: nil)
+      #expect(account.answer == "It was not announced: no keyword, topic or rule matched.")
+    }
+  }
+
   @Test func whyPassesOverAWaitThatHasEnded() async throws {
     try await visit { _, rig, _ in
       rig.internet.post(Item(4, "Gardens", time: rig.unixTime))

@@ -129,6 +129,15 @@ struct LearningTests {
     }
   }
 
+  @Test func whyNamesNoLikeThatHasNothingToDoWithTheStory() async throws {
+    try await withInbox { actions, rig in
+      _ = try actions.like(bookmarks(gardening))
+      let account = try Account(
+        of: .hackerNews(3), in: rig.store, configuration: rig.watcher?.configuration, under: nil)
+      #expect(account.priorityAccount?.contains { $0.contains("nearest") } == false)
+    }
+  }
+
   @Test func theReportHasWhatCountsForAndAgainst() async throws {
     try await withInbox { actions, rig in
       _ = try actions.like(bookmarks(coins))
