@@ -22,7 +22,7 @@ case ("months", 2) where numbers[0] <= numbers[1]:
   var announcements = 0
   for seed in numbers[0]...numbers[1] {
     var options = Month.Options(seed: seed)
-    // The dearer settings go to a share of the seeds, so that a hundred take about half an hour.
+    // The dearer settings go to a share of the seeds, so that a hundred take under an hour.
     options.newEvery = seed % 20 == 0 ? "1m" : seed % 10 == 0 ? "10m" : "30m"
     options.watchesAllOfNew = seed % 10 == 0
     let (found, count) = try await onLoop { [options] in
