@@ -66,10 +66,9 @@ public final class Store {
   /// A transaction that touches so many `stories`. Thousands would push each other's pages out of the usual cache.
   public func transaction(over stories: Int, _ body: () throws(StoreError) -> Void) throws(StoreError) {
     guard stories > 500 else { return try transaction(body) }
-    try database.setCacheSize(inKiB: 49_152)
-    let result = Result { () throws(StoreError) in try transaction(body) }
-    try database.setCacheSize(inKiB: cacheSize)
-    try result.get()
+    try database.with("cache_size", "-49152", restoring: "-\(cacheSize)") { () throws(StoreError) in
+      try transaction(body)
+    }
   }
 
   /// Reads every page, and throws if one is damaged.

@@ -63,7 +63,7 @@ extension ConfigEditor {
   }
 
   public mutating func setTags(_ tags: [String], feed name: String) throws(Failure) {
-    try set("tags", to: "[\(tags.map(\.tomlQuoted).joined(separator: ", "))]", at: ["feeds", name])
+    try set("tags", to: tags.tomlList, at: ["feeds", name])
   }
 
   private func noSuchFeed(_ name: String) -> Failure {

@@ -1,4 +1,4 @@
-/// The tables of format 5, which is released: a change to them is a new step in `Migrations`.
+/// The tables of format 5. Once a release has it, a change to them is a new step in `Migrations`.
 ///
 /// Times are Unix milliseconds, and their declared types tell `Store+Clock.swift` how to treat them. A STAMP says when
 /// something happened, and is mended once a clock proves to have been wrong. A TIMER stands for a wait, and moves

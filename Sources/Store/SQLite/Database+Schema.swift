@@ -21,7 +21,7 @@ extension Database {
 
   /// Runs `body` with a pragma set otherwise.
   func with(
-    _ pragma: StaticString, _ value: StaticString, restoring usual: StaticString,
+    _ pragma: StaticString, _ value: String, restoring usual: String,
     _ body: () throws(StoreError) -> Void
   ) throws(StoreError) {
     try execute(script: "PRAGMA \(pragma) = \(value)")
