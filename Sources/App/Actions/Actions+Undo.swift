@@ -11,6 +11,8 @@ public enum Undo: Equatable, Sendable {
   /// A story that came into the inbox only to be marked.
   case disown(StoryID)
   case setMuted(Bool, site: String)
+
+  fileprivate var isOpinion: Bool { if case .mark(_, let mark) = self { mark.isOpinion } else { false } }
 }
 
 extension Actions {
@@ -32,7 +34,7 @@ extension Actions {
         }
       }
     }
-    try learn(in: store)
+    try learn(in: store, isOpinion: outcome.undo.contains(where: \.isOpinion))
     return Outcome([Change(name: "", message: "Undone.")])
   }
 }

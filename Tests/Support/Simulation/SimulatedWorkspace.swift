@@ -14,6 +14,8 @@ public final class SimulatedWorkspace: Workspace {
   public let configFile: ConfigFile
   public let daemon: Int? = 1
   public let daemonHealth: Health? = nil
+  /// How often the daemon was told to look again.
+  public private(set) var refreshes = 0
   private let rig: Rig
   private let folder: ScratchFolder
 
@@ -37,7 +39,10 @@ public final class SimulatedWorkspace: Workspace {
 
   public func store(creating: Bool) throws(StoreError) -> Store { rig.store }
 
-  public func refreshDaemon() { rig.watcher?.refresh() }
+  public func refreshDaemon() {
+    refreshes += 1
+    rig.watcher?.refresh()
+  }
 
   public func pollContext(_ configuration: Configuration) -> PollContext {
     PollContext(

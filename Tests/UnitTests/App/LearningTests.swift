@@ -1,4 +1,3 @@
-import App
 import Config
 import Feeds
 import Foundation
@@ -8,6 +7,8 @@ import Simulation
 import StandIn
 import Store
 import Testing
+
+@testable import App
 
 struct LearningTests {
   private static let (farming, kernel) = (
@@ -107,6 +108,14 @@ struct LearningTests {
     try await withInbox { actions, rig in
       _ = try actions.mark(marks.map { (.hackerNews(2), $0) })
       #expect(try rig.store.lessons().map(\.signal) == signals)
+    }
+  }
+
+  @Test(arguments: [(Mark.dislike, 2), (.read, 0)])
+  func theDaemonHearsOfAnOpinionAndOfItsUndoing(mark: Mark, refreshes: Int) async throws {
+    try await withInbox { actions, _ in
+      _ = try actions.undo(actions.mark([(.hackerNews(2), mark)]))
+      #expect((actions.workspace as? SimulatedWorkspace)?.refreshes == refreshes)
     }
   }
 
