@@ -24,7 +24,9 @@ struct TextFile {
     }
   }
 
-  var withoutMark: String { String(text.unicodeScalars.trimmingPrefix(["\u{FEFF}"])) }
+  var withoutMark: String {
+    text.unicodeScalars.first == "\u{FEFF}" ? String(text.unicodeScalars.dropFirst()) : text
+  }
 
   var mend: String { mend(from: "WINDOWS-1252") }
 

@@ -11,7 +11,8 @@ extension Sequence where Element: Sendable {
         group.addTask { (offset, await transform(element)) }
       }
       while let result = await group.next() { results.append(result) }
-      return results.sorted { $0.offset < $1.offset }.map(\.value)
+      // A key path to a generic member would be built anew at each call.
+      return results.sorted { $0.offset < $1.offset }.map { $0.value }
     }
   }
 }

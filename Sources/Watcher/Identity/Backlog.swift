@@ -20,11 +20,6 @@ struct Backlog {
   let ids: Set<StoryID>
   let reason: String
 
-  init(familiar: Set<StoryID>) {
-    ids = familiar
-    reason = "it stood on the page before, though not as this story"
-  }
-
   /// A feed that starts to list its archive. It takes `least` old entries to make one. `knownTimes` are the dates of
   /// what it listed before, and `hasRoom` says that some of that has left.
   init(archiveIn entries: [Entry], knownTimes: [Date], hasRoom: Bool, previousPoll: Date, least: Int) {

@@ -4,21 +4,6 @@ import Model
 
 /// A listing compared, as a set, with what its feed has listed before.
 struct Diff {
-  /// What the state file knows of the listing's entries.
-  struct Memory {
-    /// The ids of the last poll, each with its likeness if the feed keeps one.
-    var listed: [StoryID: Fingerprint?] = [:]
-    /// Those of the other entries that were listed at some earlier poll.
-    var former: Set<StoryID> = []
-    /// Those that `Recognition` takes for another entry with their link and title, if their ids are new.
-    var twins: Set<StoryID> = []
-
-    fileprivate func novelty(ofUnlisted id: StoryID) -> Novelty {
-      if former.contains(id) { return .returned }
-      return twins.contains(id) ? .twin : .fresh
-    }
-  }
-
   enum Novelty: Equatable {
     /// It was there at the last poll.
     case listed
@@ -44,26 +29,29 @@ struct Diff {
   /// Whether nothing of the last poll is left, so that stories may have come and gone between the two.
   private(set) var isDisjoint: Bool = false
 
-  init(_ entries: [Listing.Entry], memory: Memory, keepsLikenesses: Bool) {
+  /// `listed` has the ids of the last poll, each with its likeness if the feed keeps one. `novelty` is asked of the others.
+  init<Fault>(
+    _ entries: [Listing.Entry], listed: [StoryID: Fingerprint?], keepsLikenesses: Bool,
+    novelty: (StoryID) throws(Fault) -> Novelty
+  ) throws(Fault) {
     // This runs on 500 ids a minute, so a known one is looked up only once.
-    var unmet: [StoryID: Fingerprint?] = memory.listed
+    var unmet: [StoryID: Fingerprint?] = listed
     var unlisted: Set<StoryID> = []
     items.reserveCapacity(entries.count)
     for (index, entry) in entries.enumerated() {
       let before: Fingerprint?? = unmet.removeValue(forKey: entry.id)
-      let isRepeat = before == nil && (memory.listed[entry.id] != nil || !unlisted.insert(entry.id).inserted)
+      let isRepeat = before == nil && (listed[entry.id] != nil || !unlisted.insert(entry.id).inserted)
       guard !isRepeat else { continue }
       let likeness: Fingerprint? = keepsLikenesses ? entry.story?.likeness : nil
       items.append(
         Item(
-          entry: entry, novelty: before == nil ? memory.novelty(ofUnlisted: entry.id) : .listed,
-          place: index + 1,
+          entry: entry, novelty: before == nil ? try novelty(entry.id) : .listed, place: index + 1,
           likeness: likeness, isChanged: before != .some(likeness)))
     }
     // An empty list is more often a hiccup than the truth, and the next one is best compared with the last full one.
     guard !items.isEmpty else { return }
     departed = Array(unmet.keys)
-    isDisjoint = memory.listed.count > 1 && items.allSatisfy { $0.novelty == .fresh }
+    isDisjoint = listed.count > 1 && items.allSatisfy { $0.novelty == .fresh }
   }
 
   func applied(to before: [StoryID: Fingerprint?]) -> [StoryID: Fingerprint?] {

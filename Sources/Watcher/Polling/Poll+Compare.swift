@@ -25,20 +25,23 @@ extension Poll {
     let known: [KnownEntry] = traits.ids == .unstable ? try knownEntries(for: listed, before: before) : []
     let recognition: Recognition? = traits.ids == .unstable ? try recognise(listed, among: known) : nil
     let entries: [Listing.Entry] = recognition?.stories.map(Listing.Entry.story) ?? listed
-    var memory = Diff.Memory(listed: before)
-    for entry in entries where before[entry.id] == nil && record.lastSuccess != nil {
-      if try seen.hasEverListed(entry.id) { memory.former.insert(entry.id) }
-    }
+    var twins: Set<StoryID> = []
     if let recognition, entries.contains(where: { before[$0.id] == nil }) {
       let left: [Fingerprint] = try seen.likenesses(thatLeftAfter: now - Self.twinMemory)
-      memory.twins = recognition.twins(of: Set(left + before.values.compactMap { $0 }))
+      twins = recognition.twins(of: Set(left + before.values.compactMap { $0 }))
     }
-    let diff = Diff(entries, memory: memory, keepsLikenesses: recognition != nil)
+    let diff = try Diff(entries, listed: before, keepsLikenesses: recognition != nil) {
+      id throws(StoreError) in
+      if record.lastSuccess != nil, try seen.hasEverListed(id) { return .returned }
+      return twins.contains(id) ? .twin : .fresh
+    }
     var comparison = Comparison(diff: diff, recognition: recognition)
-    for case let backlog? in [backlog(in: diff, known: known), Backlog(familiar: familiar)] {
+    if let backlog = backlog(in: diff, known: known) {
       for id in backlog.ids { comparison.backlog[id] = backlog.reason }
     }
-    for item in diff.items where traits.announcesUpdates {
+    for id in familiar { comparison.backlog[id] = "it stood on the page before, though not as this story" }
+    guard traits.announcesUpdates else { return comparison }
+    for item in diff.items {
       guard let story = item.entry.story, case let versions = try seen.versions(of: story.id),
         !versions.contains(story.version)
       else { continue }

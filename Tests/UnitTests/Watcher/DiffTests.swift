@@ -6,55 +6,43 @@ import Testing
 @testable import Watcher
 
 struct DiffTests {
-  private func story(_ key: String, title: String? = nil) -> Story {
+  private func story(_ key: String) -> Story {
     Story(
-      id: StoryID(rawValue: key), kind: .article, title: title ?? key,
-      url: "https://a.example/" + (title ?? key))
+      id: StoryID(rawValue: key), kind: .article, title: key,
+      url: "https://a.example/" + key)
   }
 
-  private func memory(listing keys: [String]) -> Diff.Memory {
-    Diff.Memory(listed: Dictionary(uniqueKeysWithValues: keys.map { (story($0).id, story($0).likeness) }))
-  }
-
-  private func diff(_ stories: [Story], _ memory: Diff.Memory, hasUnstableIDs: Bool = true) -> Diff {
-    var memory = memory
-    if hasUnstableIDs {
-      memory.twins = Recognition(stories, known: []) { _ in nil }.twins(
-        of: Set(memory.listed.values.compactMap { $0 }))
-    }
-    return Diff(stories.map(Listing.Entry.story), memory: memory, keepsLikenesses: hasUnstableIDs)
+  private func diff(_ stories: [Story], after keys: [String], unlisted novelty: Diff.Novelty = .fresh) -> Diff
+  {
+    let listed = Dictionary(uniqueKeysWithValues: keys.map { (story($0).id, Optional(story($0).likeness)) })
+    return Diff(stories.map(Listing.Entry.story), listed: listed, keepsLikenesses: true) { _ in novelty }
   }
 
   @Test func anUnknownIDIsFresh() {
     #expect(
-      diff([story("b"), story("a")], memory(listing: ["a"])).items.map(\.novelty) == [.fresh, .listed])
+      diff([story("b"), story("a")], after: ["a"]).items.map(\.novelty) == [.fresh, .listed])
   }
 
-  @Test func anIDThatComesBackIsNotFresh() {
-    #expect(diff([story("a")], Diff.Memory(former: [story("a").id])).items.map(\.novelty) == [.returned])
-  }
-
-  @Test(arguments: [(true, Diff.Novelty.twin), (false, .fresh)])
-  func aNewIDForAKnownEntryIsItsTwinWhereIDsAreUnstable(hasUnstableIDs: Bool, novelty: Diff.Novelty) {
-    let items = diff([story("z", title: "a")], memory(listing: ["a"]), hasUnstableIDs: hasUnstableIDs).items
-    #expect(items.map(\.novelty) == [novelty])
+  @Test(arguments: [Diff.Novelty.returned, .twin])
+  func aListOfKnownEntriesUnderOtherIDsHidesNoGap(novelty: Diff.Novelty) {
+    #expect(!diff([story("c")], after: ["a", "b"], unlisted: novelty).isDisjoint)
   }
 
   @Test func anIDThatIsListedTwiceCountsOnceAtItsFirstPlace() {
-    #expect(diff([story("a"), story("a"), story("b")], Diff.Memory()).items.map(\.place) == [1, 3])
+    #expect(diff([story("a"), story("a"), story("b")], after: []).items.map(\.place) == [1, 3])
   }
 
   @Test func whatIsNoLongerListedHasDeparted() {
-    #expect(diff([story("a")], memory(listing: ["a", "b"])).departed == [story("b").id])
+    #expect(diff([story("a")], after: ["a", "b"]).departed == [story("b").id])
   }
 
   @Test func anEmptyListMakesNothingDepart() {
-    #expect(diff([], memory(listing: ["a"])).departed == [])
+    #expect(diff([], after: ["a"]).departed == [])
   }
 
   @Test(arguments: [("c", true), ("a", false)])
   func aListWithNothingOfTheLastMayHideAGap(key: String, isDisjoint: Bool) {
-    #expect(diff([story(key)], memory(listing: ["a", "b"])).isDisjoint == isDisjoint)
+    #expect(diff([story(key)], after: ["a", "b"]).isDisjoint == isDisjoint)
   }
 
   @Test(arguments: 1...5)
@@ -64,7 +52,7 @@ struct DiffTests {
       (0..<40).filter { _ in random.chance(0.5) }, (0..<40).filter { _ in random.chance(0.5) }
     )
     let items = diff(
-      after.shuffled(using: &random).map { story("\($0)") }, memory(listing: before.map(String.init))
+      after.shuffled(using: &random).map { story("\($0)") }, after: before.map(String.init)
     ).items
     #expect(
       Set(items.filter { $0.novelty == .fresh }.map(\.entry.id.rawValue))

@@ -224,6 +224,15 @@ struct EntryIdentityTests {
       ])
   }
 
+  @Test func aSecondGUIDForAListedEntryIsItsTwin() async throws {
+    let result = try await announced(ten, [post(1, guid: "h")] + ten, why: "https://a.example/p1")
+    #expect(result.titles == [] && result.account.contains("its link and title was listed lately"))
+  }
+
+  @Test func anEntryThatDropsOutAndComesBackIsNotNew() async throws {
+    #expect(try await announced(ten, Array(ten.dropFirst()), ten).titles == [])
+  }
+
   @Test func aRetitledEntryIsNotNew() async throws {
     #expect(try await announced([post(1)], [post(1, title: "Wholly other words")]).titles == [])
   }
