@@ -47,8 +47,11 @@ struct RuleIndex: Sendable {
       for part in parts { if let clues = clues(to: part, orPatterns: orPatterns) { return clues } }
       return nil
     case .any(let parts):
+      let earlier: Int = patterns.count
       let each: [[Clue]] = parts.compactMap { clues(to: $0, orPatterns: orPatterns) }
-      return each.count == parts.count ? Array(each.joined()) : nil
+      if each.count == parts.count { return Array(each.joined()) }
+      patterns.removeSubrange(earlier...)
+      return nil
     case .words(let phrases, let field):
       fields.insert(field)
       return phrases.map(Clue.phrase)

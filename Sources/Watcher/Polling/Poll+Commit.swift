@@ -68,13 +68,12 @@ extension Poll {
   private func storeIdentity(_ comparison: Comparison) throws(StoreError) {
     for entry in comparison.recognition?.changed ?? [] { try seen.save(entry) }
     for story in comparison.newVersions { try seen.saveVersion(of: story) }
-    let twins: [(story: Story, text: String)] = comparison.diff.items.filter {
-      $0.novelty == .twin && !isBaseline
+    var remarks: [(story: Story, text: String)] = comparison.recognition?.remarks ?? []
+    for item in comparison.diff.items where item.novelty == .twin && !isBaseline {
+      guard let story = item.entry.story else { continue }
+      remarks.append((story, "it is not new: an entry with its link and title was listed lately"))
     }
-    .compactMap(\.entry.story).map {
-      ($0, "it is not new: an entry with its link and title was listed lately")
-    }
-    for (story, text) in (comparison.recognition?.remarks ?? []) + twins {
+    for (story, text) in remarks {
       try store.record(story, feed: feed.name, rank: nil, now: now)
       try store.note("\(feed.name): \(text)", about: story.id, subject: "identity \(feed.name)", now: now)
     }
