@@ -9,6 +9,8 @@ RELEASE := swift build -c release --static-swift-stdlib --pkg-config-path $(CURL
 BINARY := .build/release/newsbell
 LAST_RELEASE := .build/last-release
 NEED := packaging/need-packages
+run-installer = stage=$$(mktemp -d) && trap 'rm -rf "$$stage"' EXIT && packaging/stage $1 "$$stage" && \
+	DESTDIR="$(DESTDIR)" "$$stage/install" $2 "$(PREFIX)"
 
 BUILD_PACKAGES := g++ pkg-config libcurl4-openssl-dev libglib2.0-dev libmicrohttpd-dev libnotify-dev \
 	libpcre2-dev libsqlite3-dev libsystemd-dev libtomlplusplus-dev libxml2-dev
@@ -77,10 +79,11 @@ format:
 
 # Root often has no Swift on its PATH, so `sudo make install` takes the binary that `make build` left.
 install: $(if $(and $(SUDO_USER),$(wildcard $(BINARY))),,build)
-uninstall: $(if $(wildcard $(BINARY)),,build)
-install uninstall:
-	@stage=$$(mktemp -d) && trap 'rm -rf "$$stage"' EXIT && packaging/stage $(BINARY) "$$stage" && \
-	  DESTDIR="$(DESTDIR)" "$$stage/install" $(if $(filter uninstall,$@),--remove) "$(PREFIX)"
+	@$(call run-installer,$(BINARY))
+
+# A removal needs only the files' names, for which any program will do.
+uninstall:
+	@$(call run-installer,/bin/true,--remove)
 
 deb rpm arch tarball: build
 	@$(NEED) $(PACKAGES_$@)
@@ -92,10 +95,10 @@ deb rpm arch tarball: build
 test-vm: deb
 	@$(NEED) $(ROOT_PACKAGES) qemu-system-x86 e2fsprogs
 	Tests/last-release deb
-	Tests/VM/run .build/deb/*.deb $(LAST_RELEASE)/.build/deb/*.deb
+	Tests/VM/run .build/deb/*.deb $(LAST_RELEASE)/.build/deb/*.deb .build/stage
 
 bench: build
-	@$(NEED) dbus-daemon dunst fonts-dejavu-core libglib2.0-bin newsboat openssl ripgrep sfeed socat time xvfb
+	@$(NEED) curl dbus-daemon dunst fonts-dejavu-core libglib2.0-bin newsboat openssl ripgrep sfeed socat time xvfb
 	$(RELEASE) --product mock-desktop
 	$(RELEASE) --product bench
 	Tests/last-release build

@@ -2,7 +2,7 @@ Name: newsbell
 Version: %{given_version}
 Release: 1
 Summary: Desktop popups for the news that you care about
-License: LicenseRef-newsbell AND Apache-2.0 WITH Swift-exception AND MIT
+License: LicenseRef-newsbell AND Apache-2.0 AND Apache-2.0 WITH Swift-exception AND MIT
 # The linked libraries are found by rpmbuild. libxml2 is loaded by name, under either of its two.
 Requires: ca-certificates, libxml2
 Recommends: qrencode, xdg-utils
