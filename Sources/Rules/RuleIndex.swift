@@ -23,10 +23,12 @@ struct RuleIndex: Sendable {
 
   init(_ conditions: [Expression<Range<Int>>]) {
     for (place, condition) in conditions.enumerated() {
+      let earlierPatterns: Int = patterns.count
       // A long list of keywords is one rule, which is quicker to try than to index.
       let found: [Clue]? = clues(to: condition, orPatterns: false) ?? clues(to: condition, orPatterns: true)
       guard let clues = found, clues.count <= 100 else {
         rulesWithoutClues.append(place)
+        patterns.removeSubrange(earlierPatterns...)
         continue
       }
       for clue in clues { rulesByClue[clue, default: []].append(place) }
@@ -47,11 +49,8 @@ struct RuleIndex: Sendable {
       for part in parts { if let clues = clues(to: part, orPatterns: orPatterns) { return clues } }
       return nil
     case .any(let parts):
-      let earlier: Int = patterns.count
       let each: [[Clue]] = parts.compactMap { clues(to: $0, orPatterns: orPatterns) }
-      if each.count == parts.count { return Array(each.joined()) }
-      patterns.removeSubrange(earlier...)
-      return nil
+      return each.count == parts.count ? Array(each.joined()) : nil
     case .words(let phrases, let field):
       fields.insert(field)
       return phrases.map(Clue.phrase)

@@ -1,8 +1,9 @@
 import Foundation
 import Model
-import Rules
 import StandIn
 import Testing
+
+@testable import Rules
 
 struct RuleIndexTests {
   private static let terms = [
@@ -39,6 +40,10 @@ struct RuleIndexTests {
       }
       #expect(possible(matcher.candidates) == possible(book.entries))
     }
+  }
+
+  @Test func aRegexIsNoClueToARuleThatIsAlwaysTried() throws {
+    #expect(RuleBook([try Rule(when: "/od.n/ OR score>=5")]).index.patterns.isEmpty)
   }
 
   @Test func aStoryIsHeldOnlyAgainstTheRulesThatShareSomethingWithIt() throws {
