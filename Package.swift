@@ -68,7 +68,7 @@ let package = Package(
     module("Store", ["Text", "Model", "Rules", "CSQLite"]),
     module("Delivery", ["Text", "Model", "Runtime", "Settings"], settings: compact),
     module("Judging", ["Text", "Model", "Runtime", "Rules", "Config", "Feeds", "Store", "Delivery"]),
-    module("Timing", ["Text", "Model", "Rules", "Settings", "Config", "Feeds", "Store"]),
+    module("Timing", ["Model", "Rules", "Config", "Feeds", "Store"]),
     module(
       "Watcher",
       [

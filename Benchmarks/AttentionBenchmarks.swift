@@ -28,7 +28,7 @@ private struct FrontPage: Decodable {
 
 /// Replays real front pages through the watcher, on a simulated clock, with nobody opening anything.
 func attention() async throws {
-  guard let path = option("--timeline") else { return report("  needs --timeline FILE") }
+  guard let path = option("--timeline") else { return say("  needs --timeline FILE") }
   let pages = try contents(of: path).split(separator: "\n").map {
     try JSONDecoder().decode(FrontPage.self, from: Data($0.utf8))
   }
@@ -57,7 +57,7 @@ func attention() async throws {
       report("\(name): longest wait", (waits.max() ?? .zero) / .hours(1), "h")
       guard config.contains("topics") else { return }
       for (time, message) in deliveries {
-        report(
+        say(
           "    after \((time - SimulatedClock.start).compact): \(message.announcements.map(\.story.headline))"
         )
       }

@@ -48,7 +48,7 @@ func start() throws {
   let sandbox = try Sandbox()
   try sandbox.write("int main(void) { return 0; }", to: "empty.c")
   try sandbox.shell(
-    "cd ~ && cc empty.c -o empty -Wl,--no-as-needed $(pkg-config --libs libcurl libnotify sqlite3 libpcre2-8 libxml-2.0 libsystemd)"
+    "cd ~ && cc empty.c -o empty -Wl,--no-as-needed -lstdc++ $(pkg-config --libs libcurl libnotify sqlite3 libpcre2-8 libmicrohttpd libsystemd)"
   )
   try race(
     [

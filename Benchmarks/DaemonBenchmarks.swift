@@ -32,7 +32,8 @@ private func everyFeature() throws -> Sandbox {
   sandbox.internet.update { $0.receipt = Reply("{}") }
   sandbox.internet["/blog"] = RSSFeed.reply(titles: (1...20).map { "Entry \($0)" })
   var random = SeededRandom(seed: 1)
-  try sandbox.run("like", "--from", sandbox.write(random.bookmarks(300), to: "bookmarks.html"))
+  let liked = try sandbox.run("like", "--from", sandbox.write(random.bookmarks(300), to: "bookmarks.html"))
+  guard liked.status == 0 else { throw HarnessError(liked.errors) }
   return sandbox
 }
 
@@ -66,6 +67,9 @@ private func idle(in sandbox: Sandbox, labelled label: String) throws {
   report(label + "wake-ups in 30 s between polls", Double(try daemon.wakeUps - before), "")
   try sandbox.run("poll")
   report(label + "wake-ups of bar --follow, also over a poll", Double(try bar.wakeUps - barBefore), "")
+  guard daemon.isRunning, bar.isRunning else {
+    throw HarnessError("one has ended: \(daemon.errors)\(bar.errors)")
+  }
 }
 
 private typealias Rival = (name: String, sandbox: Sandbox, desktop: DesktopSession, daemon: Child)
@@ -147,7 +151,7 @@ func writes() throws {
 /// A hundred feeds, a thousand times each.
 func manyPolls() throws {
   let sandbox = try Sandbox(
-    config: noLists + "[desktop]\nenabled = false\n"
+    config: noLists + noDesktop
       + (1...100).map { "[feeds.f\($0)]\nurl = 'BASE/f\($0)'\n" }.joined())
   sandbox.internet.update { $0.keepsRequests = false }
   let daemon = try sandbox.startDaemon()

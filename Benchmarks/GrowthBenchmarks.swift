@@ -76,7 +76,7 @@ func refusalGrowth() throws {
     fleet.stopAFifth()
     fleet.sandbox.internet.takePaths()
     let daemon = try fleet.sandbox.start(["run"])
-    Thread.sleep(forTimeInterval: 55)
+    Thread.sleep(forTimeInterval: 60)
     let seconds = try daemon.stop().cpuSeconds
     let polled = Set(fleet.sandbox.internet.takePaths()).count
     report("good feeds polled, of \(feeds * 4 / 5)", Double(polled), "")
@@ -92,7 +92,11 @@ func largest() throws {
   let desktop = try DesktopSession(in: fleet.sandbox)
   try desktop.startMock()
   let daemon = try fleet.sandbox.startDaemon()
-  try fleet.sandbox.start(["poll"]).wait(within: 1_800)
+  let poll = try fleet.sandbox.start(["poll"]).wait(within: 1_800)
+  guard poll.status == 0 else { throw HarnessError("the poll failed: \(poll.errors)") }
+  guard try !fleet.sandbox.run("status").output.contains("waiting") else {
+    throw HarnessError("stories are waiting")
+  }
   report("the daemon's peak", Double(daemon.statistic("VmHWM")) / 1_024, "MiB")
   report("its RssAnon afterwards", daemon.anonymousMiB, "MiB")
   report("its popups", Double(desktop.summaries.count), "")

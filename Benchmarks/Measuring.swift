@@ -2,10 +2,8 @@ import Foundation
 import Harness
 import StandIn
 
-func report(_ text: String) { FileHandle.standardOutput.write(Data((text + "\n").utf8)) }
-
 func report(_ label: String, _ value: Double, _ unit: String) {
-  report(
+  say(
     "  " + label.padding(toLength: 52, withPad: " ", startingAt: 0) + String(format: "%10.2f ", value) + unit)
 }
 

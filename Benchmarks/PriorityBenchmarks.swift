@@ -1,6 +1,7 @@
 import Config
 import Delivery
 import Foundation
+import Harness
 import Model
 import Runtime
 import Simulation
@@ -12,7 +13,7 @@ import Text
 func priority() async throws {
   try await simulate { try await twoRareFeeds(in: $0, urgency: "normal") }
   try await simulate { try await twoRareFeeds(in: $0, urgency: "high") }
-  guard let path = option("--weeks") else { return report("  the rest needs --weeks FILE") }
+  guard let path = option("--weeks") else { return say("  the rest needs --weeks FILE") }
   let weeks = try Weeks(path: path)
   for day in [0, 21, 42, 63] {
     try await simulate {
@@ -46,7 +47,7 @@ private func manyMatches(in rig: Rig, over weeks: Weeks, from day: Int) async th
   let told = popups.flatMap(\.message.announcements).map(\.story)
   let big = Set(told.filter { weeks.peak(of: $0) ?? 0 >= 400 }.map(\.id))
   let leading = big.intersection(popups.compactMap(\.message.announcements.first?.story.id))
-  report("  12 topics and 5 keywords, three weeks from day \(day)")
+  say("  12 topics and 5 keywords, three weeks from day \(day)")
   report("  matches a day", Double(told.count) / weeks.days, "")
   report("  popups a day", Double(popups.count) / weeks.days, "")
   report("  lone popups a day", Double(lone.count) / weeks.days, "")
@@ -87,7 +88,7 @@ private func twoRareFeeds(in rig: Rig, urgency: String) async throws {
     blogs[index].publish(to: rig.internet)
   }
   await rig.run(for: .hours(6))
-  guard rig.desktop.interruptions.count == 2 else { return report("  two rare feeds: a story is missing") }
+  guard rig.desktop.interruptions.count == 2 else { return say("  two rare feeds: a story is missing") }
   report("two rare feeds, \(urgency): the second's wait", try longestWait(in: rig) / .minutes(1), "min")
 }
 
@@ -127,7 +128,7 @@ private func starter(in rig: Rig, over weeks: Weeks, feeds: Int) async throws {
   let matches = best.filter { !$0.match.topics.isEmpty }.map(\.story)
   let biggest = matches.max { weeks.peak(of: $0) ?? 0 < weeks.peak(of: $1) ?? 0 }?.id
   let pushes = rig.output("phone").interruptions.map(\.time)
-  report("  init, two topics and \(feeds) feeds: \(best.count) stories, \(small(best)) from small blogs")
+  say("  init, two topics and \(feeds) feeds: \(best.count) stories, \(small(best)) from small blogs")
   report("  small blogs' posts named in a popup", percent(named, of: small(best)), "%")
   report("  among the best 150", percent(small(best.prefix(150)), of: small(best)), "%")
   report(
@@ -142,10 +143,10 @@ private func starter(in rig: Rig, over weeks: Weeks, feeds: Int) async throws {
 
 private func show(_ messages: [(time: Date, message: Message)], of weeks: Weeks) {
   for (time, message) in messages {
-    report("    \(LocalZone.utc.stamp(time))  \(message.title)")
+    say("    \(LocalZone.utc.stamp(time))  \(message.title)")
     for item in message.announcements.prefix(4) {
       let points = weeks.peak(of: item.story).map { ", \(item.story.score ?? 0) of \($0) points" } ?? ""
-      report("        \(item.bullet) [\(item.priority)\(points)]")
+      say("        \(item.bullet) [\(item.priority)\(points)]")
     }
   }
 }

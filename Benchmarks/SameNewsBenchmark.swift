@@ -5,7 +5,7 @@ import Rules
 
 /// Scores the same-news judgement on JSON lines of pairs, each with `a.title`, `b.title`, `same` and `pool`.
 func sameNews() throws {
-  guard let path = option("--pairs") else { return report("  needs --pairs FILE") }
+  guard let path = option("--pairs") else { return say("  needs --pairs FILE") }
   let judged = jsonLines(in: contents(of: path)).map { pair in
     let headlines = ["a", "b"].compactMap { side in
       let title = (pair[side] as? [String: Any])?["title"] as? String
@@ -25,6 +25,6 @@ func sameNews() throws {
     let (right, grouped, same) = (
       pairs.count { $0.isSame && $0.isGrouped }, pairs.count(where: \.isGrouped), pairs.count(where: \.isSame)
     )
-    report("  \(pool ?? "all"): \(pairs.count) pairs, \(same) the same, \(grouped) grouped, \(right) rightly")
+    say("  \(pool ?? "all"): \(pairs.count) pairs, \(same) the same, \(grouped) grouped, \(right) rightly")
   }
 }

@@ -74,7 +74,7 @@ private struct Year {
 /// How well taste ranks, on the labelled files in the folder that `--saves FOLDER` names, and what it costs.
 func taste() throws {
   try costOfRanking()
-  guard let folder = option("--saves") else { return report("  the rest needs --saves FOLDER") }
+  guard let folder = option("--saves") else { return say("  the rest needs --saves FOLDER") }
   let year = try Year(folder: folder)
   for (likes, opensEach) in [(10, 0), (30, 0), (30, 3)] {
     let shares = year.saves.filter { $0.count >= likes + 5 }.map {

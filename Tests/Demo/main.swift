@@ -39,8 +39,6 @@ let config = """
   """
 let quickPolls = "[feeds.new]\nevery = '1s'\n[feeds.top]\nevery = '1s'\n"
 
-func say(_ text: String) { FileHandle.standardOutput.write(Data((text + "\n").utf8)) }
-
 /// What leads to the user's own desktop, if it can show popups.
 func desktopEnvironment() throws -> [String: String]? {
   let names = ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS"]

@@ -44,21 +44,21 @@ func exercise(_ service: some RealService, in sandbox: Sandbox) throws -> Child 
   return server
 }
 
-func exerciseAll(screenshots: String) throws {
+func exerciseAll(in home: String) throws {
   let (phone, mail, chat) = (try Sandbox(), try Sandbox(), try Sandbox())
   try exercise(Ntfy(sandbox: phone, port: freePort()), in: phone).stop()
   let mailpit = try Mailpit(sandbox: mail)
   let server = try exercise(mailpit, in: mail)
-  try mailpit.saveScreenshots(in: screenshots)
+  try mailpit.saveScreenshots(in: home)
   try server.stop()
   try exercise(Synapse(sandbox: chat), in: chat).stop()
   try exercisePairing()
-  try exerciseModel(in: screenshots + "/smol")
-  print("The mails' screenshots are in \(screenshots).")
+  try exerciseModel(in: home + "/smol")
+  print("The mails' screenshots are in \(home).")
 }
 
 do {
-  try exerciseAll(screenshots: CommandLine.arguments.dropFirst().first ?? ".")
+  try exerciseAll(in: CommandLine.arguments.dropFirst().first ?? ".")
 } catch {
   print("Failed: \(error)")
   exit(1)

@@ -11,8 +11,6 @@ import Foundation
 import Harness
 import Simulation
 
-func say(_ text: String) { FileHandle.standardOutput.write(Data((text + "\n").utf8)) }
-
 let words = Array(CommandLine.arguments.dropFirst())
 let numbers = words.compactMap(Int.init)
 var faults: [String] = []
