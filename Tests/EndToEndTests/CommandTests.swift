@@ -105,7 +105,7 @@ struct CommandTests {
       "#include <stdlib.h>\n__attribute__((constructor)) static void set(void) { setenv(\"NEW\", \"1\", 1); }",
       to: "set.c")
     let outcome = try sandbox.shell(
-      "cd ~; cc -shared -fPIC set.c -o set.so; ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0 LD_PRELOAD=~/set.so $newsbell --version"
+      "cd ~; cc -shared -fPIC set.c -o set.so && ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0 LD_PRELOAD=~/set.so $newsbell --version"
     )
     #expect(outcome.output.hasPrefix("newsbell "), "\(outcome.errors)")
   }

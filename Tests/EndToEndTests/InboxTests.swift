@@ -96,8 +96,9 @@ struct InboxTests {
     sandbox.internet.post(Item(1, "News"))
     try sandbox.run("poll")
     try expect("1 unread")
-    try sandbox.run("pause", "3s")
+    try sandbox.run("pause")
     try expect("1 paused")
+    try sandbox.run("pause", "1s")
     try expect("1 unread")
     try daemon.stop(with: SIGKILL)
     try expect("1 stopped")
@@ -121,5 +122,11 @@ struct InboxTests {
     try sandbox.shell("install -D \(repository)/Tests/Fixtures/0.1.0/state.db \(sandbox.statePath)")
     let (all, history) = (try sandbox.run("inbox", "--all", "--json"), try sandbox.run("history", "--json"))
     #expect(try sandbox.unread() == [] && !all.titles.isEmpty && Set(all.titles) == Set(history.titles))
+  }
+
+  @Test func readAllTakesAQuery() throws {
+    let sandbox = try Sandbox.withInbox("News of Rust", "News of Zig")
+    #expect(try sandbox.run("read", "--all", "-zig", "--json").objects.first?["read"] as? Int == 1)
+    #expect(try sandbox.unread() == ["News of Zig"])
   }
 }

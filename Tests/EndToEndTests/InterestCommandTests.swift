@@ -109,7 +109,7 @@ struct InterestCommandTests {
     let sandbox = try sandbox()
     sandbox.internet[FakeModel.path] = Reply(status: 307, headers: ["Location": "/elsewhere"])
     try sandbox.run("run", "--once", "--json")
-    #expect(sandbox.internet.requests(to: "/elsewhere").isEmpty)
+    #expect([FakeModel.path, "/elsewhere"].map { sandbox.internet.requests(to: $0).count } == [1, 0])
   }
 
   @Test func aHugeReplyLeavesTheWordsToDecide() throws {

@@ -88,7 +88,7 @@ struct PhoneTests {
       "do=add-feed&url=http://blog.example/blog")
     #expect(answer.status == 303)
     sandbox.internet["/blog"] = .redirect(to: sandbox.base + "/private")
-    try sandbox.run("run", "--once", "--json")
+    #expect(try sandbox.run("run", "--once", "--json").errors.contains("private or loopback"))
     #expect(sandbox.internet.requests(to: "/private").isEmpty)
   }
 
@@ -142,11 +142,5 @@ struct PhoneTests {
       curl -s -o /dev/null -w '%{http_code}' --noproxy '*' -m 8 -b '\(page.cookie)' \(page.origin)/changes
       """)
     #expect(outcome.output == "200")
-  }
-
-  @Test func readAllTakesAQuery() throws {
-    let sandbox = try Sandbox.withInbox("News of Rust", "News of Zig")
-    #expect(try sandbox.run("read", "--all", "-zig", "--json").objects.first?["read"] as? Int == 1)
-    #expect(try sandbox.unread() == ["News of Zig"])
   }
 }

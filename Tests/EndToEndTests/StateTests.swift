@@ -51,7 +51,7 @@ struct StateTests {
   }
 
   /// strace ends the process just before its nth write to the state's files.
-  @Test func aKillAtAnyWriteOfTheMigrationHarmsNothing() throws {
+  @Test func killsThroughoutTheMigrationHarmNothing() throws {
     let sandbox = try Sandbox()
     let install = """
       rm -rf ~/.local/state; install -D \(repository)/Tests/Fixtures/0.2.0/state.db \(sandbox.statePath)
@@ -62,6 +62,7 @@ struct StateTests {
       let killed = try sandbox.shell(
         "\(install); strace -o /dev/null -e inject=pwrite64:signal=KILL:when=\(write) $newsbell bar")
       guard killed.status != 0 else { break }
+      try #require(killed.status == 128 + SIGKILL, "\(killed.errors)")
       kills += 1
       #expect(try sandbox.run("history", "--json").output == whole, "write \(write)")
     }
@@ -98,6 +99,7 @@ struct StateTests {
   }
 
   @Test func killsAtRandomMomentsLoseNothing() throws {
-    #expect(try KillTrial(kills: 25, seed: 1).faults == [])
+    let trial = try KillTrial(kills: 25, seed: 1)
+    #expect(trial.faults == [] && trial.killsInMidWork > 0)
   }
 }

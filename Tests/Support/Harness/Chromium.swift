@@ -107,12 +107,6 @@ public final class Chromium {
     try devTools("Input.dispatchTouchEvent", ["type": "touchEnd", "touchPoints": [[String: Double]]()])
   }
 
-  public func setDark(_ isDark: Bool) throws {
-    try devTools(
-      "Emulation.setEmulatedMedia",
-      ["features": [["name": "prefers-color-scheme", "value": isDark ? "dark" : "light"]]])
-  }
-
   public func screenshot(to path: String) throws {
     let png = try devTools("Page.captureScreenshot", [:])?["data"] as? String ?? ""
     try Data(base64Encoded: png)?.write(to: URL(fileURLWithPath: path))

@@ -89,7 +89,9 @@ public func onLoop<Value: Sendable>(_ body: @escaping @EventLoop () async throws
   -> Value
 {
   _ = loopThread
-  return try await EventLoop.spawn { await turns.pass { await Result(catching: body) } }.value.get()
+  return try await Item.$simulatedTime.withValue(SimulatedClock.start) {
+    try await EventLoop.spawn { await turns.pass { await Result(catching: body) } }.value.get()
+  }
 }
 
 public func simulate(_ body: @escaping @EventLoop (Rig) async throws -> Void) async throws {

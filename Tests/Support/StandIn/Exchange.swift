@@ -7,6 +7,8 @@ public struct Request: Sendable {
   /// Names are in lower case.
   public let headers: [String: String]
   public let body: Data
+  /// By the real clock.
+  public let arrival = Date()
 
   public init(method: String, target: String, headers: [String: String], body: Data = Data()) {
     // A proxy is given the whole address.

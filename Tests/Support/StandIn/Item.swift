@@ -15,9 +15,12 @@ public struct Item: Sendable {
   public var kids: [Int] = []
   public var isDead = false
 
+  /// Dates an item that is given no time, in place of the real clock.
+  @TaskLocal public static var simulatedTime: Date?
+
   public init(
     _ id: Int, _ title: String, url: String? = nil, score: Int = 1,
-    time: Int = Int(Date().timeIntervalSince1970)
+    time: Int = Int((Item.simulatedTime ?? Date()).timeIntervalSince1970)
   ) {
     self.id = id
     self.title = title
@@ -29,7 +32,7 @@ public struct Item: Sendable {
 
   public init(
     comment id: Int, _ text: String, by: String = "ada", under parent: Int,
-    time: Int = Int(Date().timeIntervalSince1970)
+    time: Int = Int((Item.simulatedTime ?? Date()).timeIntervalSince1970)
   ) {
     self.id = id
     self.text = text

@@ -70,6 +70,8 @@ public final class LoopbackServer: Sendable {
         self.connections.withLock {
           $0.open.remove(client)
           $0.streams.remove(client)
+          // A child that was started just after `accept` may hold a copy.
+          shutdown(client, Int32(SHUT_RDWR))
           close(client)
         }
       }

@@ -144,7 +144,8 @@ struct PageInterestTests {
 
   @Test func anEmptiedAboutIsRemoved() async throws {
     let form = "do=save-interest&edit=down&had_words=outage&words=outage&had_about=old"
-    #expect(try await interest(after: form, from: config).0?.about == nil)
+    let changed = try #require(try await interest(after: form, from: config).0)
+    #expect(changed.about == nil)
   }
 
   @Test func removingAnInterestUnfollowsIt() async throws {

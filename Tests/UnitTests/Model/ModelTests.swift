@@ -5,7 +5,7 @@ import Testing
 @testable import Feeds
 @testable import Platform
 
-struct IdentityTests {
+struct LinkAndIDTests {
   @Test(arguments: [
     ("HTTPS://WWW.Example.org/A/?utm_source=x&fbclid=1", "example.org/A"),
     ("http://example.org:80/", "example.org"),

@@ -32,7 +32,7 @@ struct TopicTests {
   ])
   func aWordInAnotherSenseDoesNot(title: String, topic: String) { #expect(!topics(title).contains(topic)) }
 
-  @Test func theRequiredTopicsAreThere() {
+  @Test func theTopicsThatConfigsNameAreStillThere() {
     let required =
       "security databases ai hardware networking cryptography compilers graphics games distributed rust swift linux science"
     #expect(
@@ -75,8 +75,8 @@ struct TopicTests {
     }
     #expect(
       lines.count > 5_000
-        && lines.enumerated().allSatisfy {
-          $0 % 37 != 0 || WordFile.rarities.value(for: $1[0])?.elementsEqual($1[1]) == true
+        && lines.allSatisfy {
+          WordFile.rarities.value(for: $0[0])?.elementsEqual($0[1]) == true
         })
     #expect(WordFile.rarities.value(for: Array("zzzzzz".utf8)) == nil)
   }

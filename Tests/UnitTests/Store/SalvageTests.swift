@@ -93,10 +93,11 @@ struct SalvageTests {
 
   @Test func storiesThatCouldNotBeReadAreCounted() throws {
     let folder = try folder(withFixture: "0.2.0")
-    try Store(path: folder.state.path).close()
+    let unread = try Store(path: folder.state.path).count(.unread)
     try zeroRoot(of: "stories", in: folder)
     let store = try Store(salvaging: folder.state.path, now: Date())
-    #expect(try store.ownSalvage?.lost == 16 - store.count(.unread))
+    let lost = try unread - store.count(.unread)
+    #expect(lost > 0 && store.ownSalvage?.lost == lost)
   }
 
   @Test func damageUnderARunningDaemonIsSalvagedAndTold() async throws {

@@ -9,6 +9,12 @@ import Store
 import Testing
 
 /// Interests that a model judges.
+@EventLoop
+private func runUntilAQuestionWaits(in rig: Rig) async throws {
+  for _ in 0..<600 where try rig.store.questions().isEmpty { await rig.run(for: .milliseconds(500)) }
+  try #require(!rig.store.questions().isEmpty)
+}
+
 struct AskingTests {
   private static let faults: [(Reply, String)] = [
     (FakeModel.error(401, "bad key"), "put a valid one in `key`"),
@@ -146,7 +152,7 @@ struct AskingTests {
         rule("topic:down") + noLists + blog + "every = '1m'\nnotify = 'matches'\n" + interest + model, in: rig
       )
       rig.internet["/blog"] = RSSFeed.reply(titles: [titles[0], "Old"])
-      while try rig.store.questions().isEmpty { await rig.run(for: .milliseconds(500)) }
+      try await runUntilAQuestionWaits(in: rig)
       rig.internet["/blog"] = RSSFeed.reply(titles: ["Old"])
       try await rig.start()
       await rig.run(for: .seconds(5))
@@ -234,7 +240,7 @@ struct AskingTests {
       try await start(config("topics = 'down'\n"), in: rig)
       rig.network.latency = { $0.path.hasPrefix("/model") ? .seconds(60) : .zero }
       post([titles[0]], score: 90, in: rig)
-      while try rig.store.questions().isEmpty { await rig.run(for: .seconds(1)) }
+      try await runUntilAQuestionWaits(in: rig)
       try await rig.reload(config(edited))
       await rig.run(for: .minutes(3))
       #expect(rig.desktop.titles == [titles[0]])

@@ -17,7 +17,11 @@ struct BriefingTests {
 
   @EventLoop
   private func post(_ scores: Int..., in rig: Rig) {
-    for score in scores { rig.internet.post(Item(score, "Story \(score)", score: score), to: ["top"]) }
+    // Too old to be heading for more points, so that the scores decide.
+    let time = rig.unixTime - 20 * 3_600
+    for score in scores {
+      rig.internet.post(Item(score, "Story \(score)", score: score, time: time), to: ["top"])
+    }
   }
 
   @EventLoop

@@ -19,7 +19,7 @@ private func post(
 
 private let ten = (1...10).map { post($0) }
 
-struct EntryIdentityTests {
+struct IdentityTests {
   /// Serves each edition in turn, the first as the baseline.
   private func announced(_ editions: [RSSFeed.Entry]..., keys: String = "", why link: String? = nil)
     async throws -> (

@@ -16,10 +16,9 @@ private let releases = ["0.1.0", "0.2.0", "0.3.0"]
 private func resume(from release: String, _ check: @escaping @EventLoop (Rig) async throws -> Void)
   async throws
 {
-  let copy = NSTemporaryDirectory() + "newsbell-" + UUID().uuidString
-  defer { for suffix in ["", "-wal", "-shm"] { unlink(copy + suffix) } }
+  let folder = try ScratchFolder()
   try await onLoop {
-    try await check(ReleaseFixture(folder: "\(fixtures)/\(release)").resume(copyingTo: copy))
+    try await check(ReleaseFixture(folder: "\(fixtures)/\(release)").resume(copyingTo: folder.state.path))
   }
 }
 
@@ -97,10 +96,9 @@ struct ReleaseTests {
   }
 
   @Test func theHashesInTheFirstReleasesFileAreStillThoseOfItsConfig() throws {
-    let copy = NSTemporaryDirectory() + "newsbell-" + UUID().uuidString
-    defer { for suffix in ["", "-wal", "-shm"] { unlink(copy + suffix) } }
-    try FileManager.default.copyItem(atPath: fixtures + "/0.1.0/state.db", toPath: copy)
-    let store = try Store(path: copy)
+    let folder = try folder(withFixture: "0.1.0")
+    defer { withExtendedLifetime(folder) {} }
+    let store = try Store(path: folder.state.path)
     let configuration = try Configuration(
       parsing: String(contentsOfFile: fixtures + "/0.1.0/config.toml", encoding: .utf8),
       secrets: Secrets(environment: ["NEWSAPI_KEY": FakeNewsAPI.key]))

@@ -44,9 +44,11 @@ public struct KillTrial {
       post()
       let run = try sandbox.start(["run", "--once"])
       // Most of a run is start-up, so most kills are aimed at what follows its first request.
-      if random.chance(0.8) {
+      if random.chance(0.8) || killsInMidWork == 0 {
         while sandbox.internet.requests(to: "/hn").isEmpty, run.isRunning { usleep(100) }
-        Thread.sleep(forTimeInterval: random.fraction() * wholeRun / 3)
+        // The run that was timed may have been a slow one, so until a kill has hit they come ever sooner.
+        Thread.sleep(
+          forTimeInterval: random.fraction() * wholeRun / Double(killsInMidWork == 0 ? 3 * kill * kill : 3))
       } else {
         Thread.sleep(forTimeInterval: random.fraction() * wholeRun)
       }
