@@ -15,9 +15,26 @@ public var exampleConfig: String {
     name = "postmortems"
     words = ["postmortem", "root cause", "incident report"]
     """
+  let rest = """
+    # A model judges the interests that say what they are `about`.
+    [model]
+    url = "http://localhost:11434/v1"
+    name = "some-model"
+
+    # The page, and where your own HTTPS proxy serves it to paired devices.
+    [web]
+    port = 8040
+    url = "https://news.example.org"
+
+    [services]
+    newsapi_requests_per_day = 100
+
+    [state]
+    history = "30d"
+    """
   let tables: [String] =
     [DesktopSettings.kind.example, rule] + SourceKind.all.map(\.example) + OutputKind.all.map(\.example)
-    + ["[state]\nhistory = \"30d\""]
+    + [rest]
   return Starter.config + tables.map { "\n\(commentedOut($0))\n" }.joined()
 }
 

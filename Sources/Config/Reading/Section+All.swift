@@ -156,7 +156,11 @@ extension Section {
     ])
 
   public static let state: Section = Section(
-    title: "[state]", keys: [Key("history", "How long stories and decisions are kept (\"30d\").")])
+    title: "[state]",
+    keys: [
+      Key(
+        "history", "How long decisions are kept, and stories that are not unread, saved or liked (\"30d\").")
+    ])
 
   public static var services: Section { Section(title: "[services]", keys: Service.all.map(\.key)) }
 
