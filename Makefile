@@ -120,7 +120,7 @@ fuzz:
 test-asan:
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	swift build --build-tests --sanitize=address --scratch-path .build/asan
-	ASAN_OPTIONS=detect_leaks=0:hard_rss_limit_mb=2048 swift test --skip-build --sanitize=address --disable-xctest --scratch-path .build/asan $(ARGS)
+	ASAN_OPTIONS=detect_leaks=0:hard_rss_limit_mb=4096 swift test --skip-build --sanitize=address --disable-xctest --scratch-path .build/asan $(ARGS)
 
 words:
 	@$(NEED) python3-venv
