@@ -81,7 +81,7 @@ private func twoRareFeeds(in rig: Rig, urgency: String) async throws {
   }
   for blog in blogs { blog.publish(to: rig.internet) }
   let tables = blogs.map { $0.table + "every = '1m'\n" }.joined() + "urgency = '\(urgency)'\n"
-  try await rig.start(exampleConfig + tables)
+  try await rig.start(Starter.config + tables)
   for index in blogs.indices {
     await rig.run(for: .minutes(5))
     blogs[index].post(at: rig.unixTime, random: &random)
@@ -102,7 +102,7 @@ private func starter(in rig: Rig, over weeks: Weeks, feeds: Int) async throws {
       random: &random)
   }
   let config =
-    exampleConfig.replacing("topics = []", with: "topics = ['security', 'databases']")
+    Starter.config.replacing("topics = []", with: "topics = ['security', 'databases']")
     + blogs.map(\.table).joined()
     + "[outputs.phone]\ntype = 'ntfy'\nurl = 'BASE/topic'\n"
   try await weeks.replay(under: config, in: rig) {
@@ -126,7 +126,9 @@ private func starter(in rig: Rig, over weeks: Weeks, feeds: Int) async throws {
   // A popup has room for four titles.
   let named = small(messages.flatMap { $0.message.announcements.prefix(4) })
   let matches = best.filter { !$0.match.topics.isEmpty }.map(\.story)
-  let biggest = matches.max { weeks.peak(of: $0) ?? 0 < weeks.peak(of: $1) ?? 0 }?.id
+  guard let biggest = matches.max(by: { weeks.peak(of: $0) ?? 0 < weeks.peak(of: $1) ?? 0 })?.id else {
+    throw HarnessError("no story matched a topic")
+  }
   let pushes = rig.output("phone").interruptions.map(\.time)
   say("  init, two topics and \(feeds) feeds: \(best.count) stories, \(small(best)) from small blogs")
   report("  small blogs' posts named in a popup", percent(named, of: small(best)), "%")
