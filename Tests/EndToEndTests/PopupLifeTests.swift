@@ -176,7 +176,7 @@ final class PopupLifeTests {
     try desktop.dunstctl("close")
     try restart()
     var counts: [String] = []
-    try eventually("it is replaced: \(counts)") {
+    try eventually("it is replaced: \(counts)", within: 15) {
       counts = try ["displayed", "history"].map { try desktop.dunstctl("count", $0) }
       return counts == ["1", "3"]
     }

@@ -56,7 +56,9 @@ struct SlackTests {
   }
 
   @Test func messagesAreASecondApart() throws {
+    let start = Date()
     try announce((1...3).map { Item($0, "News \($0)") })
+    #expect(texts.count == 3 && Date().timeIntervalSince(start) >= 2)
     let times = sandbox.internet.requests(to: path).map(\.arrival)
     #expect(zip(times, times.dropFirst()).map { $1.timeIntervalSince($0) > 0.9 } == [true, true])
   }

@@ -14,6 +14,12 @@ struct MigrationTests {
       try Store(path: folder.state.path).lessons() == [Lesson(.like, title: "Swift 1", site: "example.org")])
   }
 
+  @Test func thereAreAtMost26Tables() throws {
+    let folder = try folder(withFixture: "0.2.0")
+    try Store(path: folder.state.path).close()
+    #expect(try folder.state.query("SELECT name FROM sqlite_master WHERE type = 'table'").count <= 26)
+  }
+
   @Test(arguments: ["0.1.0", "0.2.0", "0.3.0"]) func aMigratedFileIsLaidOutAsANewOne(release: String) throws {
     let (migrated, new) = (try folder(withFixture: release), try ScratchFolder())
     for folder in [migrated, new] { try Store(path: folder.state.path).close() }

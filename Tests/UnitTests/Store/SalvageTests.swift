@@ -93,10 +93,10 @@ struct SalvageTests {
 
   @Test func storiesThatCouldNotBeReadAreCounted() throws {
     let folder = try folder(withFixture: "0.2.0")
-    let unread = try Store(path: folder.state.path).count(.unread)
+    try Store(path: folder.state.path).close()
     try zeroRoot(of: "stories", in: folder)
     let store = try Store(salvaging: folder.state.path, now: Date())
-    let lost = try unread - store.count(.unread)
+    let lost = try 16 - store.count(.unread)
     #expect(lost > 0 && store.ownSalvage?.lost == lost)
   }
 

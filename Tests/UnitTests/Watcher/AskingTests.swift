@@ -8,13 +8,13 @@ import StandIn
 import Store
 import Testing
 
-/// Interests that a model judges.
 @EventLoop
 private func runUntilAQuestionWaits(in rig: Rig) async throws {
   for _ in 0..<600 where try rig.store.questions().isEmpty { await rig.run(for: .milliseconds(500)) }
   try #require(!rig.store.questions().isEmpty)
 }
 
+/// Interests that a model judges.
 struct AskingTests {
   private static let faults: [(Reply, String)] = [
     (FakeModel.error(401, "bad key"), "put a valid one in `key`"),
